@@ -15,7 +15,8 @@ _MODULES = {
     "plot.canvas": "Colour Shape",
     "plot.figure": "Plot",
     "plot.handles": "Buttons Draggable Pick",
-    "plot.marks": "Area Bar HeatMap Line Mark Rule Scatter Stem",
+    "plot.heat_map": "HeatMap",
+    "plot.marks": "Area Bar Line Mark Rule Scatter Stem",
     "plot.scales": "Axis",
     "spreadsheet": "csv_text",
 }
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from lab_core.kit.plot.canvas import *  # noqa: F403
     from lab_core.kit.plot.figure import *  # noqa: F403
     from lab_core.kit.plot.handles import *  # noqa: F403
+    from lab_core.kit.plot.heat_map import *  # noqa: F403
     from lab_core.kit.plot.marks import *  # noqa: F403
     from lab_core.kit.plot.scales import *  # noqa: F403
     from lab_core.kit.spreadsheet import *  # noqa: F403

@@ -16,9 +16,11 @@ _found: dict[str, Lab[Any]] = {}
 def lab_modules() -> dict[str, str]:
     modules: dict[str, str] = {}
     for package, folder in FOLDERS.items():
-        for file in sorted([*folder.glob("[!_]*.py"), *folder.glob("[!_]*/__init__.py")]):
-            name = file.relative_to(folder).parts[0].removesuffix(".py")
-            modules.setdefault(name, f"{package}.{name}")
+        for entry in sorted(folder.iterdir()) if folder.is_dir() else []:
+            is_module = entry.suffix == ".py" or (entry / "__init__.py").exists()
+            if is_module and not entry.name.startswith("_"):
+                name = entry.name.removesuffix(".py")
+                modules.setdefault(name, f"{package}.{name}")
     return modules
 
 

@@ -11,7 +11,7 @@ from typing import Any, TypedDict, Unpack
 
 from lab_core.kit.words import say
 
-NUMERAL = re.compile(r"[-+]?(\d{1,40}\.?\d{0,40}|\.\d{1,40})([eE][-+]?\d{1,3})?", re.ASCII)
+NUMERAL = r"[-+]?(\d{1,40}\.?\d{0,40}|\.\d{1,40})([eE][-+]?\d{1,3})?"
 QUOTED_LENGTH = 40
 
 type Labels = Mapping[str, str]
@@ -93,7 +93,7 @@ class Field:
 
 def read_number(text: str) -> object:
     numeral = text.strip().replace("−", "-")
-    if not NUMERAL.fullmatch(numeral):
+    if not re.fullmatch(NUMERAL, numeral, re.ASCII):
         return text
     if numeral.lstrip("+-").isdigit():
         return int(numeral)

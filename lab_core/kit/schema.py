@@ -3,9 +3,9 @@
 import dataclasses
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
 
 from lab_core.kit.fields import Field, Refused, quoted
+from lab_core.kit.query import read_query, write_query
 from lab_core.kit.words import say
 
 LINK_VERSION = "v1"
@@ -47,7 +47,7 @@ class Schema[S]:
             for name, field in self.fields.items()
             if name not in self.private
         }
-        return f"{LINK_VERSION}&{urlencode(public, safe=':,')}"
+        return f"{LINK_VERSION}&{write_query(public)}"
 
     def open(self, link: str, private: Mapping[str, object]) -> S:
         version, _, query = link.partition("&")
@@ -55,7 +55,7 @@ class Schema[S]:
             raise Refused(say("link.too_long", limit=f"{LINK_LIMIT:,}"))
         if version != LINK_VERSION:
             raise Refused(say("link.version", version=quoted(version), known=LINK_VERSION))
-        texts = dict(parse_qsl(query, keep_blank_values=True))
+        texts = read_query(query)
         for name in self.private:
             if name in texts:
                 raise Refused(say("link.private", name=name))

@@ -22,6 +22,7 @@ COLOURS: dict[str, str] = {
     "grid": "#e7e3da",
     "paper": "#fff",
 }
+SWATCH = "M1 1h10v10H1z"  # a filled mark, in the legend
 LABEL_GAP = 0.085  # of the plot's height: one line of text on a small plot
 LABEL_WIDTH = 0.024  # of the plot's width: one character on a phone
 WIDE_LABEL_WIDTH = 0.016  # and on a wider screen
@@ -70,6 +71,10 @@ def stroke(path: str, colour: str, width: float, extra: str = "") -> str:
         f'<path d="{path}" {ink(colour)} stroke="currentColor" stroke-width="{width:g}" fill="none"'
         f' vector-effect="non-scaling-stroke"{extra}/>'
     )
+
+
+def fill(path: str, colour: str, opacity: float) -> str:
+    return f'<path d="{path}" {ink(colour)} fill="currentColor" opacity="{opacity:.2f}"/>'
 
 
 def markers(path: str, colour: str, shape: Shape, size: float, extra: str = "") -> str:

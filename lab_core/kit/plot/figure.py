@@ -1,7 +1,7 @@
 """A plot: axes and marks, as a panel of the page or as files of its own."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from math import isfinite
 
 from lab_core.kit.markup import button, escape, tag
@@ -11,6 +11,7 @@ from lab_core.kit.plot.canvas import Canvas
 from lab_core.kit.plot.grid import draw_grid
 from lab_core.kit.plot.marks import Mark, coloured
 from lab_core.kit.plot.scales import Array, Axis, fit_scale
+from lab_core.kit.record import record
 from lab_core.kit.spreadsheet import csv_text
 from lab_core.kit.words import say
 
@@ -18,7 +19,7 @@ LISTED_POINTS = 11  # of each series, in the page; the CSV file has them all
 WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 800, 500, 76, 60, 28, 56  # of the SVG file
 
 
-@dataclass(frozen=True)
+@record
 class Plot(Panel):
     marks: Sequence[Mark | None]
     _: KW_ONLY

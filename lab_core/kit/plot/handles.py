@@ -1,14 +1,15 @@
 """Marks that the reader can operate, by pointer and by keyboard."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 
 from lab_core.kit.fields import write_number
 from lab_core.kit.markup import event, tag
 from lab_core.kit.numbers import exact
 from lab_core.kit.plot.canvas import Canvas, Colour, percent
-from lab_core.kit.plot.marks import Mark, Scatter, Values, floats
-from lab_core.kit.plot.scales import Array
+from lab_core.kit.plot.marks import Mark, Scatter, floats
+from lab_core.kit.plot.scales import Array, Values
+from lab_core.kit.record import record
 from lab_core.kit.words import say
 
 
@@ -21,7 +22,7 @@ def _handles(canvas: Canvas, x: Values, y: Values, attributes: Sequence[dict[str
     ]
 
 
-@dataclass(frozen=True)
+@record
 class Buttons(Mark):
     """An unseen button on each point, which calls `action(state, key)`.
 
@@ -48,7 +49,7 @@ class Buttons(Mark):
         _handles(canvas, self.x, self.y, attributes)
 
 
-@dataclass(frozen=True)
+@record
 class Draggable(Mark):
     """The points of a `points` field: Draggable("knots", state.knots)."""
 
@@ -78,7 +79,7 @@ class Draggable(Mark):
         _handles(canvas, x, y, attributes)
 
 
-@dataclass(frozen=True)
+@record
 class Pick(Mark):
     """A click on the plot sets a field to the nearest of these x values.
 

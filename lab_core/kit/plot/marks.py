@@ -1,34 +1,25 @@
 """What a plot can draw. A mark has data, a look, and one method that draws it."""
 
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, replace
 from itertools import chain, cycle
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from lab_core.kit.numbers import rounded
 from lab_core.kit.plot import paths
-from lab_core.kit.plot.canvas import Canvas, Colour, Label, Shape, ink, markers, stroke
-from lab_core.kit.plot.scales import Array
+from lab_core.kit.plot.canvas import SWATCH, Canvas, Colour, Label, Shape, fill, markers, stroke
+from lab_core.kit.plot.scales import Array, Values
+from lab_core.kit.record import record
 
-type Values = ArrayLike | list[float | None]  # None, like NaN, leaves a gap
 type Dash = Literal["solid", "dashed", "dotted"]
 
 DASHES = {"solid": "", "dashed": ' stroke-dasharray="7 5"', "dotted": ' stroke-dasharray="2 4"'}
 LATER_COLOURS: tuple[Colour, ...] = ("orange", "green", "purple", "red", "teal")
-SWATCH = "M1 1h10v10H1z"
-SHADES = 12
 MOST_OBSTACLES = 100  # in a denser cloud a label finds no gap
-MOST_CELLS = 250_000
 
 
 def floats(values: Values) -> Array:
     return np.asarray(values, dtype=np.float64)
-
-
-def _fill(path: str, colour: str, opacity: float) -> str:
-    return f'<path d="{path}" {ink(colour)} fill="currentColor" opacity="{opacity:.2f}"/>'
 
 
 class Mark:
@@ -46,7 +37,7 @@ class Mark:
         return []
 
 
-@dataclass(frozen=True)
+@record
 class Series(Mark):
     x: Values
     y: Values
@@ -95,10 +86,11 @@ def coloured(marks: list[Mark]) -> list[Mark]:
     ]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Line(Series):
     """A curve, labelled where it runs. A two-dimensional y draws one curve for each row."""
 
+    _: KW_ONLY
     width: float = 2
     dash: Dash = "solid"
     shape: Shape | None = None  # a marker at each point
@@ -128,8 +120,9 @@ class Line(Series):
                 canvas.labels.append(Label(*spot, self.label, self.colour, lean, lift))
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Scatter(Series):
+    _: KW_ONLY
     shape: Shape = "circle"
     size: float = 9
 
@@ -143,10 +136,11 @@ class Scatter(Series):
             canvas.legend.append((markers("M6 6h.1", self.colour, self.shape, 9), self.label))
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Based(Series):
     """A series drawn from a base, which is one value or one for each point."""
 
+    _: KW_ONLY
     base: Values = 0
 
     def extent(self) -> tuple[list[Array], list[Array]]:
@@ -157,13 +151,14 @@ class Based(Series):
         return across, np.zeros_like(up) + canvas.y.place(floats(self.base)), up
 
     def _filled(self, canvas: Canvas, path: str, opacity: float) -> None:
-        canvas.shapes.append(_fill(path, self.colour, opacity))
+        canvas.shapes.append(fill(path, self.colour, opacity))
         if self.label:
-            canvas.legend.append((_fill(SWATCH, self.colour, opacity), self.label))
+            canvas.legend.append((fill(SWATCH, self.colour, opacity), self.label))
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Stem(Based):
+    _: KW_ONLY
     width: float = 1.5
     shape: Shape | None = "circle"
 
@@ -177,8 +172,9 @@ class Stem(Based):
             canvas.legend.append((stroke("M6 0v12", self.colour, self.width), self.label))
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Bar(Based):
+    _: KW_ONLY
     width: float = 0.8  # in the units of x
 
     def extent(self) -> tuple[list[Array], list[Array]]:
@@ -193,8 +189,9 @@ class Bar(Based):
         self._filled(canvas, paths.boxes(left, right, base, up), 0.85 * self.opacity)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Area(Based):
+    _: KW_ONLY
     opacity: float = 0.22
 
     def draw(self, canvas: Canvas) -> None:
@@ -205,7 +202,7 @@ class Area(Based):
         self._filled(canvas, there + back, self.opacity)
 
 
-@dataclass(frozen=True)
+@record
 class Rule(Mark):
     """A line across the whole plot, at an x or at a y."""
 
@@ -237,58 +234,3 @@ class Rule(Mark):
             canvas.shapes.append(stroke(path, self.colour, 1, DASHES[self.dash]))
             if self.label:
                 canvas.labels.append(label)
-
-
-@dataclass(frozen=True)
-class HeatMap(Mark):
-    """values[row, column] as shades, with row 0 at the bottom: blue above centre, else orange."""
-
-    values: ArrayLike
-    label: str = ""
-    _: KW_ONLY
-    x: tuple[float, float] | None = None  # outer edges; by default cells centre on their indices
-    y: tuple[float, float] | None = None
-    centre: float = 0  # the value that gets no shade
-    limit: float | None = None  # the distance from it that gets the darkest shade
-
-    def __post_init__(self) -> None:
-        if np.ndim(self.values) != 2 or not 0 < np.size(self.values) <= MOST_CELLS:
-            raise ValueError(f"HeatMap needs a two-dimensional array of 1 to {MOST_CELLS:,} values")
-
-    def _edges(self) -> tuple[Array, Array]:
-        rows, columns = np.shape(self.values)
-        x, y = self.x or (-0.5, columns - 0.5), self.y or (-0.5, rows - 0.5)
-        return np.linspace(x[0], x[1], columns + 1), np.linspace(y[0], y[1], rows + 1)
-
-    def extent(self) -> tuple[list[Array], list[Array]]:
-        x, y = self._edges()
-        return [x], [y]
-
-    def data(self) -> list[Array]:
-        x, y = ((edges[1:] + edges[:-1]) / 2 for edges in self._edges())
-        return [np.tile(x, len(y)), np.repeat(y, len(x)), floats(self.values).ravel()]
-
-    def draw(self, canvas: Canvas) -> None:
-        values = floats(self.values) - self.centre
-        limit = self.limit or float(abs(values[np.isfinite(values)]).max(initial=0)) or 1
-        shades = np.rint(np.nan_to_num(values / limit).clip(-1, 1) * SHADES)
-        x_edges, y_edges = self._edges()
-        across, up = canvas.x.place(x_edges), canvas.y.place(y_edges)
-        for shade in range(-SHADES, SHADES + 1):
-            turns = np.diff(shades == shade, axis=1, prepend=False, append=False)
-            row, column = np.nonzero(
-                turns
-            )  # in pairs: where each run of this shade starts and ends
-            if shade and len(row):
-                path = paths.boxes(
-                    across[column[::2]], across[column[1::2]], up[row[::2]], up[row[::2] + 1]
-                )
-                colour = "blue" if shade > 0 else "orange"
-                canvas.shapes.append(_fill(path, colour, abs(shade) / SHADES))
-        keys = [-1, -0.5] * bool((shades < 0).any()) + [0.5, 1] * bool((shades > 0).any())
-        for key in keys:
-            swatch = _fill(SWATCH, "blue" if key > 0 else "orange", abs(key))
-            prefix = f"{self.label} " if key == keys[0] and self.label else ""
-            canvas.legend.append(
-                (swatch, prefix + rounded(self.centre + key * limit, 4 if self.centre else 2))
-            )

@@ -1,18 +1,19 @@
 """From values to positions along an axis, and the ticks that label it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from functools import lru_cache
 from math import ceil, floor
 from sys import float_info
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from lab_core.kit.numbers import rounded
+from lab_core.kit.record import record
 
-type Array = NDArray[np.float64]
+type Array = np.typing.NDArray[np.float64]
+type Values = np.typing.ArrayLike | list[float | None]  # None, like NaN, leaves a gap
 type Kind = Literal["linear", "log", "asinh"]
 
 MOST_TICKS = 6
@@ -21,7 +22,7 @@ LARGEST = 1e308
 SMALLEST = 1e-307
 
 
-@dataclass(frozen=True)
+@record
 class Axis:
     label: str = ""
     range: tuple[float, float] | None = None  # by default, that of the marks
@@ -65,7 +66,7 @@ class Scale(NamedTuple):
     low: float
     high: float
 
-    def place(self, values: ArrayLike) -> Array:
+    def place(self, values: Values) -> Array:
         """Each value's share of the way from low to high. NaN and None give NaN."""
         given = np.asarray(values, dtype=np.float64)
         low, high = _ends(self)
@@ -125,7 +126,7 @@ def _finite(end: float) -> float:
     return min(max(float(end), -float_info.max), float_info.max)
 
 
-def fit_scale(axis: Axis, values: Sequence[ArrayLike]) -> Scale:
+def fit_scale(axis: Axis, values: Sequence[Values]) -> Scale:
     if axis.range:
         low, high = map(_finite, axis.range)
         if axis.scale == "log" and min(low, high) <= 0:
