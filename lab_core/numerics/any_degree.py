@@ -11,13 +11,14 @@ from math import hypot, sqrt
 import numpy as np
 
 from lab_core.numerics.anchors import anchored_conditions
-from lab_core.numerics.arrays import Array, root_mean_square
+from lab_core.numerics.arrays import Array
 from lab_core.numerics.basis import Basis
 from lab_core.numerics.divided_differences import clustered_conditions, crowding
+from lab_core.numerics.expansion import Expansion, expand
 from lab_core.numerics.fits import Fit
-from lab_core.numerics.least_squares import Expansion, expand
 from lab_core.numerics.low_degree_fit import LowDegreeFit
 from lab_core.numerics.series_fit import SeriesFit
+from lab_core.numerics.sizes import root_mean_square
 from lab_core.numerics.smallest_norm import smallest_series
 from lab_core.numerics.work import Undefined, Work, share, stage
 

@@ -29,7 +29,7 @@ COS_SERIES = [(1 - k % 2 * 2) / factorial(2 * k) for k in range(10)]
 SIN_SERIES = [(1 - k % 2 * 2) / factorial(2 * k + 1) for k in range(1, 10)]
 ARTANH_SERIES = [1 / (2 * k + 1) for k in range(13)]
 
-quietly = np.errstate(all="ignore")
+without_warnings = np.errstate(all="ignore")
 
 
 def horner(coefficients: Sequence[float], x: Array) -> Array:
@@ -41,13 +41,13 @@ def horner(coefficients: Sequence[float], x: Array) -> Array:
     return total
 
 
-@quietly
+@without_warnings
 def exp(x: ArrayLike) -> Array:
     """eˣ = 2ᵏ eʳ, where x = k log 2 + r."""
     return _exp(np.asarray(x, float), 0.0)
 
 
-@quietly
+@without_warnings
 def expm1(x: ArrayLike) -> Array:
     """eˣ − 1, without the cancellation near 0."""
     x = np.asarray(x, float)
@@ -72,7 +72,7 @@ def _near_one(x: Array) -> tuple[Array, Array]:
     return np.where(small, 2 * mantissa, mantissa), (exponent - small).astype(float)
 
 
-@quietly
+@without_warnings
 def log(x: ArrayLike) -> Array:
     """log 2ᵏm = k log 2 + 2 artanh((m − 1) / (m + 1))."""
     x = np.asarray(x, float)
@@ -97,7 +97,7 @@ def _long_log(x: Array) -> DoubleDouble:
     return (ratio + ratio * tail).scaled(1) + doublings * LOG_2[0] + doublings * LOG_2[1]
 
 
-@quietly
+@without_warnings
 def power(base: ArrayLike, exponent: ArrayLike) -> Array:
     """bᵖ = exp(p log b). The exponential magnifies errors, so the logarithm has extra digits."""
     base, exponent = np.asarray(base, float), np.asarray(exponent, float)
@@ -111,7 +111,7 @@ def power(base: ArrayLike, exponent: ArrayLike) -> Array:
     return np.where(not_real, np.nan, signed)[()]
 
 
-@quietly
+@without_warnings
 def tanh(x: ArrayLike) -> Array:
     """tanh x = (1 − e⁻²ˣ) / (1 + e⁻²ˣ)."""
     x = np.asarray(x, float)
@@ -119,7 +119,7 @@ def tanh(x: ArrayLike) -> Array:
     return np.copysign(fall / (2 + fall), x)
 
 
-@quietly
+@without_warnings
 def cbrt(x: ArrayLike) -> Array:
     """∛(8ᵏ m) = 2ᵏ ∛m, and Newton's method finds ∛m from a straight line's guess."""
     x = np.asarray(x, float)
@@ -151,7 +151,7 @@ def _exact_quarter_turns(angle: float) -> tuple[int, float]:
     return turns % 4, (rest - half_pi // 2) / (1 << PI_BITS)
 
 
-@quietly
+@without_warnings
 def cos_sin(angle: ArrayLike) -> tuple[Array, Array]:
     """Both at once. Whole quarter turns only swap them and their signs, and leave |r| ≤ π/4."""
     angles = np.asarray(angle, float).ravel()
@@ -177,7 +177,7 @@ def sin(angle: ArrayLike) -> Array:
     return cos_sin(angle)[1]
 
 
-@quietly
+@without_warnings
 def arctan(x: ArrayLike) -> Array:
     """arctan x = π/2 − arctan(1/x), and u / (1 + √(1 + u²)) is the tangent of half the angle."""
     x = np.asarray(x, float)
@@ -191,7 +191,7 @@ def arctan(x: ArrayLike) -> Array:
     return result
 
 
-@quietly
+@without_warnings
 def arccos(x: ArrayLike) -> Array:
     """arccos x = 2 arctan √((1 − x) / (1 + x))."""
     x = np.asarray(x, float)

@@ -2,42 +2,11 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import NamedTuple
 
-from lab_core.numerics.arrays import Array, length
+from lab_core.numerics.arrays import Array
 from lab_core.numerics.cosine_sums import Grid
+from lab_core.numerics.spectrum import Spectrum
 from lab_core.numerics.work import Work, stage
-
-BANDS_AN_OCTAVE = 16
-MOST_CANCELLATION = 1e4
-
-
-class Spectrum(NamedTuple):
-    """Coefficients in the fit's own basis: one for each band of degrees, and two totals of all."""
-
-    degrees: list[int]
-    values: Array
-    norm: float
-    sum: float | None  # None where it is lost in the rounding of its terms
-
-    @classmethod
-    def of(cls, coefficients: Array) -> "Spectrum":
-        """With the largest coefficient of each band."""
-        sizes, count = abs(coefficients), len(coefficients)
-        bands = pairwise([*band_starts(count), count])
-        degrees = [start + int(sizes[start:stop].argmax()) for start, stop in bands]
-        norm, total = length(coefficients), float(coefficients.sum())
-        resolved = norm <= MOST_CANCELLATION * abs(total)
-        return cls(degrees, coefficients[degrees], norm, total if resolved else None)
-
-
-def band_starts(count: int) -> list[int]:
-    """Each low degree by itself, then bands that double in width with each octave."""
-    starts = [0]
-    while (start := starts[-1] + (1 << (starts[-1] // BANDS_AN_OCTAVE // 2).bit_length())) < count:
-        starts.append(start)
-    return starts
 
 
 class Curve(ABC):

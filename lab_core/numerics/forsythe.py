@@ -11,7 +11,7 @@ high it is. Rounding can spoil the right angles when inputs are few or crowded; 
 the earlier columns notices, and Gram-Schmidt then repairs the new one.
 """
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from math import sqrt
@@ -20,6 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lab_core.numerics.arrays import Array
+from lab_core.numerics.work import Pausing
 
 RANK_CUTOFF = 1e-12  # a smaller β means that the inputs cannot tell one more degree apart
 WORST_ANGLE = 1e-14  # the largest cosine that passes as a right angle
@@ -84,7 +85,7 @@ class LeastSquares:
         return degree + 1
 
 
-def least_squares(t: Array, y: Array, degree: int) -> Generator[None, None, LeastSquares]:
+def least_squares(t: Array, y: Array, degree: int) -> Pausing[LeastSquares]:
     """Fit up to `degree`, or as far as the inputs allow. It pauses after each degree."""
     columns = [np.ones_like(t)]
     witness, witness_square = columns[0].copy(), 1.0

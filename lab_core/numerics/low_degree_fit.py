@@ -6,12 +6,14 @@ from math import hypot
 
 import numpy as np
 
-from lab_core.numerics.arrays import Array, root_mean_square
+from lab_core.numerics.arrays import Array
 from lab_core.numerics.basis import Basis
 from lab_core.numerics.elementary import horner
-from lab_core.numerics.fits import Curve, Fit, Spectrum
-from lab_core.numerics.least_squares import Expansion
+from lab_core.numerics.expansion import Expansion
+from lab_core.numerics.fits import Curve, Fit
 from lab_core.numerics.series_fit import SeriesFit
+from lab_core.numerics.sizes import root_mean_square
+from lab_core.numerics.spectrum import Spectrum
 from lab_core.numerics.work import Undefined, Work, stage
 
 MOST_CANCELLATION = 1e6

@@ -10,14 +10,16 @@ from math import hypot, isqrt
 
 import numpy as np
 
-from lab_core.numerics.arrays import Array, root_mean_square
+from lab_core.numerics.arrays import Array
 from lab_core.numerics.basis import Basis
 from lab_core.numerics.cosine_sums import Grid
 from lab_core.numerics.elementary import power
-from lab_core.numerics.fits import Curve, Fit, Spectrum, band_starts
+from lab_core.numerics.fits import Curve, Fit
 from lab_core.numerics.lagrange import chebyshev_nodes, interpolate
 from lab_core.numerics.power_kernel import KernelSum
 from lab_core.numerics.recurrence import moments
+from lab_core.numerics.sizes import root_mean_square
+from lab_core.numerics.spectrum import Spectrum, band_starts
 from lab_core.numerics.work import Work, stage
 
 FALL = 30  # Chebyshev terms are kept until they have fallen by e to this

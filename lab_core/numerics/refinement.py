@@ -5,7 +5,7 @@ cancel eight digits or more, and large residuals cost as many again. At the true
 residual is at right angles to every qₖ, so mean(qₖ r) is the correction that weight k needs.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from lab_core.numerics.arrays import Array
 from lab_core.numerics.double_double import DoubleDouble, two_sum
 from lab_core.numerics.forsythe import Series, Step
 from lab_core.numerics.scaling import Scaling
+from lab_core.numerics.work import Pausing
 
 BLOCK = 8192  # rows at a time, which stay in the processor's cache
 SETTLED = 1e-13  # a correction this small leaves an error of about its square
@@ -26,9 +27,7 @@ class Refined(NamedTuple):
     mean_square: float  # of the residuals
 
 
-def refine(
-    series: Series, scaling: Scaling, x: Array, y: Array
-) -> Generator[None, None, Refined | None]:
+def refine(series: Series, scaling: Scaling, x: Array, y: Array) -> Pausing[Refined | None]:
     """None if the corrections do not settle, as near interpolation. |y| should be about one."""
     t = DoubleDouble(*two_sum(np.ldexp(x, -scaling.exponent), -scaling.centre)) * scaling.stretch
     weights, last_size = DoubleDouble.of(series.weights), inf

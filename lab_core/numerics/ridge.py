@@ -18,6 +18,7 @@ import numpy as np
 from lab_core.numerics.arrays import Array
 from lab_core.numerics.elementary import power
 from lab_core.numerics.forsythe import LeastSquares, Series, Step, polynomials
+from lab_core.numerics.orthonormal import factorise
 
 
 def legendre_steps(degree: int) -> list[Step]:
@@ -53,22 +54,10 @@ def ridge(plain: LeastSquares, degree: int, penalty: float, decay: float) -> Rid
     rank, orders = len(plain.weights), np.arange(degree + 1.0)
     sizes = sqrt(0.5) * power(orders + 0.5, -decay)  # φₖ over √(2k + 1) Pₖ
     prices = sqrt(penalty) / sizes * (orders > 0)
-    # Row k is a column of the stacked problem. Gram-Schmidt makes the rows orthonormal, while
-    # `recipes` records each as a mixture of the Legendre polynomials.
-    stacked = np.hstack([_legendre_on_data(plain, degree), np.diag(prices)])
-    recipes = np.eye(degree + 1)
-    for k in range(degree + 1):
-        for _ in range(2):
-            parts = (stacked[:k] * stacked[k]).sum(axis=1)[:, None]
-            stacked[k] -= (parts * stacked[:k]).sum(axis=0)
-            recipes[k] -= (parts * recipes[:k]).sum(axis=0)
-        length = sqrt((stacked[k] * stacked[k]).sum())
-        stacked[k] /= length
-        recipes[k] /= length
-    on_data = stacked[:, :rank]
-    shares = (on_data * np.array(plain.weights)).sum(axis=1)
-    freedoms = (on_data * on_data).sum(axis=1).cumsum()
-    return Ridge((shares[:, None] * recipes).cumsum(axis=0), freedoms)
+    stacked = factorise(np.hstack([_legendre_on_data(plain, degree), np.diag(prices)]))
+    targets = np.append(plain.weights, np.zeros(degree + 1))
+    freedoms = (stacked.q[:, :rank] ** 2).sum(axis=1).cumsum()
+    return Ridge(stacked.fits(targets), freedoms)
 
 
 def _legendre_on_data(plain: LeastSquares, degree: int) -> Array:

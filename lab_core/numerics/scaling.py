@@ -5,16 +5,12 @@ same map, and may land outside [-1, 1].
 """
 
 from dataclasses import dataclass
-from math import frexp, ldexp
+from math import ldexp
 
 import numpy as np
 
 from lab_core.numerics.arrays import Array
-
-
-def binary_size(values: Array) -> int:
-    """The e for which values / 2ᵉ are below 1 in size. That division is exact, in any units."""
-    return frexp(float(abs(values).max()))[1]
+from lab_core.numerics.sizes import binary_size
 
 
 @dataclass(frozen=True)

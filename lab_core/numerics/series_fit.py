@@ -6,12 +6,14 @@ from math import hypot
 
 import numpy as np
 
-from lab_core.numerics.arrays import Array, length, root_mean_square
+from lab_core.numerics.arrays import Array
 from lab_core.numerics.basis import Basis
 from lab_core.numerics.cosine_sums import Grid
 from lab_core.numerics.elementary import exp, log
-from lab_core.numerics.fits import Curve, Fit, Remainder, Spectrum
+from lab_core.numerics.fits import Curve, Fit, Remainder
 from lab_core.numerics.lagrange import interpolate
+from lab_core.numerics.sizes import length, root_mean_square
+from lab_core.numerics.spectrum import Spectrum
 from lab_core.numerics.top_terms import top_terms
 from lab_core.numerics.work import Work, stage
 

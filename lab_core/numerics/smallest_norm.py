@@ -10,11 +10,13 @@ from math import sqrt
 
 import numpy as np
 
-from lab_core.numerics.arrays import Array, length, patternless
+from lab_core.numerics.arrays import Array
 from lab_core.numerics.basis import Basis
 from lab_core.numerics.cholesky import absorb, cholesky, solve
 from lab_core.numerics.conditions import Conditions
+from lab_core.numerics.golden import patternless
 from lab_core.numerics.gram import GramSums
+from lab_core.numerics.sizes import length
 from lab_core.numerics.work import Work, share, stage
 
 KEPT_VALUES = 6_100_000  # rows of up to 49 MB are kept; larger ones are made again for each pass

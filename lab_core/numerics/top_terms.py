@@ -11,9 +11,10 @@ their rounding errors, never enter.
 
 import numpy as np
 
-from lab_core.numerics.arrays import GOLDEN, Array
+from lab_core.numerics.arrays import Array
 from lab_core.numerics.basis import Basis
 from lab_core.numerics.double_double import DoubleDouble
+from lab_core.numerics.golden import scattered_order
 from lab_core.numerics.lagrange import precise_weights
 from lab_core.numerics.work import Work, stage
 
@@ -32,7 +33,7 @@ def top_terms(basis: Basis, nodes: Array, values: Array, wanted: int) -> Work[Ar
     table = DoubleDouble.of(np.zeros((2, wanted + 3)))
     table.high[0, 2] = 1
     # Neighbouring nodes in a row would make partial products far wilder than the whole.
-    mixed = np.argsort(nodes, kind="stable")[np.argsort(np.arange(count) * GOLDEN % 1)]
+    mixed = np.argsort(nodes, kind="stable")[scattered_order(count)]
     for degree, j in enumerate(mixed.tolist()):
         gained = table[0, 1:-1] * weights[j]
         falling_links = np.append([0, 0], links[degree + 2 : degree + wanted + 1][::-1])

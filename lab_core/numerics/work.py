@@ -5,6 +5,7 @@ from collections.abc import Generator
 import numpy as np
 
 type Work[T] = Generator[float, None, T]
+type Pausing[T] = Generator[None, None, T]  # the same with no share, only a chance to give way
 
 
 class Undefined(ArithmeticError):

@@ -22,8 +22,9 @@ import numpy as np
 from numpy.polynomial import Polynomial
 
 from lab_core.kit import Lab, Note, file, finish, integer, toggle
-from lab_core.numerics.regression import Penalty, validation_curve
+from lab_core.numerics.regression import Penalty
 from lab_core.numerics.splits import cut, folds, seeded_order
+from lab_core.numerics.validation import validation_curve
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ import numpy as np
 from lab_core.kit import choice, integer, toggle
 from lab_core.labs.bases.families import FAMILIES, on_circle
 from lab_core.numerics.arrays import Array
-from lab_core.numerics.conditioning import condition_number, cosines
-from lab_core.numerics.elementary import cos, tanh
-from lab_core.numerics.gram_schmidt import back_substitute, horner, inner, orthogonalise
+from lab_core.numerics.condition_number import condition_number, cosines
+from lab_core.numerics.elementary import cos, horner, tanh
+from lab_core.numerics.orthonormal import factorise
 
 HIGHEST_DEGREE = 16
 COUNT = 200
@@ -75,16 +75,10 @@ def conditions(degree: int, inputs: str, mapping: str) -> dict[str, float | None
 @cache
 def cubic_coefficients(basis: str) -> list[float]:
     """Four points fix a cubic, so its coefficients in any basis are those of the fit to them."""
-    x = [-1, -0.5, 0.5, 1]
-    q: list[list[float]] = []
-    r = []
-    for column in FAMILIES[basis].functions(np.array(x), 3).tolist():
-        remainder, parts = orthogonalise(column, q)
-        length = sqrt(inner(remainder, remainder))
-        q.append([value / length for value in remainder])
-        r.append([*parts, length])
-    y = [horner(CUBIC, value) for value in x]
-    return back_substitute(r, [inner(column, y) for column in q])
+    x = np.array([-1, -0.5, 0.5, 1])
+    fits = factorise(FAMILIES[basis].functions(x, 3)).fits(horner(CUBIC, x))
+    weights: list[float] = fits[-1].tolist()
+    return weights
 
 
 def circle_columns(state: State) -> Array:

@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 
 from lab_core.labs.capacity.data import IDS, PARTITIONS
-from lab_core.labs.capacity.state import HIGHEST_DEGREE, SPLITS
+from lab_core.labs.capacity.state import DEGREES, SPLITS
 from lab_core.numerics.gram_schmidt import Fit, Row, least_squares
 
 type States = list[Mapping[str, object]]
 
-DEGREES = range(HIGHEST_DEGREE + 1)
 FIRST_EDITS: States = [{}, {"noise_seed": 0}, {"noise": 0}, {"split": "seeded"}, {"split": "shift"}]
 
 BAKED: States = [

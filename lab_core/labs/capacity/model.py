@@ -9,8 +9,9 @@ from lab_core.labs.capacity.data import PARTITIONS, draw_rows
 from lab_core.labs.capacity.state import HIGHEST_DEGREE, State, partitions
 from lab_core.numerics.congruential import uniforms
 from lab_core.numerics.gram_schmidt import Fit, Row, Vector, fits_by_degree, horner
+from lab_core.numerics.selection import select_degree
 
-SELECTION_MARGIN = 1e-12
+SELECTION_MARGIN = 1e-12  # rounding must not decide a contest between degrees
 
 type Scores = dict[str, float | None]
 
@@ -60,15 +61,6 @@ def mean_squared_error(coefficients: Vector | None, rows: Sequence[Row]) -> floa
     return mean([r * r for r in residuals])
 
 
-def select_degree(validation_mse: Sequence[float | None]) -> int | None:
-    """Try the degrees upward. A later one must be better by a margin, so ties go to the simpler."""
-    selected, best = None, float("inf")
-    for degree, mse in enumerate(validation_mse):
-        if mse is not None and mse < best - SELECTION_MARGIN:
-            selected, best = degree, mse
-    return selected
-
-
 @lru_cache(maxsize=1)  # the degree slider leaves the training rows alone
 def all_fits(train: tuple[Row, ...]) -> list[Fit]:
     return list(fits_by_degree(train, HIGHEST_DEGREE))
@@ -113,6 +105,6 @@ def compute(state: State) -> Result:
         baseline_mse={name: mean_squared_error(constant, seen[name]) for name in PARTITIONS},
         mse_reason={name: why_unscored(name) for name in PARTITIONS},
         mse_by_degree=by_degree,
-        selected_degree=select_degree(by_degree["validation"]),
+        selected_degree=select_degree(by_degree["validation"], SELECTION_MARGIN),
         rows=[score(row) for row in rows],
     )

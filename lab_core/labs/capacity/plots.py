@@ -2,21 +2,17 @@
 
 from math import ceil
 
-from lab_core.kit import Axis, Buttons, Colour, Line, Plot, Rule, Scatter, Shape, Stem
+from lab_core.kit import Axis, Buttons, Line, Plot, Rule, Scatter, Stem
+from lab_core.labs._partitions import LOOKS, NAMES
 from lab_core.labs.capacity.data import IDS, INPUTS, signal
 from lab_core.labs.capacity.model import Result, ScoredRow
-from lab_core.labs.capacity.state import HIGHEST_DEGREE, State, move_on, next_partition
+from lab_core.labs.capacity.state import DEGREES, HIGHEST_DEGREE, State, move_on, next_partition
 from lab_core.numerics.gram_schmidt import horner
 
 GRID = [-1 + i / 40 for i in range(81)]
 SIGNAL = [signal(x) for x in GRID]
 X_AXIS = Axis("Input x", (-1.06, 1.06))
-NAMES = {"train": "training", "validation": "validation", "test": "test"}
-LOOKS: dict[str, tuple[Colour, Shape]] = {
-    "train": ("blue", "circle"),
-    "validation": ("orange", "square"),
-    "test": ("green", "ring"),
-}
+DEGREE_AXIS = Axis("Degree", (-0.4, HIGHEST_DEGREE + 0.4), ticks=DEGREES)
 ERROR_FLOOR = 0.005  # a training error that falls to zero leaves the plot here
 
 
@@ -92,12 +88,11 @@ def fit_plot(state: State, result: Result) -> Plot:
 
 
 def error_plot(state: State, result: Result) -> Plot:
-    degrees = range(HIGHEST_DEGREE + 1)
     largest = max(error or 0 for errors in result.mse_by_degree.values() for error in errors)
     ceiling = next((bound for bound in (3, 10, 100) if largest <= bound), 1000)
     curves = [
         Line(
-            degrees,
+            DEGREES,
             errors,
             NAMES[name],
             colour=LOOKS[name][0],
@@ -109,7 +104,7 @@ def error_plot(state: State, result: Result) -> Plot:
     ]
     return Plot(
         [Rule(x=state.degree, label="shown"), *curves],
-        x=Axis("Degree", (-0.4, HIGHEST_DEGREE + 0.4), ticks=degrees),
+        x=DEGREE_AXIS,
         y=Axis(
             "MSE (log scale)",
             (ERROR_FLOOR, ceiling),

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from lab_core.kit import assignment, choice, integer, number, seed, toggle
+from lab_core.labs._partitions import after_a_reveal
 from lab_core.labs.capacity.data import IDS, PARTITIONS, split_rows
 
 HIGHEST_DEGREE = 8
+DEGREES = range(HIGHEST_DEGREE + 1)
 SPLITS = {"interleaved": "Interleaved", "seeded": "Seeded shuffle", "shift": "Left to right"}
 
 
@@ -22,7 +24,7 @@ class State:
     reveal: bool = toggle(
         label="Reveal the test rows", when=lambda state: state.reveal or has_test_rows(state)
     )
-    test_seen: bool = toggle(hidden=True)  # hiding the test rows again cannot unsee them
+    test_seen: bool = toggle(hidden=True)
     test_reused: bool = toggle(hidden=True)
 
 
@@ -53,6 +55,5 @@ def follow_edit(before: State, after: State) -> State:
     if (before.split, before.split_seed) != (after.split, after.split_seed):
         after = replace(after, moves={})
     if before.test_seen or before.reveal:
-        edited = replace(after, reveal=before.reveal) != before
-        after = replace(after, test_seen=True, test_reused=before.test_reused or edited)
+        after = after_a_reveal(before, after)
     return after

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from lab_core.kit import Menu, Note, Panel, Readout, Table, approx, exact
+from lab_core.labs._partitions import NAMES, TEST_REUSED
 from lab_core.labs.capacity.data import PARTITIONS
 from lab_core.labs.capacity.model import Result, ScoredRow
-from lab_core.labs.capacity.plots import NAMES, error_plot, fit_plot, residual_plot
+from lab_core.labs.capacity.plots import error_plot, fit_plot, residual_plot
 from lab_core.labs.capacity.state import State, move
 
 ROUNDING_LEVEL = 1e-20  # a squared error this small is rounding, not misfit
@@ -42,7 +43,7 @@ def _ids(result: Result, partition: str) -> list[str]:
     return [row.id for row in result.rows if row.partition == partition]
 
 
-def _error(value: float | None) -> str:
+def shown_error(value: float | None) -> str:
     return approx(0.0 if value is not None and value < ROUNDING_LEVEL else value)
 
 
@@ -50,7 +51,7 @@ def _score(result: Result, scores: dict[str, float | None], partition: str) -> s
     rows = [row for row in result.rows if row.partition == partition]
     if not rows:
         return "no rows"
-    return "hidden" if rows[0].target is None else _error(scores[partition])
+    return "hidden" if rows[0].target is None else shown_error(scores[partition])
 
 
 def _readout(result: Result) -> Readout:
@@ -74,11 +75,7 @@ def _warnings(state: State, result: Result) -> Iterator[Note]:
             "warning",
         )
     if state.test_reused:
-        yield Note(
-            "You made an edit after seeing the test rows. They are now a second validation set, "
-            "and their score is no longer an honest estimate.",
-            "warning",
-        )
+        yield TEST_REUSED
 
 
 def _provenance(state: State, result: Result) -> str:
@@ -137,6 +134,10 @@ def _row_cells(row: ScoredRow) -> list[object]:
     menu = Menu(row.partition, NAMES, f"Partition of {row.id}", move, [row.id])
     if row.target is None:
         return [row.id, menu, exact(row.x), "hidden", _small(row.prediction), *["hidden"] * 3]
-    errors = _small(row.residual), _error(row.squared_error), _error(row.baseline_squared_error)
+    errors = (
+        _small(row.residual),
+        shown_error(row.squared_error),
+        shown_error(row.baseline_squared_error),
+    )
     target = exact(round(row.target, 14))  # drop the binary tail of a decimal amplitude
     return [row.id, menu, exact(row.x), target, _small(row.prediction), *errors]

@@ -7,24 +7,18 @@ import numpy as np
 
 from lab_core.labs.descent.data import scoring_grid
 from lab_core.labs.descent.state import Experiment
-from lab_core.numerics.arrays import Array, Indices, Mask, root_mean_square
+from lab_core.labs.descent.trace import Trace, edge_trace, extremes
+from lab_core.numerics.arrays import Array, Mask
 from lab_core.numerics.basis import Basis
-from lab_core.numerics.fits import Curve, Fit, Spectrum
+from lab_core.numerics.fits import Curve, Fit
+from lab_core.numerics.sizes import finite, root_mean_square
+from lab_core.numerics.spectrum import Spectrum
 from lab_core.numerics.work import Undefined, Work, stage
 
 JUST_OUTSIDE = 1.0001
 WILD = 1e3  # past this size, the quick values of a curve are too rough to draw where it is small
 FAINT = 1e-4  # and they are too rough to score, where the error is this share of that size
-COLUMNS = 250
 OFF_SCALE = "Its values pass 1.8×10³⁰⁸, the largest number that a double can hold."
-
-
-@dataclass(frozen=True)
-class Trace:
-    """Points to draw. None stands for a value past the largest double."""
-
-    x: Array
-    y: list[float | None]
 
 
 @dataclass(frozen=True)
@@ -50,10 +44,6 @@ class Result:
     coefficients: list[float] | None = None
     coefficient_norm: float | None = None
     coefficient_sum: float | None = None
-
-
-def finite(value: float) -> float | None:
-    return float(value) if isfinite(value) else None
 
 
 def signal_error(values: Array) -> float:
@@ -82,7 +72,7 @@ def study(
     except Undefined as reason:
         return replace(blank, reason=str(reason))
     if edge:
-        result = replace(result, edge=(yield from stage(_edge(shown, degree), 0.96, 0.97)))
+        result = replace(result, edge=(yield from stage(edge_trace(shown, degree), 0.96, 0.97)))
     (beyond,) = yield from stage(shown.at(np.array([JUST_OUTSIDE])), 0.97, 0.98)
     result = replace(result, value_just_outside=finite(beyond), whole_test_rmse=whole.test_rmse)
     return _with_coefficients(result, (yield from stage(_spectrum(fit, basis), 0.98, 1)))
@@ -101,7 +91,7 @@ def _scored(blank: Result, curve: Curve, train: float, outside: Mask, exact: boo
     """`exact` says that the curve passes through the data, in spikes that a grid may miss."""
     grid, signal = scoring_grid()
     values = yield from stage(curve.on(grid), 0, 0.5)
-    test, drawn, peak = signal_error(values), _extremes(values), float(abs(values).max())
+    test, drawn, peak = signal_error(values), extremes(values), float(abs(values).max())
 
     def error_in(part: Mask) -> float:
         return root_mean_square(values[part] - signal[part])
@@ -120,32 +110,8 @@ def _scored(blank: Result, curve: Curve, train: float, outside: Mask, exact: boo
         x, y = np.insert(x, places, blank.x), np.insert(y, places, blank.y)
     if not np.isfinite([train, inside_error, outside_error or 0]).all():
         raise Undefined(OFF_SCALE)
-    scores = replace(blank, train_rmse=train, test_rmse=test, curve=_trace(x, y))
+    scores = replace(blank, train_rmse=train, test_rmse=test, curve=Trace.of(x, y))
     return replace(scores, inside_rmse=inside_error, outside_rmse=outside_error)
-
-
-def _extremes(values: Array) -> Indices:
-    """Both ends, and the lowest and highest point of each column, so that spikes survive."""
-    columns = values.reshape(COLUMNS, -1)
-    kept = np.zeros(columns.shape, bool)
-    for extreme in (columns.argmin(1), columns.argmax(1)):
-        kept[np.arange(COLUMNS), extreme] = True
-    steady = (columns[:-1, -1] < columns[1:, 0]) == (columns[1:, 0] < columns[1:, 1])
-    kept[1:, 0] &= ~(steady & kept[:-1, -1])  # on a slope, one of two neighbours will do
-    kept[0, 0] = kept[-1, -1] = True
-    return np.flatnonzero(kept)
-
-
-def _edge(curve: Curve, degree: int) -> Work[Trace]:
-    """Higher degrees leave faster, so they get a closer look."""
-    reach = float(f"1e-{min(max(len(str(degree)) - 1, 1), 4)}")
-    within, beyond = np.linspace(-1, 0, 300), np.linspace(0, 1, 41)[1:]
-    x = 1 + reach * np.concatenate([-within * within, beyond * beyond])
-    return _trace(x, (yield from curve.at(x)))
-
-
-def _trace(x: Array, y: Array) -> Trace:
-    return Trace(x, y.tolist() if np.isfinite(y).all() else [finite(value) for value in y])
 
 
 def _with_coefficients(result: Result, spectrum: Spectrum) -> Result:

@@ -6,7 +6,8 @@ import numpy as np
 
 from lab_core.kit import Axis, Line, Mark, Plot, Rule, Scatter, rounded
 from lab_core.labs.descent.data import scoring_grid
-from lab_core.labs.descent.model import Result, Trace
+from lab_core.labs.descent.model import Result
+from lab_core.labs.descent.trace import Trace
 
 DEGREE_TICKS = {0.0: "0", 3: "3", 10: "10", 100: "100", 1e3: "1k", 1e4: "10k", 1e5: "100k"}
 SIGNAL_STRIDE = 33  # of the test grid, so that the last point is drawn too

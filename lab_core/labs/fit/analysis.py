@@ -13,17 +13,10 @@ from lab_core.labs.fit.state import State
 from lab_core.labs.fit.tables.errors import TableError
 from lab_core.labs.fit.tables.table import Pairs
 from lab_core.numerics.arrays import Array, Indices
-from lab_core.numerics.regression import (
-    Curve,
-    Models,
-    Penalty,
-    Report,
-    Work,
-    report,
-    train,
-    validation_curve,
-)
+from lab_core.numerics.regression import Models, Penalty, Report, report, train
 from lab_core.numerics.splits import Split, cut, folds, rising_order, seeded_order
+from lab_core.numerics.validation import ValidationCurve, validation_curve
+from lab_core.numerics.work import Pausing
 
 _shuffled = lru_cache(maxsize=1)(seeded_order)
 _last: dict[str, tuple[Hashable, Any]] = {}
@@ -41,7 +34,7 @@ class Fit:
 class Analysis:
     pairs: Pairs
     split: Split
-    curve: Curve | None
+    curve: ValidationCurve | None
     fit: Fit | None
     reason: str | None
 
@@ -55,7 +48,7 @@ class Analysis:
         return (x < low) | (x > high)
 
 
-def analyse(state: State) -> Work[Analysis]:
+def analyse(state: State) -> Pausing[Analysis]:
     try:
         table = read_table(state.table, state.header_row)
         pairs = read_pairs(table, state.x, state.y, state.decimal, state.doubtful)
@@ -98,7 +91,7 @@ def _trials(state: State, split: Split) -> list[tuple[Indices, Indices]]:
     return folds(rows, state.folds) if len(rows) > 1 else []
 
 
-def _nothing_selected(state: State, curve: Curve | None) -> str:
+def _nothing_selected(state: State, curve: ValidationCurve | None) -> str:
     if curve:
         return "No degree has a validation error that a double can hold."
     if state.split == "none" and state.select == "validation":
@@ -108,7 +101,7 @@ def _nothing_selected(state: State, curve: Curve | None) -> str:
 
 def _fit(
     pairs: Pairs, rows: Indices, degree: int, penalty: Penalty
-) -> Work[tuple[Fit | None, str | None]]:
+) -> Pausing[tuple[Fit | None, str | None]]:
     x, y = pairs.x[rows], pairs.y[rows]
     models = yield from train(x, y, degree, penalty)
     if models.fits.highest < degree:
@@ -124,7 +117,7 @@ def _fit(
     return Fit(degree, models, summary, models.predict(degree, pairs.x)), None
 
 
-def _remembered[T](stage: str, key: Hashable, work: Callable[[], Work[T]]) -> Work[T]:
+def _remembered[T](stage: str, key: Hashable, work: Callable[[], Pausing[T]]) -> Pausing[T]:
     if stage not in _last or _last[stage][0] != key:
         _last[stage] = key, (yield from work())
     answer: T = _last[stage][1]

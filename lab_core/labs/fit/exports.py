@@ -5,8 +5,8 @@ from string import Template
 import numpy as np
 
 from lab_core.kit import csv_text
+from lab_core.labs._partitions import NAMES
 from lab_core.labs.fit.analysis import Analysis, Fit
-from lab_core.labs.fit.plots import NAMES
 from lab_core.labs.fit.state import State
 
 SCRIPT = Template('''\

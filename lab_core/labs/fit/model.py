@@ -7,9 +7,10 @@ import numpy as np
 
 from lab_core.labs.fit.analysis import Analysis, analyse
 from lab_core.labs.fit.state import State
-from lab_core.numerics.powers import nearest_double
-from lab_core.numerics.regression import Work, rmse
-from lab_core.numerics.scaling import binary_size
+from lab_core.numerics.data_units import nearest_double
+from lab_core.numerics.regression import rmse
+from lab_core.numerics.sizes import binary_size
+from lab_core.numerics.work import Pausing
 
 PAST_DOUBLES = (
     "In these units some coefficients are too large or too small for a double. "
@@ -38,7 +39,7 @@ class Result:
     reason: str | None
 
 
-def compute(state: State) -> Work[Result]:
+def compute(state: State) -> Pausing[Result]:
     analysis = yield from analyse(state)
     return summarise(state, analysis)
 

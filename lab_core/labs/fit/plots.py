@@ -5,21 +5,16 @@ from sys import float_info
 
 import numpy as np
 
-from lab_core.kit import Area, Axis, Colour, Line, Mark, Pick, Plot, Rule, Scatter, Shape
+from lab_core.kit import Area, Axis, Line, Mark, Pick, Plot, Rule, Scatter
+from lab_core.labs._partitions import LOOKS, NAMES
 from lab_core.labs.fit.analysis import Analysis, Fit
 from lab_core.labs.fit.model import Result
 from lab_core.labs.fit.state import State
 from lab_core.numerics.arrays import Array, Indices
-from lab_core.numerics.regression import Curve
+from lab_core.numerics.validation import ValidationCurve
 
 type Range = tuple[float, float]
 
-NAMES = {"train": "training", "validation": "validation", "test": "test"}
-LOOKS: dict[str, tuple[Colour, Shape]] = {
-    "train": ("blue", "circle"),
-    "validation": ("orange", "square"),
-    "test": ("green", "ring"),
-}
 CURVE_POINTS = 401
 MOST_HIDDEN = 200  # markers along the edge for hidden test rows
 
@@ -136,7 +131,7 @@ def residual_plot(state: State, analysis: Analysis, fit: Fit) -> Plot:
     )
 
 
-def curve_plot(state: State, curve: Curve, fit: Fit | None) -> Plot:
+def curve_plot(state: State, curve: ValidationCurve, fit: Fit | None) -> Plot:
     degrees = list(range(len(curve.rmse)))
     positive = [error for error in curve.rmse if error] or [1.0]
     # Degree 0 is the baseline. Errors far above it would flatten all that matters.

@@ -1,32 +1,15 @@
 """The table that the lab works on: the reader's, or else a synthetic sample."""
 
-from functools import cache, lru_cache
-from itertools import islice
+from functools import lru_cache
 
 from lab_core.kit import Refused
+from lab_core.labs.fit.sample import sample
 from lab_core.labs.fit.tables.cells import Mark
 from lab_core.labs.fit.tables.decode import decode
 from lab_core.labs.fit.tables.errors import TableError
 from lab_core.labs.fit.tables.table import Pairs, Table
-from lab_core.numerics.congruential import uniforms
 
 MARKS: dict[str, Mark] = {"point": ".", "comma": ","}
-SAMPLE_ROWS = 120
-SAMPLE_SEED = 10
-SAMPLE_NOISE = 1.5  # its standard deviation
-SAMPLE_GAPS = (17, 58)
-
-
-@cache
-def sample() -> str:
-    """A pulse of heat that passes a thermometer. It is no polynomial, and two readings are lost."""
-    draws, lines = uniforms(SAMPLE_SEED), ["time (min),temperature (°C)"]
-    for row in range(SAMPLE_ROWS):
-        time = row / 10
-        noise = SAMPLE_NOISE * (sum(islice(draws, 12)) - 6)  # nearly normal
-        temperature = 20 + 9 * time * time / (1 + time * time * time / 16) + noise
-        lines.append(f"{time:.1f},{'NA' if row in SAMPLE_GAPS else f'{temperature:.1f}'}")
-    return "\n".join(lines)
 
 
 def text_of(data: bytes) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from lab_core.kit import Refused, choice, file, integer, number, seed, text, toggle
+from lab_core.labs._partitions import after_a_reveal
 from lab_core.labs.fit.source import read_table, text_of
 from lab_core.labs.fit.tables.errors import TableError
 from lab_core.labs.fit.tables.records import MOST_BYTES, MOST_LINES
@@ -77,7 +78,7 @@ class State:
         folded=True,
         when=lambda state: bool(state.table),
     )
-    test_seen: bool = toggle(hidden=True)  # hiding the test rows again cannot unsee them
+    test_seen: bool = toggle(hidden=True)
     test_reused: bool = toggle(hidden=True)
 
     def __post_init__(self) -> None:
@@ -97,6 +98,5 @@ def follow_edit(before: State, after: State) -> State:
     if before.header_row != after.header_row:
         after = replace(after, x="", y="")
     if before.test_seen or (before.reveal and _is_split(before)):
-        edited = replace(after, reveal=before.reveal) != before
-        after = replace(after, test_seen=True, test_reused=before.test_reused or edited)
+        after = after_a_reveal(before, after)
     return after

@@ -7,11 +7,12 @@ import numpy as np
 
 from lab_core.kit import Download, Note, Panel, Readout, Table, approx, finish, rounded
 from lab_core.kit.plot.paths import MOST_DOTS
+from lab_core.labs._partitions import NAMES, TEST_REUSED
+from lab_core.labs.fit.account import account, count, preview
 from lab_core.labs.fit.analysis import Analysis, Fit, analyse
 from lab_core.labs.fit.exports import predictions_csv, script
 from lab_core.labs.fit.model import Result
-from lab_core.labs.fit.plots import NAMES, curve_plot, fit_plot, residual_plot, visible
-from lab_core.labs.fit.reading import account, count, preview
+from lab_core.labs.fit.plots import curve_plot, fit_plot, residual_plot, visible
 from lab_core.labs.fit.state import State
 
 PREVIEW_ROWS = 5
@@ -83,11 +84,7 @@ def _warnings(state: State, result: Result) -> Iterator[Note]:
     if state.split == "none":
         yield Note("No rows are kept for testing, so no score here is an honest test.", "warning")
     elif state.test_reused:
-        yield Note(
-            "You made an edit after seeing the test rows. They are now a second validation set, "
-            "and their score is no longer an honest estimate.",
-            "warning",
-        )
+        yield TEST_REUSED
     if state.select != "fixed" and result.degree == state.max_degree:
         yield Note("The best degree is the highest one tried. A higher one may do better.")
 

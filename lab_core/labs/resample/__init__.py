@@ -1,8 +1,9 @@
 """The seventeen points with their noise redrawn many times: where does the error come from?"""
 
 from lab_core.kit import Lab
+from lab_core.labs.capacity.state import DEGREES
 from lab_core.labs.resample.model import State, compute
-from lab_core.labs.resample.view import DEGREES, view
+from lab_core.labs.resample.view import view
 
 lab = Lab(
     title="Bias and variance",

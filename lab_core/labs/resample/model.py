@@ -13,6 +13,7 @@ import numpy as np
 
 from lab_core.kit import integer, number, seed
 from lab_core.labs.capacity.data import IDS, INPUTS, signal
+from lab_core.labs.capacity.model import SELECTION_MARGIN
 from lab_core.labs.capacity.state import HIGHEST_DEGREE
 from lab_core.numerics.arrays import Array
 from lab_core.numerics.congruential import uniforms
@@ -24,7 +25,6 @@ ROWS = slice(None, None, 4)  # every fourth grid point is one of the seventeen r
 TRAIN, VALIDATION = slice(0, None, 2), slice(1, None, 2)  # of those rows
 TRUE_DEGREE = 2
 CURVES_SHOWN = 20
-WINNING_MARGIN = 1e-12  # as in selection: rounding must not decide a contest
 DRAW_STOPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
 
 
@@ -130,5 +130,5 @@ def compute(state: State) -> Result:
             over_rows(measured_terms(held, truth, noise[VALIDATION])),
             over_rows(exact_terms(held_weights, truth, noise_variance)),
         ),
-        beats_true_degree=(scores < scores[TRUE_DEGREE] - WINNING_MARGIN).mean(axis=-1),
+        beats_true_degree=(scores < scores[TRUE_DEGREE] - SELECTION_MARGIN).mean(axis=-1),
     )

@@ -19,9 +19,10 @@ from lab_core.kit import (
     Scatter,
     Shape,
     Table,
-    approx,
 )
-from lab_core.labs.capacity.state import HIGHEST_DEGREE
+from lab_core.labs.capacity.plots import DEGREE_AXIS
+from lab_core.labs.capacity.state import DEGREES
+from lab_core.labs.capacity.view import ROUNDING_LEVEL, shown_error
 from lab_core.labs.resample.model import (
     GRID,
     ROWS,
@@ -34,9 +35,7 @@ from lab_core.labs.resample.model import (
 )
 from lab_core.numerics.arrays import Array
 
-DEGREES = range(HIGHEST_DEGREE + 1)
 X_AXIS = Axis("Input x", (-1.03, 1.03))
-ROUNDING_LEVEL = 1e-20  # a squared error this small is rounding
 TERMS: dict[str, tuple[str, Colour, Shape]] = {
     "bias_squared": ("bias²", "purple", "square"),
     "variance": ("variance", "blue", "circle"),
@@ -48,14 +47,9 @@ TERMS: dict[str, tuple[str, Colour, Shape]] = {
 def view(state: State, result: Result) -> Iterator[Panel]:
     exact = vars(result.by_degree.exact)
     yield fits_plot(state, result)
-    yield Readout(
-        {
-            "Expected MSE" if name == "mse" else label.capitalize(): _error(
-                exact[name][state.degree]
-            )
-            for name, (label, _, _) in TERMS.items()
-        }
-    )
+    titles = {name: label.capitalize() for name, (label, _, _) in TERMS.items()}
+    titles["mse"] = "Expected MSE"
+    yield Readout({title: shown_error(exact[name][state.degree]) for name, title in titles.items()})
     yield input_plot(result)
     yield degree_plot(state, result)
     yield Note(
@@ -63,10 +57,6 @@ def view(state: State, result: Result) -> Iterator[Panel]:
         f"validation rows. Lines are exact and markers are measured.{_wins(state, result)}"
     )
     yield terms_table(result)
-
-
-def _error(value: float) -> str:
-    return approx(float(value) if value > ROUNDING_LEVEL else 0.0)
 
 
 def _wins(state: State, result: Result) -> str:
@@ -131,7 +121,7 @@ def degree_plot(state: State, result: Result) -> Plot:
             *_marks(result.by_degree, degrees, degrees, list(TERMS)),
             Pick("degree", DEGREES),
         ],
-        x=Axis("Degree", (-0.4, HIGHEST_DEGREE + 0.4), ticks=DEGREES),
+        x=DEGREE_AXIS,
         y="Error",
         description="Squared bias falls with the degree, variance rises, and noise stays level.",
         name="by-degree",
@@ -147,7 +137,11 @@ def terms_table(result: Result) -> Table:
         [
             [
                 degree,
-                *(_error(vars(terms)[name][degree]) for name in TERMS for terms in both.values()),
+                *(
+                    shown_error(vars(terms)[name][degree])
+                    for name in TERMS
+                    for terms in both.values()
+                ),
             ]
             for degree in DEGREES
         ],

@@ -15,9 +15,9 @@ from lab_core.labs.descent.progress import reporting
 from lab_core.labs.descent.state import BASES, MOST_DEGREE
 from lab_core.labs.sweep.state import State
 from lab_core.numerics.any_degree import TOO_CROWDED, Fitter
-from lab_core.numerics.arrays import root_mean_square
 from lab_core.numerics.basis import Basis
 from lab_core.numerics.elementary import power
+from lab_core.numerics.sizes import root_mean_square
 from lab_core.numerics.work import Undefined, Work, share, stage
 
 HIGH_DEGREES = 20

@@ -13,8 +13,8 @@ from lab_core.labs import descent, sweep
 from lab_core.labs.descent import progress
 from lab_core.labs.descent.data import sample, scoring_grid
 from lab_core.labs.sweep import model as sweep_model
-from lab_core.numerics.arrays import root_mean_square
 from lab_core.numerics.basis import Basis
+from lab_core.numerics.sizes import root_mean_square
 from tests.asking import ask, reply_text
 from tests.descent_states import random_requests
 from tests.lab_core.numerics.plain_decimal import PlainFit

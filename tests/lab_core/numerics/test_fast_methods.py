@@ -5,7 +5,6 @@ import pytest
 from numpy.polynomial import chebyshev, legendre
 
 from lab_core.kit import finish
-from lab_core.numerics.arrays import root_mean_square
 from lab_core.numerics.basis import Basis
 from lab_core.numerics.cholesky import absorb, cholesky, solve
 from lab_core.numerics.cosine_sums import Grid
@@ -14,6 +13,7 @@ from lab_core.numerics.fourier import fourier_sums
 from lab_core.numerics.gram import GramSums
 from lab_core.numerics.multipole import legendre_to_chebyshev
 from lab_core.numerics.recurrence import moments
+from lab_core.numerics.sizes import root_mean_square
 
 X = np.linspace(-1, 1, 101)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lab_core.labs.fit.tables.layout import Layout
 from lab_core.numerics.arrays import Array
-from lab_core.numerics.scaling import binary_size
+from lab_core.numerics.sizes import binary_size
 
 FEWEST_ROWS = 3  # to judge another row by
 LAST_ROWS = 4  # among which the totals may start

@@ -18,9 +18,10 @@ from typing import Any
 
 import numpy as np
 
-from lab_core.numerics.arrays import Array, length
+from lab_core.numerics.arrays import Array
 from lab_core.numerics.double_double import DoubleDouble
 from lab_core.numerics.lagrange import chebyshev_nodes
+from lab_core.numerics.sizes import length
 from lab_core.numerics.work import Work
 
 TOLERANCE = 1e-7  # for an estimate that is usually ten times the true error or more

@@ -12,6 +12,7 @@ from math import sqrt
 import numpy as np
 
 from lab_core.numerics.arrays import Array
+from lab_core.numerics.orthonormal import factorise
 
 LARGEST_CONDITION = 1e12  # past it, rounding would reach the digits that we show
 MOST_SQUARINGS = 40
@@ -44,18 +45,9 @@ def largest_singular_value(matrix: Array) -> float:
 
 def condition_number(columns: Array) -> float | None:
     """None when it is above LARGEST_CONDITION."""
-    q = columns.copy()
-    r, inverse = np.zeros((len(q), len(q))), np.eye(len(q))  # also lists of columns
+    _, r, inverse = factorise(columns)
     shortest = sqrt((columns**2).sum(axis=1).max()) / LARGEST_CONDITION
-    for k in range(len(q)):
-        for _ in range(2):  # the second pass removes what rounding left behind
-            parts = (q[:k] * q[k]).sum(axis=1)
-            q[k] -= (parts[:, None] * q[:k]).sum(axis=0)
-            r[k, :k] += parts
-        r[k, k] = sqrt((q[k] ** 2).sum())
-        if r[k, k] <= shortest:
-            return None
-        q[k] /= r[k, k]
-        inverse[k] = (inverse[k] - (r[k, :k, None] * inverse[:k]).sum(axis=0)) / r[k, k]
+    if not (r.diagonal() > shortest).all():
+        return None
     condition = largest_singular_value(r) * largest_singular_value(inverse)
     return condition if condition <= LARGEST_CONDITION else None

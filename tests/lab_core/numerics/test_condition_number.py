@@ -2,7 +2,7 @@ import mpmath
 import numpy as np
 import pytest
 
-from lab_core.numerics.conditioning import condition_number, cosines, largest_singular_value
+from lab_core.numerics.condition_number import condition_number, cosines, largest_singular_value
 
 
 def with_singular_values(values, rng):
