@@ -1,8 +1,8 @@
 """The build, from top to bottom: parse, bake, render, pack, write."""
 
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from builder.document import parse, render
 from builder.document.embed import Embed
@@ -19,8 +19,7 @@ from lab_core.kit.words import use_words
 EMBEDS = (labs, values, cells, checkpoints)
 
 
-@dataclass(frozen=True)
-class Built:
+class Built(NamedTuple):
     page: Path
     warnings: list[Problem]
 
@@ -37,25 +36,19 @@ def make_site(project: Project, problems: Problems) -> Site:
     document = parse(project, [kind for module in EMBEDS for kind in module.KINDS], problems)
     sources = gather_sources(project, words, document.embeds)
     baked = bake(project, sources, document.embeds, problems)
-    rendered = render(document, lambda embed, body: baked[embed.kind].draw(embed, body), problems)
+    rendered = render(document, baked.draw, problems)
     problems.stop_on_errors()
-    parts = list({id(part): part for part in baked.values()}.values())
-    live = any(part.live for part in parts)
-    runtime = pack_runtime(sources, project.names("packages"), project.root) if live else None
-    return assemble(project, rendered, parts, runtime, sources)
+    runtime = pack_runtime(sources, project.names("packages"), project.root) if baked.live else None
+    return assemble(project, rendered, baked, runtime, sources)
 
 
-def bake(
-    project: Project, sources: Sources, embeds: list[Embed], problems: Problems
-) -> dict[str, Baked]:
-    """What each module made of its embeds, by their kind."""
-    baked: dict[str, Baked] = {}
+def bake(project: Project, sources: Sources, embeds: list[Embed], problems: Problems) -> Baked:
+    baked = Baked()
     packages = host_packages(project.names("packages"), project.root) if embeds else []
     with closing(Oven(project, sources, packages)) as oven:
         for module in EMBEDS:
             kinds = {kind.name for kind in module.KINDS}
             if any(embed.kind in kinds for embed in embeds):
                 read = kinds | getattr(module, "READS", set())
-                given = [embed for embed in embeds if embed.kind in read]
-                baked |= dict.fromkeys(kinds, module.bake(given, oven, problems))
+                baked.add(module.bake([e for e in embeds if e.kind in read], oven, problems))
     return baked

@@ -5,40 +5,79 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
+from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 DIGEST_SIZE = hashlib.sha256().digest_size
+MOST_BYTES = 1_000_000_000  # past this, the entries that were used longest ago are dropped
+TRIM_EVERY = 50_000_000  # bytes stored, on average
+BLOCK = 4096  # what the disk spends on even the smallest file
+NEVER_DROPPED = ("npm", "wheels", "packages", "packs", "parts")  # downloads, and Python's packs
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("LABPRESS_CACHE") or user_cache_path("labpress"))
+    return _folder_named(os.environ.get("LABPRESS_CACHE"))
+
+
+@cache
+def _folder_named(setting: str | None) -> Path:
+    return Path(setting or user_cache_path("labpress"))
 
 
 def fingerprint(*parts: str | bytes) -> str:
     digest = hashlib.sha256()
     for part in parts:
         data = part.encode() if isinstance(part, str) else part
-        digest.update(len(data).to_bytes(8) + data)
+        digest.update(len(data).to_bytes(8))
+        digest.update(data)
     return digest.hexdigest()
 
 
 def recall(kind: str, key: str) -> bytes | None:
     """The stored entry, or None if it is missing or damaged."""
+    file = cache_folder().joinpath(kind, key)
+    if (data := _read_entry(file)) is not None:
+        with suppress(OSError):  # the cache may be read-only
+            os.utime(file)  # for `trim`
+    return data
+
+
+def _read_entry(file: Path) -> bytes | None:
     try:
-        entry = (cache_folder() / kind / key).read_bytes()
+        with file.open("rb", buffering=0) as entry:
+            digest, data = entry.read(DIGEST_SIZE), entry.readall()
     except FileNotFoundError:
         return None
-    digest, data = entry[:DIGEST_SIZE], entry[DIGEST_SIZE:]
     return data if hashlib.sha256(data).digest() == digest else None
 
 
 def store(kind: str, key: str, data: bytes) -> None:
-    folder = cache_folder() / kind
+    folder, digest = cache_folder() / kind, hashlib.sha256(data).digest()
     folder.mkdir(parents=True, exist_ok=True)
-    replace_file(folder / key, hashlib.sha256(data).digest() + data)
+    replace_file(folder / key, digest + data)
+    # The digest serves as a die, so that processes need share no count of what they store.
+    if int.from_bytes(digest) % TRIM_EVERY < len(data) + BLOCK:
+        trim()
+
+
+def trim() -> None:
+    """Keep the entries that were used last, up to MOST_BYTES."""
+    entries = []
+    for file in cache_folder().glob("*/" + "[0-9a-f]" * 2 * DIGEST_SIZE):
+        with suppress(OSError):  # another build is trimming too
+            if file.parent.name not in NEVER_DROPPED:
+                status = file.stat()
+                entries.append((status.st_mtime, status.st_size + BLOCK, file))
+    total = 0
+    for _, size, file in sorted(entries, reverse=True):
+        total += size
+        with suppress(OSError):
+            # LABPRESS_CACHE may name a folder with other files, and only ours hold their own hash.
+            if total > MOST_BYTES and _read_entry(file) is not None:
+                file.unlink()
 
 
 def replace_file(file: Path, data: bytes) -> None:
@@ -99,7 +138,8 @@ def folder_fingerprint(folder: Path) -> str:
         folders[:] = sorted(name for name in folders if name != "__pycache__")
         for name in sorted(files):
             try:
-                digest = hashlib.sha256(Path(parent, name).read_bytes()).digest()
+                with open(f"{parent}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 (slow)
+                    digest = hashlib.sha256(file.readall()).digest()
             except FileNotFoundError:  # a broken link, or another build is replacing the folder
                 digest = b""
             parts += [parent.removeprefix(str(folder)), name, digest]

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from builder.problems import LabpressError
+from builder.problems import LabpressError, disk_failure
 
 PATH = click.Path(path_type=Path)
 ENGINES = ("chromium", "firefox", "webkit")
@@ -23,7 +23,6 @@ class Commands(click.Group):
             raise  # click ends quietly
         except OSError as error:
             from builder.cache import cache_folder
-            from builder.site.folder import disk_failure
 
             failure = disk_failure(error, Path(error.filename or cache_folder()))
         click.echo(str(failure), err=True)
@@ -54,7 +53,7 @@ def build(path: Path, output: Path, single_file: bool, strict: bool) -> None:
     PATH is content/ by default, or this folder if it has index.md.
     """
     from builder.build import build
-    from builder.site.folder import check_output
+    from builder.site.output import check_output
 
     check_output(output, path)
     built = build(path, output, single_file=single_file, strict=strict)

@@ -5,6 +5,7 @@ import io
 from builder.assets import Asset, cached_asset
 from builder.cache import fingerprint
 from builder.sources import Sources
+from builder.versions import code_version
 
 README = b"""\
 This is the Python that the chapter runs. It needs Python 3.12 or newer and NumPy.
@@ -30,4 +31,4 @@ def source_download(files: Sources) -> Asset:
                 zipped.writestr(entry, data, zipfile.ZIP_DEFLATED)
         return Asset.of("source.zip", archive.getvalue())
 
-    return cached_asset(fingerprint("source.zip", *files, *files.values()), make)
+    return cached_asset(fingerprint(code_version(__name__), *files, *files.values()), make)

@@ -5,12 +5,11 @@ import json
 import re
 import string
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
 from builder.assets import Asset
 from builder.cache import fingerprint, remember
 from builder.toolchain import node_modules, npm_fingerprint
-from builder.versions import library_version
+from builder.versions import code_version
 
 SERIF = "@fontsource/source-serif-4"
 SERIF_FACES = (("400", "normal"), ("400", "italic"), ("600", "normal"))
@@ -39,10 +38,10 @@ MATH_STAND_INS = [
 SERIF_BOX, MATH_BOX = (1.036, 0.335), (0.903, 0.272)  # ascent and descent, in em
 
 
-@dataclass
 class Fonts:
-    css: str = ""
-    assets: list[Asset] = field(default_factory=list)
+    def __init__(self, css: str) -> None:
+        self.css = css
+        self.assets: list[Asset] = []
 
     def add(self, descriptors: str, name: str, data: bytes) -> None:
         asset = Asset.of(f"{name}.woff2", data)
@@ -138,5 +137,6 @@ def _subset(path: str, characters: str, features: tuple[str, ...]) -> bytes:
         font.save(file)
         return file.getvalue()
 
-    key = fingerprint(npm_fingerprint(), library_version("fontTools"), path, characters, *features)
+    code = code_version(__name__, "fontTools")
+    key = fingerprint(npm_fingerprint(), code, path, characters, *features)
     return remember("fonts", key, make)

@@ -7,6 +7,7 @@ import json
 import os
 import shutil
 import sys
+import weakref
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cached_property
@@ -18,6 +19,7 @@ from builder.dependencies import needed_units, unit_of
 from builder.problems import LabpressError
 from builder.project import Project
 from builder.sources import LAB_CORE, Sources
+from builder.versions import code_version, source_file
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -30,14 +32,23 @@ class Oven:
         self.project, self.sources, self.packages = project, sources, packages
         self._kitchens: dict[str, Popen[str]] = {}
         self._cleanup = ExitStack()
+        # An asset that has left the cache is baked when it is read, which may be after `close`.
+        weakref.finalize(self, self._cleanup.close)
 
-    def ask(self, requests: Sequence[Request]) -> list[str]:
-        """The final reply to each request, as canonical text."""
-        return [self._cached_reply(request) for request in requests]
+    def ask(self, request: Request) -> str:
+        """The final reply, as canonical text."""
+        text = json.dumps(request, sort_keys=True)
+        key = fingerprint(self.key_of(request.get("lab", "")), text)
+        # Code from the prose has kitchens of its own, so that it cannot disturb the labs.
+        kitchen = "labs" if "lab" in request else request["op"]
+        return remember("replies", key, lambda: self._reply(kitchen, text).encode()).decode()
 
     def close(self) -> None:
         self._kitchens.clear()
         self._cleanup.close()
+
+    def key_of(self, lab: str) -> str:
+        return self.lab_keys.get(lab, self.key)
 
     @cached_property
     def key(self) -> str:
@@ -55,7 +66,7 @@ class Oven:
             }
             return json.dumps(keys).encode()
 
-        key = fingerprint(self.key, Path(__file__).with_name("dependencies.py").read_bytes())
+        key = fingerprint(self.key, code_version("builder.dependencies"))
         keys: dict[str, str] = json.loads(remember("lab-keys", key, make))
         return keys
 
@@ -65,19 +76,13 @@ class Oven:
         kitchen = folder_fingerprint(Path(__file__).with_name("kitchen"))
         packages = [folder.name for folder in self.packages]
         machine = os.uname().machine if hasattr(os, "uname") else sys.platform
+        numpy = source_file("numpy").with_name("version.py").read_bytes()
         parts: dict[str, list[str | bytes]] = {
-            "": [kitchen, sys.version, machine, _numpy_version(), *packages]
+            "": [kitchen, sys.version, machine, numpy, *packages]
         }
         for path, data in self.sources.items():
             parts.setdefault(unit_of(path), []).extend([path, data])
         return {name: fingerprint(*files) for name, files in parts.items()}
-
-    def _cached_reply(self, request: Request) -> str:
-        text = json.dumps(request, sort_keys=True)
-        key = fingerprint(self.lab_keys.get(request.get("lab", ""), self.key), text)
-        # Code from the prose has kitchens of its own, so that it cannot disturb the labs.
-        kitchen = "labs" if "lab" in request else request["op"]
-        return remember("replies", key, lambda: self._reply(kitchen, text).encode()).decode()
 
     def _reply(self, name: str, request: str) -> str:
         if name not in self._kitchens:
@@ -115,11 +120,3 @@ class Oven:
         self._cleanup.enter_context(kitchen)
         self._cleanup.callback(kitchen.kill)
         return kitchen
-
-
-def _numpy_version() -> bytes:
-    from importlib.util import find_spec  # importing NumPy would take longer than a warm build
-
-    spec = find_spec("numpy")
-    assert spec and spec.origin
-    return Path(spec.origin).with_name("version.py").read_bytes()

@@ -1,12 +1,12 @@
 """The page around the text, and the files that go with it."""
 
-import json
 import re
 
 from builder.assets import Asset, script_json
 from builder.document import Heading, Rendered
 from builder.download import source_download
 from builder.embeds import Baked
+from builder.goldens import INDEX_FILE, golden_index
 from builder.project import Project
 from builder.runtime import Runtime, page_notices
 from builder.site import Site
@@ -15,7 +15,7 @@ from builder.templates import fill
 from builder.toolchain import SITE_ASSETS, bundle
 from lab_core.kit.words import all_words
 
-GOLDENS_VERSION = 1
+BODY_MARK = "<!--labpress:body-->"
 LENGTHY = 200_000  # characters of HTML past which one layout would stall the page
 NOTICES = "third-party-notices.txt"
 SENT_WORDS = ("page.", "runtime.", "cell.", "checkpoint.")  # those that the page's scripts say
@@ -24,29 +24,26 @@ EMBED_SHEETS = ("plot", "controls", "lab", "cell", "checkpoint")
 
 
 def assemble(
-    project: Project, page: Rendered, parts: list[Baked], runtime: Runtime | None, sources: Sources
+    project: Project, page: Rendered, baked: Baked, runtime: Runtime | None, sources: Sources
 ) -> Site:
     settings = project.settings
     config = {"words": {k: word for k, word in all_words().items() if k.startswith(SENT_WORDS)}}
-    assets = list(page.assets)
-    for part in parts:
-        config |= part.config
-        assets += part.assets
-    interactive = runtime or any(part.config for part in parts)
+    config |= baked.config
+    interactive = bool(runtime or baked.config)
     script = Asset.of("main.js", bundle("main.js" if interactive else "plain.js"))
-    assets.append(script)
+    assets = [*page.assets, *baked.assets, script]
     files = {NOTICES: (page_notices() + (runtime.notices if runtime else "")).encode()}
-    source = None
+    source, goldens = None, []
     if runtime:
         config["runtime"] = runtime.config
-        source = source_download(sources | {n: s for p in parts for n, s in p.scripts.items()})
-        goldens = [golden for part in parts for golden in part.goldens]
-        assets += [*runtime.assets, source, *goldens]
-        files["goldens.json"] = _golden_index(goldens, sources, assets)
-    sheets = [*TEXT_SHEETS, *(EMBED_SHEETS if parts else ()), "print"]
-    html = fill(
+        source, goldens = source_download(sources | baked.scripts), baked.goldens
+        assets += [*runtime.assets, source]
+        files[INDEX_FILE] = golden_index(goldens, sources, assets)
+    sheets = [*TEXT_SHEETS, *(EMBED_SHEETS if baked.drawers else ()), "print"]
+    # The body goes in afterwards: Jinja would copy its megabytes twice.
+    frame = fill(
         "page.html",
-        page=page,
+        page=page._replace(body=BODY_MARK),
         settings=settings,
         description=settings.get("description") or settings.get("subtitle") or page.title,
         byline=[p for p in (", ".join(settings.get("authors", [])), settings.get("date")) if p],
@@ -54,12 +51,14 @@ def assemble(
         config=script_json(config),
         script=script.path,
         lengthy=len(page.body) > LENGTHY,
-        interactive=bool(interactive),
+        interactive=interactive,
         css=page.font_css + "".join(map(_sheet, sheets)),
         source=source and source.path,
         notices=NOTICES,
     )
-    return Site(html, assets, files, page.allowed)
+    before, _, after = frame.rpartition(BODY_MARK)
+    html = b"".join([before.encode(), page.body.encode(), after.encode()])
+    return Site(html, assets, files, goldens, page.allowed)
 
 
 def _contents(headings: list[Heading]) -> list[tuple[Heading, int]]:
@@ -71,18 +70,3 @@ def _contents(headings: list[Heading]) -> list[tuple[Heading, int]]:
 def _sheet(name: str) -> str:
     css = (SITE_ASSETS / "css" / f"{name}.css").read_text(encoding="utf-8")
     return re.sub(r"(?<=[{};])\s+", "", re.sub(r"/\*.*?\*/", "", css, flags=re.DOTALL))
-
-
-def _golden_index(goldens: list[Asset], sources: Sources, assets: list[Asset]) -> bytes:
-    code = {
-        path: text.decode(errors="replace")
-        for path, text in sources.items()
-        if path.endswith(".py")
-    }
-    index = {
-        "version": GOLDENS_VERSION,
-        "goldens": [golden.path for golden in goldens],
-        "sources": code,
-        "assets": sorted({asset.path for asset in assets}),
-    }
-    return json.dumps(index, indent=1).encode()

@@ -1,15 +1,15 @@
 """What can go wrong in a build, and where in the author's files."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+import errno
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 
 class LabpressError(Exception):
     """A failure whose message tells the user what to do. It is shown without a traceback."""
 
 
-@dataclass(frozen=True, order=True)
-class Location:
+class Location(NamedTuple):
     file: str  # relative to the project, with forward slashes
     line: int
 
@@ -17,8 +17,7 @@ class Location:
         return f"{self.file}:{self.line}"
 
 
-@dataclass(frozen=True, order=True)
-class Problem:
+class Problem(NamedTuple):
     location: Location
     severity: Literal["error", "warning"]
     message: str
@@ -33,12 +32,17 @@ class BuildError(LabpressError):
         self.problems = problems
 
 
-@dataclass
+def refusal(file: str, line: int, message: str) -> BuildError:
+    """One error, after which the build cannot go on."""
+    return BuildError([Problem(Location(file, line), "error", message)])
+
+
 class Problems:
     """Gathers problems, so that one run reports them all."""
 
-    strict: bool = False
-    found: set[Problem] = field(default_factory=set)
+    def __init__(self, strict: bool = False) -> None:
+        self.strict = strict
+        self.found: set[Problem] = set()
 
     def error(self, location: Location, message: str) -> None:
         self.found.add(Problem(location, "error", message))
@@ -49,3 +53,9 @@ class Problems:
     def stop_on_errors(self) -> None:
         if any(problem.severity == "error" for problem in self.found):
             raise BuildError(sorted(self.found))
+
+
+def disk_failure(error: OSError, place: Path) -> LabpressError:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return LabpressError(f"The disk that holds {place} is full. Free some space and try again.")
+    return LabpressError(f"Could not use {error.filename or place}: {error.strerror or error}.")

@@ -1,14 +1,15 @@
 """An author's project: the folder, its main Markdown file and its settings."""
 
+import json
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import yaml
-
-from builder.problems import BuildError, LabpressError, Location, Problem
-from builder.settings import OTHER_TOOLS, check_settings, load_yaml
+from builder.cache import fingerprint, remember
+from builder.problems import LabpressError, Location, refusal
+from builder.safe_yaml import NotYaml, load_yaml
+from builder.settings import OTHER_TOOLS, check_settings
+from builder.versions import code_version
 
 MAX_TEXT_BYTES = 5_000_000
 YAML_MATTER = re.compile(r"---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
@@ -16,14 +17,13 @@ TOML_MATTER = re.compile(r"\+\+\+[ \t]*\n(.*?\n)\+\+\+[ \t]*(?:\n|\Z)", re.DOTAL
 FIRST_SETTING = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[\w-]+[ \t]*[:=]")
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(NamedTuple):
     root: Path
     file: str  # the main Markdown file, relative to root
     text: str  # its text, with blank lines in place of the front matter
     settings: dict[str, Any]  # only those of builder.settings, checked
-    complaints: dict[str, str] = field(default_factory=dict)  # about settings, by key
-    lines: dict[str, int] = field(default_factory=dict)  # of every key in the front matter
+    complaints: dict[str, str]  # about settings, by key
+    lines: dict[str, int]  # of every key in the front matter
 
     def names(self, setting: str) -> list[str]:
         """A setting that holds a list of names."""
@@ -55,12 +55,12 @@ def open_project(path: Path) -> Project:
 def read_text(file: Path, name: str) -> str:
     """The text of an author's file, without a BOM and with plain newlines."""
     if file.stat().st_size > MAX_TEXT_BYTES:
-        raise _refusal(name, 1, f"this file is larger than {MAX_TEXT_BYTES // 10**6} MB")
+        raise refusal(name, 1, f"this file is larger than {MAX_TEXT_BYTES // 10**6} MB")
     try:
         return file.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
-        raise _refusal(name, line, "this is not UTF-8 text; save the file as UTF-8") from None
+        raise refusal(name, line, "this is not UTF-8 text; save the file as UTF-8") from None
 
 
 def split_front_matter(text: str, name: str) -> tuple[dict[str, Any], str]:
@@ -75,11 +75,15 @@ def split_front_matter(text: str, name: str) -> tuple[dict[str, Any], str]:
 
 
 def _yaml(source: str, name: str) -> object:
+    def load() -> bytes:
+        return json.dumps(load_yaml(source, typed=False)).encode()
+
+    key = fingerprint(source, code_version(__name__, "builder.safe_yaml", "yaml"))
     try:
-        return load_yaml(source, typed=False)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 2 if error.problem_mark else 1
-        raise _refusal(name, line, f"the front matter is not YAML: {error.problem}") from None
+        return json.loads(remember("front-matter", key, load))
+    except NotYaml as error:
+        line = 1 if error.line is None else error.line + 2
+        raise refusal(name, line, f"the front matter is not YAML: {error}") from None
 
 
 def _toml(source: str, name: str) -> object:
@@ -88,12 +92,8 @@ def _toml(source: str, name: str) -> object:
     try:
         loaded = tomllib.loads(source)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise _refusal(name, 1, f"the front matter is not TOML: {error}") from None
+        raise refusal(name, 1, f"the front matter is not TOML: {error}") from None
     return {
         key: value if isinstance(value, str | list | dict) else str(value).lower()
         for key, value in loaded.items()
     }
-
-
-def _refusal(name: str, line: int, message: str) -> BuildError:
-    return BuildError([Problem(Location(name, line), "error", message)])

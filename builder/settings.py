@@ -4,10 +4,6 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-import yaml
-
-MAX_YAML_DEPTH = 32
-MAX_YAML_VALUES = 100_000
 PERMISSIONS = ("scripts", "frames", "remote-images")
 ALIASES = {"author": "authors", "lang": "language", "licence": "license", "macros": "math"}
 OTHER_TOOLS = {
@@ -15,34 +11,6 @@ OTHER_TOOLS = {
     *("jupytext", "kernelspec", "jupyter", "format", "output", "engine", "execute"),
     *("short_title", "thumbnail", "nav_order", "sidebar_position", "sidebar_label", "hide"),
 }
-
-
-def load_yaml(text: str, typed: bool = True) -> Any:
-    """Parse YAML of a sane size. Untyped, `title: 1984` and `language: no` stay text."""
-    try:
-        _refuse_absurd(text)
-        return yaml.load(text, yaml.CSafeLoader if typed else yaml.CBaseLoader)
-    except yaml.MarkedYAMLError:
-        raise
-    except (yaml.YAMLError, ValueError) as error:
-        raise yaml.MarkedYAMLError(problem=str(error).partition("\n")[0]) from None
-
-
-def _refuse_absurd(text: str) -> None:
-    count, sizes, opened = 0, dict[str | None, int](), list[tuple[str | None, int]]()
-    for event in yaml.parse(text, yaml.CBaseLoader):
-        if isinstance(event, yaml.CollectionStartEvent):
-            opened.append((event.anchor, count))
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, start = opened.pop()
-            sizes[anchor] = count - start
-        elif isinstance(event, yaml.ScalarEvent):
-            sizes[event.anchor] = 1 + len(event.value) // 100
-        elif isinstance(event, yaml.AliasEvent):
-            count += sizes.get(event.anchor, MAX_YAML_VALUES)
-        count += 1
-        if len(opened) > MAX_YAML_DEPTH or count > MAX_YAML_VALUES:
-            raise ValueError("it is too large or too deeply nested, or has an undefined alias")
 
 
 def _matching(pattern: str) -> Callable[[object], str | None]:
@@ -80,6 +48,10 @@ def _licence(value: object) -> str | None:
     return None if None in parts.values() else "; ".join(f"{k}: {v}" for k, v in parts.items())
 
 
+def _kernel_language(value: object) -> str | None:
+    return _text(value.get("language", "python")) if isinstance(value, dict) else "python"
+
+
 def _macros(value: object) -> dict[str, str] | None:
     if value in ("true", "false"):  # Hugo's and Jekyll's switch for formulas
         return {}
@@ -111,6 +83,7 @@ SETTINGS: dict[str, tuple[Callable[[object], object], str]] = {
         _list_of(_matching(f"({'|'.join(PERMISSIONS)})$")),
         f"any of {', '.join(PERMISSIONS)}",
     ),
+    "kernelspec": (_kernel_language, "a mapping, as Jupyter writes it"),
     "smartquotes": (lambda value: {"true": True, "false": False}.get(str(value)), "true or false"),
 }
 

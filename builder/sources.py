@@ -7,7 +7,7 @@ from string import Formatter
 
 import lab_core
 from builder.document.embed import Embed
-from builder.problems import BuildError, LabpressError, Location, Problem
+from builder.problems import BuildError, LabpressError, Location, Problem, refusal
 from builder.project import Project
 from lab_core.kit.words import SHIPPED_OVERRIDES, default_words
 
@@ -65,10 +65,9 @@ def project_words(root: Path) -> dict[str, str]:
     try:
         words = json.loads(text)
     except json.JSONDecodeError as error:
-        problem = Problem(Location(WORDS_FILE, error.lineno), "error", f"not JSON: {error.msg}")
-        raise BuildError([problem]) from None
+        raise refusal(WORDS_FILE, error.lineno, f"not JSON: {error.msg}") from None
     if not isinstance(words, dict):
-        raise BuildError([Problem(Location(WORDS_FILE, 1), "error", "this must be a JSON object")])
+        raise refusal(WORDS_FILE, 1, "this must be a JSON object")
     problems = [
         Problem(Location(WORDS_FILE, text.partition(f'"{key}"')[0].count("\n") + 1), "error", fault)
         for key, word in words.items()

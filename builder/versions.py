@@ -1,4 +1,4 @@
-"""Cache keys for libraries that a warm build must not import."""
+"""Cache keys for code, which a warm build may not even import."""
 
 from functools import cache
 from importlib.util import find_spec
@@ -8,8 +8,12 @@ from builder.cache import fingerprint
 
 
 @cache
-def library_version(package: str) -> str:
-    """Changes with every release of a package whose __init__.py states its version."""
-    spec = find_spec(package)
+def code_version(*modules: str) -> str:
+    """A hash of the modules' source. A library's __init__.py serves, as it states the version."""
+    return fingerprint(*(source_file(module).read_bytes() for module in modules))
+
+
+def source_file(module: str) -> Path:
+    spec = find_spec(module)
     assert spec and spec.origin
-    return fingerprint(Path(spec.origin).read_bytes())
+    return Path(spec.origin)

@@ -2,12 +2,11 @@
 
 import json
 import re
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from builder.cache import fingerprint, remember
 from builder.document.tree import escape
-from builder.versions import library_version
+from builder.versions import code_version
 
 if TYPE_CHECKING:
     from pybtex.database import Entry, Person  # type: ignore[import-untyped]
@@ -24,7 +23,7 @@ class Work(NamedTuple):
 
 def read_bibtex(text: str) -> tuple[dict[str, Work], list[tuple[int, str]]]:
     """The works by key, and the line and text of each problem."""
-    key = fingerprint(text, Path(__file__).read_bytes(), library_version("pybtex"))
+    key = fingerprint(text, code_version(__name__, "pybtex", "latexcodec"))
     works, faults = json.loads(remember("bibliographies", key, lambda: _parse(text)))
     return {name: Work(*work) for name, work in works.items()}, faults
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from string import ascii_lowercase
 
 from builder.document.model import Document, Judge
-from builder.document.tree import Node, escape, walk
+from builder.document.tree import Node, escape
 from lab_core.kit.words import say
 
 ITEM = re.compile(r"(.*?)(-?)@([^\s,;]+)(.*)", re.DOTALL)
@@ -14,7 +14,7 @@ ITEM = re.compile(r"(.*?)(-?)@([^\s,;]+)(.*)", re.DOTALL)
 class Citations:
     def __init__(self, document: Document, judge: Judge) -> None:
         self.works, self.judge = document.works, judge
-        nodes = list(walk(document.parts))
+        nodes = document.nodes
         keys = {node.text for node in nodes if node.kind == "mention"}
         keys |= {item[3] for node in nodes if node.kind == "cite" for item in _items(node) if item}
         self.cited = sorted(keys & self.works.keys(), key=self._order)

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from builder.problems import Location
 
 
-@dataclass(frozen=True)
-class EmbedKind:
+class EmbedKind(NamedTuple):
     name: str
     body: Literal["markdown", "code", "role"]
     options: frozenset[str] = frozenset()  # besides label and name, which every directive takes

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 AMS = re.compile(
     r"(\s*)\\begin\{(equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)(\*?)\}"
@@ -27,8 +27,7 @@ ALIGNED = re.compile(r"(\s*)\\begin\{aligned\}(.*)\\end\{aligned\}(\s*)", re.DOT
 SPECIAL_IN_TEXT = re.compile(r"(?<!\\)(?:[_&%]|#(?!\d))")
 
 
-@dataclass
-class Equation:
+class Equation(NamedTuple):
     tex: str
     number: str  # to set beside it; the rows of an alignment carry their own
     labels: list[tuple[str, str]]  # each with its number

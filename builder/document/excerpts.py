@@ -5,6 +5,7 @@ import textwrap
 
 from builder.cache import fingerprint, remember
 from builder.document.files import Missing
+from builder.versions import code_version
 
 RANGE = re.compile(r"\s*(\d{0,9})(-?)(\d{0,9})\s*")
 
@@ -13,7 +14,7 @@ def excerpt(text: str, options: dict[str, str], name: str) -> tuple[str, int]:
     """The selected text, and the line on which it starts."""
     lines = list(enumerate(text.split("\n"), 1))
     if symbols := options.get("pyobject"):
-        key = fingerprint(text, symbols, "spans 1")
+        key = fingerprint(text, symbols, code_version(__name__))
         spans = remember("symbols", key, lambda: _spans(text, symbols, name).encode()).decode()
         pieces = (excerpt(text, {"lines": span}, name)[0] for span in spans.split(","))
         lines = list(enumerate("\n\n".join(map(textwrap.dedent, pieces)).split("\n"), 1))
@@ -29,9 +30,8 @@ def excerpt(text: str, options: dict[str, str], name: str) -> tuple[str, int]:
             line for part in ranges.split(",", 99) for line in lines[_slice(part, len(lines), name)]
         ]
     selected = "\n".join(line for _, line in lines).rstrip("\n") + "\n"
-    return textwrap.dedent(selected) if "dedent" in options else selected, lines[0][
-        0
-    ] if lines else 1
+    first_line = lines[0][0] if lines else 1
+    return textwrap.dedent(selected) if "dedent" in options else selected, first_line
 
 
 def _slice(written: str, count: int, name: str) -> slice:

@@ -4,11 +4,9 @@ import json
 import re
 from dataclasses import dataclass, field
 
-import yaml
-
 from builder.document.tree import Part, problem
 from builder.problems import Location
-from builder.settings import load_yaml
+from builder.safe_yaml import NotYaml, load_yaml
 
 OPTION = re.compile(r"[ \t]*:([\w-]+):(?:[ \t]+(.*(?:\n[ \t]{2,}[^\s:].*)*)|[ \t]*)(?:\n|\Z)")
 YAML_BLOCK = re.compile(r"\n*---+[ \t]*\n(.*?\n)??---+[ \t]*(?:\n|\Z)", re.DOTALL)
@@ -30,9 +28,9 @@ class Directive:
         if block := YAML_BLOCK.match(self.body):
             try:
                 loaded = load_yaml(block[1] or "{}")
-            except yaml.MarkedYAMLError as error:
-                line = self.body_line + 1 + (error.problem_mark.line if error.problem_mark else 0)
-                message = f"the options of {{{self.name}}} are not YAML: {error.problem}"
+            except NotYaml as error:
+                line = self.body_line + 1 + (error.line or 0)
+                message = f"the options of {{{self.name}}} are not YAML: {error}"
                 return [problem("fault", Location(self.location.file, line), message)]
             if isinstance(loaded, dict):
                 self.options |= {str(key): _text(value) for key, value in loaded.items()}

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Callable
 
 from builder.document.model import Document, Judge
-from builder.document.tree import Node, Part, escape, walk
+from builder.document.tree import Node, Part, escape
 from lab_core.kit.words import say
 
 
 class Footnotes:
     def __init__(self, document: Document, judge: Judge) -> None:
         self.judge = judge
-        self.notes = [node for node in walk(document.parts) if node.kind == "footnote"]
+        self.notes = document.of_kind("footnote")
         self.named: dict[tuple[str, str], Node] = {}
         for note in self.notes:  # each included file may have its own [^1]
             self.named.setdefault((note.location.file, note.text.lower()), note)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from builder.document.equations import is_balanced
 from builder.document.katex import DEFINITION, Formula, Typeset, typeset
 from builder.document.model import Document, Judge
-from builder.document.tree import Node, brief, escape, walk
+from builder.document.tree import Node, brief, escape
 from builder.problems import Location
 
 MAX_FORMULA = 20_000  # characters
@@ -23,7 +23,7 @@ class Formulas:
     def __init__(self, document: Document, judge: Judge) -> None:
         self.document, self.judge = document, judge
         self.glyphs: dict[str, set[str]] = defaultdict(set)
-        nodes = [node for node in walk(document.parts) if node.kind == "math"]
+        nodes = document.of_kind("math")
         project = document.project
         formulas = [Formula(self._tex(node), "display" in node.attrs) for node in nodes]
         results = typeset(

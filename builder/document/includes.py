@@ -1,40 +1,38 @@
 """The main file and all that it includes, as one tree."""
 
-import pickle
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
-from builder.cache import fingerprint, folder_fingerprint, recall, store
+import lab_core
 from builder.document.embed import EmbedKind
 from builder.document.excerpts import excerpt
 from builder.document.files import Missing, Outside, find_text
 from builder.document.tree import MAX_NESTING, Gravity, Node, Part, escape, problem, walk
+from builder.document.trees import Trees
 from builder.problems import BuildError
 from builder.project import MAX_TEXT_BYTES, Project, read_text, split_front_matter
-from builder.versions import library_version
 
 MAX_INCLUDES = 1000
-INSTALLED = Path(__file__).parents[2]  # holds lab_core
+LAB_CORE = Path(lab_core.__file__).parent
 
 
 class Includer:
     def __init__(self, project: Project, kinds: Sequence[EmbedKind]) -> None:
-        self.project, self.kinds = project, kinds
+        self.project, self.trees = project, Trees(project, kinds)
         self.count, self.size = 0, len(project.text)
 
     def read(self, file: str, text: str, line: int = 1, chain: tuple[str, ...] = ()) -> list[Part]:
-        parts = self._tree(file, text, line)
-        for node in [node for node in walk(parts) if node.kind.endswith("include")]:
+        parts = self.trees.read(file, text, line)
+        for node in walk(parts):
+            if not node.kind.endswith("include"):
+                continue
             try:
                 self._fill(node, (*chain, file))
             except Missing as missing:
                 gravity: Gravity = "error" if isinstance(missing, Outside) else "fault"
                 shown = f'<p class="foreign">{escape(node.text)}</p>'
-                node.kind, node.children = (
-                    "group",
-                    [problem(gravity, node.location, str(missing)), shown],
-                )
+                node.kind = "group"
+                node.children = [problem(gravity, node.location, str(missing)), shown]
             except BuildError as error:
                 node.kind = "group"
                 node.children = [problem("error", p.location, p.message) for p in error.problems]
@@ -70,34 +68,5 @@ class Includer:
         except Missing:
             if not (literal and node.text.startswith("lab_core/")):
                 raise
-            return node.text, find_text(
-                INSTALLED / "lab_core", "-", node.text.removeprefix("lab_core/")
-            )
+            return node.text, find_text(LAB_CORE, "-", node.text.removeprefix("lab_core/"))
         return file.relative_to(root).as_posix(), file
-
-    def _tree(self, file: str, text: str, line: int) -> list[Part]:
-        """Each file keeps its last tree, so that an edit costs the reading of one file."""
-        smartquotes = self.project.settings.get("smartquotes", False)
-        kinds = [vars(kind) | {"options": sorted(kind.options)} for kind in self.kinds]
-        slot = fingerprint(str(self.project.root), file, str(line))
-        key = fingerprint(text, repr((file, line, kinds, smartquotes)), _reader_version()).encode()
-        entry = recall("trees", slot)
-        if entry and entry.startswith(key):
-            tree: list[Part] = pickle.loads(entry[len(key) :])
-            return tree
-        from builder.document.reader import Reader
-
-        tree = Reader(file, self.kinds, smartquotes).read(text, line)
-        store("trees", slot, key + pickle.dumps(tree))
-        return tree
-
-
-@cache
-def _reader_version() -> str:
-    here = Path(__file__).parent
-    settings = (here.parent / "settings.py").read_bytes()
-    return fingerprint(
-        folder_fingerprint(here),
-        settings,
-        *map(library_version, ("markdown_it", "mdit_py_plugins")),
-    )

@@ -3,29 +3,28 @@
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import count, pairwise
+from typing import NamedTuple
 
-from builder.document.equations import mend_tex, number_equation
-from builder.document.tree import Node, Part, plain_text, walk
+from builder.document.equations import number_equation
+from builder.document.tree import Node, Part, plain_text
 from builder.problems import Location
 
 TAKES_A_TARGET = ("heading", "math", "figure", "callout", "embed", "code", "grid")
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     id: str
     node: Node
     number: str
 
 
-@dataclass
 class Labels:
-    targets: dict[str, Target] = field(default_factory=dict)
-    repeats: list[tuple[Location, str]] = field(default_factory=list)
-    _folded: dict[str, Target] = field(default_factory=dict)
-    _slugs: Counter[str] = field(default_factory=Counter)
+    def __init__(self) -> None:
+        self.targets: dict[str, Target] = {}
+        self.repeats: list[tuple[Location, str]] = []
+        self._folded: dict[str, Target] = {}
+        self._slugs = Counter[str]()
 
     def find(self, label: str) -> Target | None:
         """As in MyST, case and spacing do not matter."""
@@ -60,16 +59,13 @@ def slug(text: str) -> str:
     return "".join(kept).replace(" ", "-") or "section"
 
 
-def assign_labels(parts: list[Part]) -> Labels:
+def assign_labels(parts: list[Part], nodes: list[Node]) -> Labels:
     """Number the nodes, and turn each one's label into its id."""
-    for siblings in (parts, *(node.children for node in walk(parts))):
+    for siblings in (parts, *(node.children for node in nodes if node.children)):
         _hand_on_targets(siblings)
     labels = Labels()
     counters: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
-    nodes = list(walk(parts))
     for node in nodes:
-        if node.kind == "math":
-            node.text = mend_tex(node.text)
         if node.kind == "math" and "display" in node.attrs:
             _number_equation(node, labels, counters["equation"])
             continue

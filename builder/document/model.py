@@ -1,6 +1,6 @@
 """A parsed document, and the rule for which of its faults stop a build."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from builder.document.bibliography import Work
 from builder.document.embed import Embed
@@ -10,8 +10,7 @@ from builder.problems import Location, Problems
 from builder.project import Project
 
 
-@dataclass(frozen=True)
-class Judge:
+class Judge(NamedTuple):
     """A labpress chapter must be whole. A page written for another tool is built as it stands."""
 
     problems: Problems
@@ -26,15 +25,18 @@ class Judge:
         (self.fault if self.excerpt else self.problems.error)(location, message)
 
 
-@dataclass
-class Document:
+class Document(NamedTuple):
     project: Project
     parts: list[Part]
+    nodes: list[Node]  # all of them, in reading order
     native: bool
     excerpt: bool
     labels: Labels
     works: dict[str, Work]
-    embed_of: dict[Node, Embed] = field(default_factory=dict)
+    embed_of: dict[Node, Embed]
+
+    def of_kind(self, kind: str) -> list[Node]:
+        return [node for node in self.nodes if node.kind == kind]
 
     @property
     def embeds(self) -> list[Embed]:

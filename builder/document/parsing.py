@@ -21,7 +21,7 @@ def parse(project: Project, kinds: Sequence[EmbedKind], problems: Problems) -> D
     includer = Includer(project, kinds)
     parts = _front(project, includer) + includer.read(project.file, project.text)
     _cut_deep_nesting(parts, 0)
-    nodes = list(walk(parts))
+    nodes = walk(parts)
     foreign = project.for_another_tool or any(n.attrs.get("gravity") == "foreign" for n in nodes)
     native = project.file == "index.md" and not foreign
     native |= any(n.kind == "embed" and n.attrs["kind"] not in SHARED_WITH_MYST for n in nodes)
@@ -35,13 +35,13 @@ def parse(project: Project, kinds: Sequence[EmbedKind], problems: Problems) -> D
     for node in nodes:
         if node.kind == "problem":
             reports.get(node.attrs["gravity"], problems.warning)(node.location, node.text)
-    labels = assign_labels(parts)
+    labels = assign_labels(parts, nodes)
     for location, message in labels.repeats:
         judge.fault(location, message)
 
-    document = Document(project, parts, native, excerpt, labels, _works(project, nodes, judge))
-    _gather_embeds(parts, None, document.embed_of)
-    return document
+    works, embed_of = _works(project, nodes, judge), dict[Node, Embed]()
+    _gather_embeds(parts, None, embed_of)
+    return Document(project, parts, nodes, native, excerpt, labels, works, embed_of)
 
 
 def _front(project: Project, includer: Includer) -> list[Part]:
@@ -119,4 +119,5 @@ def _gather_embeds(parts: list[Part], parent: Embed | None, found: dict[Node, Em
             )
             if parent:
                 parent.children.append(found[node])
-        _gather_embeds(node.caption + node.children, found.get(node, parent), found)
+        if node.caption or node.children:
+            _gather_embeds(node.caption + node.children, found.get(node, parent), found)

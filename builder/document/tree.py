@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -36,13 +36,15 @@ def problem(gravity: Gravity, location: Location, message: str) -> Node:
     return Node("problem", location, message, {"gravity": gravity})
 
 
-def walk(parts: Iterable[Part]) -> Iterator[Node]:
+def walk(parts: Iterable[Part]) -> list[Node]:
     """Every node, in reading order."""
+    nodes = []
     for part in parts:
         if isinstance(part, Node):
-            yield part
+            nodes.append(part)
             if part.caption or part.children:
-                yield from walk(part.caption + part.children)
+                nodes += walk(part.caption + part.children)
+    return nodes
 
 
 def plain_text(parts: Iterable[Part]) -> str:

@@ -1,7 +1,7 @@
 """The tree to HTML: one method for each kind of node."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from builder.document.citations import Citations
 from builder.document.embed import Draw
@@ -23,8 +23,7 @@ COLUMN_CHARACTERS = 82  # of code that fit the text's column
 UNTITLED = ("admonition", "margin", "sidebar", "aside", "topic", "tab")
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(NamedTuple):
     level: int
     id: str
     html: str  # without links, so that it can be one

@@ -29,7 +29,7 @@ def bake(embeds: list[Embed], oven: Oven, problems: Problems) -> Baked:
         else:
             problems.error(embed.location, "write a claim as {claim}`words <assertion>`")
     pieces = [(embed.kind, text) for embed, text in code.items()]
-    [reply] = oven.ask([{"op": "values", "pieces": pieces, "lab_keys": oven.lab_keys}])
+    reply = oven.ask({"op": "values", "pieces": pieces, "lab_keys": oven.lab_keys})
     for embed, answer in zip(code, json.loads(reply)["answers"], strict=True):
         if "text" in answer:
             shown[embed] = answer["text"]
@@ -42,4 +42,8 @@ def bake(embeds: list[Embed], oven: Oven, problems: Problems) -> Baked:
             shown[embed] = embed.text
         elif "error" in answer:
             problems.error(embed.location, answer["error"])
-    return Baked(lambda embed, words: escape(shown.get(embed, "")) + words)
+
+    def draw(embed: Embed, words: str) -> str:
+        return escape(shown.get(embed, "")) + words
+
+    return Baked({kind.name: draw for kind in KINDS})

@@ -23,7 +23,7 @@ LAB = re.compile(r'<div class="lab-frame">(?:[^<]++|<(?!/figure>))*+')
 OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
 BLANK = Site(
     f'<!doctype html><html lang="en"><head><meta charset="utf-8">{HEAD_MARK}'
-    "<title>labpress</title></head><body></body></html>",
+    "<title>labpress</title></head><body></body></html>".encode(),
     assets=[],
     files={},
 )
@@ -48,8 +48,8 @@ class Edition:
         script = f'<script defer src="{SCRIPT}" data-version="{self.version}"></script>'
         allowed = dict(self.site.allowed)
         allowed["connect-src"] = [*allowed.get("connect-src", ()), f"http://{host}{NEWS}"]
-        html = self.site.html.replace(HEAD_MARK, HEAD_MARK + script, 1)
-        return hosted_page(replace(self.site, html=html, allowed=allowed))
+        html = self.site.html.replace(HEAD_MARK.encode(), (HEAD_MARK + script).encode(), 1)
+        return b"".join(hosted_page(self.site._replace(html=html, allowed=allowed)))
 
     def file(self, path: str) -> bytes | None:
         return self.assets[path].read() if path in self.assets else self.site.files.get(path)
@@ -65,7 +65,7 @@ class Preview:
         """Whether this is news."""
         # An open page may still ask for the files of the build before.
         assets = {asset.path: asset for asset in [*self.edition.site.assets, *site.assets]}
-        return self._publish(Edition(site, content_hash(hosted_page(site)), "", assets))
+        return self._publish(Edition(site, content_hash(b"".join(hosted_page(site))), "", assets))
 
     def fail(self, error: str) -> bool:
         return self._publish(replace(self.edition, error=error))

@@ -1,77 +1,80 @@
 """From an assembled page to the files that are published."""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
 from html import escape
 from pathlib import Path
+from typing import NamedTuple
 
 from builder.assets import Asset
+from builder.goldens import INDEX_FILE
 from builder.problems import LabpressError
-from builder.site.folder import PAGE, Folder, seal
-from builder.site.policy import HEAD_MARK, policy_tag
+from builder.site.checksums import seal
+from builder.site.folder import PAGE, Folder
+from builder.site.marks import at_marks
+from builder.site.pieces import Pieces, size_of, spliced
+from builder.site.policy import policy_tag
 from builder.site.single import one_file
 from lab_core.kit.words import say
 
-GOLDENS = "goldens.json"
-GOLDEN_FILES = "assets/goldens-"
-OFFLINE_MARK = "<!--labpress:offline-->"
 OFFLINE_FILE = "offline.html"
-TITLE = re.compile(r'<title>([^<"]{1,100})</title>')
+TITLE = re.compile(rb'<title>([^<"]+)</title>')
+LONGEST_TITLE = 100  # characters that may name the offline copy
 LARGEST_FILE = 25_000_000  # bytes; the tightest limit among common static hosts
 
 
-@dataclass(frozen=True)
-class Site:
-    html: str  # with HEAD_MARK first in its head, and OFFLINE_MARK where the download link goes
-    assets: list[Asset]
-    files: dict[str, bytes]  # those with fixed names: goldens.json, the notices, the source
+class Site(NamedTuple):
+    html: bytes  # with the marks of builder.site.marks
+    assets: list[Asset]  # all that the page may load
+    files: dict[str, bytes]  # those with fixed names: the index of goldens, and the notices
+    goldens: Sequence[Asset] = ()  # which only `verify` reads
     # What the author has allowed, as sources by directive: {"img-src": ["https://a.example"]}
-    allowed: Mapping[str, Collection[str]] = field(default_factory=dict)
+    allowed: Mapping[str, Collection[str]] = {}
 
 
 def write_site(site: Site, folder: Path, single_file: bool = False) -> Path:
     """Make `folder` hold this site in place of an earlier one, and return the page."""
     with Folder.locked(folder) as target:
-        # Goldens are large, and only a single file needs their bytes.
-        goldens = [] if single_file else [a.path for a in site.assets if GOLDEN_FILES in a.path]
-        kept = list(filter(target.holds, goldens))
-        assets = {
-            a.path: target.held(a.path) or a.read() for a in site.assets if a.path not in kept
-        }
+        assets = {asset.path: target.held(asset.path) or asset.read() for asset in site.assets}
         if single_file:
-            page = _offline(site, assets)
-            if GOLDENS in site.files:
-                from builder.site.goldens import with_goldens
-
-                page = with_goldens(page, site.files[GOLDENS], assets)
-            target.publish({PAGE: seal(page)})
+            target.publish({PAGE: [_single_file(site, assets)]})
         else:
-            target.publish(_hosted(site, assets), kept)
+            kept = [golden.path for golden in site.goldens if target.holds(golden.path)]
+            goldens = {each.path: each.read() for each in site.goldens if each.path not in kept}
+            target.publish(_hosted(site, assets, goldens), kept)
     return folder / PAGE
 
 
-def hosted_page(site: Site, offline_link: str = "") -> bytes:
-    head = policy_tag(site.allowed, own=["'self'"])
-    return site.html.replace(HEAD_MARK, head, 1).replace(OFFLINE_MARK, offline_link).encode()
+def hosted_page(site: Site, offline_link: str = "") -> Pieces:
+    policy = policy_tag(site.allowed, own=["'self'"])
+    return spliced(site.html, at_marks(site.html, policy, offline_link))
 
 
-def _hosted(site: Site, assets: dict[str, bytes]) -> dict[str, bytes]:
-    files = {**assets, **site.files, ".nojekyll": b""}
-    offline, link = _offline(site, assets), ""
-    if len(offline) <= LARGEST_FILE:
+def _single_file(site: Site, assets: dict[str, bytes]) -> bytes:
+    from builder.site.carried import goldens_block
+
+    index = site.files.get(INDEX_FILE)
+    appendix = goldens_block(index, site.goldens) if index else b""
+    return seal(b"".join(one_file(site.html, assets, site.files, site.allowed, appendix)))
+
+
+def _hosted(site: Site, assets: dict[str, bytes], goldens: dict[str, bytes]) -> dict[str, Pieces]:
+    whole = {**assets, **goldens, **site.files, ".nojekyll": b""}
+    files: dict[str, Pieces] = {path: [data] for path, data in whole.items()}
+    offline = one_file(site.html, assets, site.files, site.allowed)
+    if size_of(offline) <= LARGEST_FILE:
         files[OFFLINE_FILE] = offline
-        name = f"{title[1]}.html" if (title := TITLE.search(site.html)) else OFFLINE_FILE
-        link = f'<a href="{OFFLINE_FILE}" download="{name}">{escape(say("page.offline"))}</a>'
-    files[PAGE] = hosted_page(site, link)
-    for path, data in files.items():
-        if len(data) > LARGEST_FILE:
+    files[PAGE] = hosted_page(site, _offline_link(site) if OFFLINE_FILE in files else "")
+    for path, pieces in files.items():
+        if (size := size_of(pieces)) > LARGEST_FILE:
             raise LabpressError(
-                f"{path} would be {len(data) / 1e6:.1f} MB, and some hosts refuse a file over "
+                f"{path} would be {size / 1e6:.1f} MB, and some hosts refuse a file over "
                 f"{LARGEST_FILE // 10**6} MB. Make it smaller, or build with --single-file."
             )
     return files
 
 
-def _offline(site: Site, assets: dict[str, bytes]) -> bytes:
-    return one_file(site.html.replace(OFFLINE_MARK, ""), assets, site.files, site.allowed)
+def _offline_link(site: Site) -> str:
+    title = found[1].decode() if (found := TITLE.search(site.html)) else ""
+    name = f"{title}.html" if 0 < len(title) <= LONGEST_TITLE else OFFLINE_FILE
+    return f'<a href="{OFFLINE_FILE}" download="{name}">{escape(say("page.offline"))}</a>'

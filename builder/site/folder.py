@@ -6,80 +6,26 @@ after all that it needs, and what the old page needed is deleted last. So a read
 site at every moment, whenever the build stops.
 """
 
-import errno
 import json
 import os
 import shutil
 import sys
-import zlib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import Self
 
-from builder.assets import HASH_LENGTH, content_hash
 from builder.cache import cache_folder, fingerprint
-from builder.problems import LabpressError
+from builder.problems import LabpressError, disk_failure
+from builder.site.checksums import checksum, file_checksum, is_sealed
+from builder.site.pieces import Pieces, write_pieces
 
 PAGE = "index.html"
 RECORD = ".labpress.json"
 RECORD_VERSION = 1
 DRAFTS = ".labpress-drafts"
-SHIPPED_FOLDERS = ("labs", "data")
-SEAL = b"<!--labpress %s-->\n"
 
 type Record = dict[str, list[str]]  # a path has several checksums while it is being replaced
-
-
-def seal(page: bytes) -> bytes:
-    """A lone file ends with its own hash, in place of a record."""
-    return page + SEAL % content_hash(page).encode()
-
-
-def is_sealed(page: bytes) -> bool:
-    ending = len(SEAL % b"") + HASH_LENGTH
-    return page.endswith(b"-->\n") and seal(page[:-ending]) == page
-
-
-def checksum(data: bytes) -> str:
-    """Enough to notice an edit or damage, and three times as fast as SHA-256."""
-    return f"{len(data)}:{zlib.crc32(data):08x}"
-
-
-def file_checksum(file: Path) -> str:
-    """The same of a file, through one small buffer, which is quicker than holding it all."""
-    size = crc = 0
-    buffer = memoryview(bytearray(1 << 18))
-    with file.open("rb", buffering=0) as stream:
-        while count := stream.readinto(buffer):
-            size, crc = size + count, zlib.crc32(buffer[:count], crc)
-    return f"{size}:{crc:08x}"
-
-
-def disk_failure(error: OSError, place: Path) -> LabpressError:
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return LabpressError(f"The disk that holds {place} is full. Free some space and try again.")
-    return LabpressError(f"Could not use {error.filename or place}: {error.strerror or error}.")
-
-
-def check_output(output: Path, path: Path) -> None:
-    """Refuse, before any work, a folder that the chapter at `path` cannot be built into."""
-    if output.suffix.lower() in (".html", ".htm") and not output.is_dir():
-        raise LabpressError(
-            f"-o names a folder, and the page is its {PAGE}. Try -o {output.with_suffix('')}; "
-            "a page made with --single-file can then be renamed."
-        )
-    root = path if path.is_dir() else path.parent
-    for name in SHIPPED_FOLDERS:
-        if output.resolve().is_relative_to((root / name).resolve()):
-            raise LabpressError(
-                f"{output} is in the project's {name}/, so the next build would take the site "
-                "for source and publish it again. Name another folder with -o."
-            )
-    for place in (output / "assets", output, *output.parents):
-        if os.path.lexists(place) and not place.is_dir():
-            what = "a file" if place.exists() else "a broken link"
-            raise LabpressError(f"{place} is {what}. Move it, or name another folder with -o.")
 
 
 class Folder:
@@ -106,9 +52,9 @@ class Folder:
     def holds(self, path: str) -> bool:
         return self._checksum_on_disk(path) in self.record.get(path, ())
 
-    def publish(self, files: Mapping[str, bytes], kept: Collection[str] = ()) -> None:
+    def publish(self, files: Mapping[str, Pieces], kept: Collection[str] = ()) -> None:
         """`kept` names more files of the site, which the folder already `holds`."""
-        checksums = {path: self._checksum_of(path, data) for path, data in files.items()}
+        checksums = {path: self._checksum_of(path, pieces) for path, pieces in files.items()}
         changed = [path for path in files if self._needs_writing(path, checksums[path])]
         changed.sort(key=lambda path: (not path.startswith("assets/"), path == PAGE))
         ours = {path: [checksums[path]] for path in files if path in changed or path in self.record}
@@ -121,7 +67,7 @@ class Folder:
         drafts.mkdir()
         try:
             for number, path in enumerate(changed):
-                (drafts / str(number)).write_bytes(files[path])
+                write_pieces(drafts / str(number), files[path])
             both = {
                 path: sorted({*self.record.get(path, ()), *ours.get(path, ())})
                 for path in self.record | ours
@@ -136,10 +82,10 @@ class Folder:
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
 
-    def _checksum_of(self, path: str, data: bytes) -> str:
+    def _checksum_of(self, path: str, pieces: Pieces) -> str:
         """An asset's name stands for its content, so one that is held is not summed again."""
         found = self._checksums.get(path)
-        return found if found and found in self.record.get(path, ()) else checksum(data)
+        return found if found and found in self.record.get(path, ()) else checksum(pieces)
 
     def _needs_writing(self, path: str, wanted: str) -> bool:
         file = self.root / path
@@ -181,7 +127,7 @@ class Folder:
     def _read(self, path: str) -> bytes | None:
         file = self.root / path
         data = file.read_bytes() if file.is_file() else None
-        self._checksums[path] = None if data is None else checksum(data)
+        self._checksums[path] = None if data is None else checksum([data])
         return data
 
     def _read_record(self) -> Record:
@@ -203,7 +149,7 @@ class Folder:
             return
         draft = self.root / DRAFTS / RECORD
         stored = {"version": RECORD_VERSION, "files": record}
-        draft.write_bytes(json.dumps(stored, sort_keys=True).encode() + b"\n")
+        write_pieces(draft, [json.dumps(stored, sort_keys=True).encode(), b"\n"])
         draft.replace(self.root / RECORD)
 
 

@@ -3,20 +3,23 @@
 import io
 import re
 from base64 import b64encode
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from html import escape, unescape
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from builder.cache import fingerprint, remember
+from builder.site.marks import at_marks
 from builder.site.media import media_type
-from builder.site.policy import HEAD_MARK, policy_tag
+from builder.site.pieces import Pieces, Span, spliced
+from builder.site.policy import policy_tag
+from builder.versions import code_version
 
 LONG_TEXT = 100_000  # bytes
-END = b"</body>"
+BODY_END, SCRIPT_END = b"</body>", b"</script>"
 
 # Text in the page has its "<" escaped, so these match markup and never prose or code samples.
-SCRIPT = re.compile(r'<script\b([^<>]*?) src="(assets/[^"]+)"([^<>]*)></script>')
+SCRIPT = re.compile(r'<script\b([^<>]*?) src="(assets/[^"]+)"([^<>]*)>[^<]*</script>')
 HINT = re.compile(r'<link\b(?=[^<>]*\brel="(?:preload|prefetch)")[^<>]*>')
 LINK = re.compile(r'<a\b([^<>]*?) href="([^"#:]+)"')
 ASSET = re.compile(r"""assets/[^"'<>/]*?\.[0-9a-f]{12}(?:\.\w+)?""")
@@ -24,16 +27,17 @@ BLOCK = re.compile(rb'<script type="text/plain" data-asset="([^"]+)">(labpressAs
 
 
 def one_file(
-    html: str,
+    page: bytes,
     assets: Mapping[str, bytes],
     files: Mapping[str, bytes],
     allowed: Mapping[str, Collection[str]],
-) -> bytes:
+    appendix: bytes = b"",
+) -> Pieces:
     late = {path: data for path, data in assets.items() if path.endswith(".js")}
     media = {path: data for path, data in assets.items() if path not in late}
     linked = {**assets, **files}
     code: list[bytes] = []
-    deferred: list[bytes] = []
+    deferred: Pieces = []
 
     def script(tag: re.Match[str]) -> str:
         path = _path(tag[2])
@@ -59,20 +63,42 @@ def one_file(
         path = _path(address[0])
         return _data_address(path, media[path]) if path in media else address[0]
 
-    html = SCRIPT.sub(script, ASSET.sub(medium, LINK.sub(link, HINT.sub("", html))))
-    blocks: list[bytes] = []
+    changes: dict[Span, Pieces] = {}
+    for start, end in _tags_naming(page, ["assets/", *files]):
+        html = HINT.sub("", page[start:end].decode())
+        html = SCRIPT.sub(script, ASSET.sub(medium, LINK.sub(link, html)))
+        changes[start, end] = [html.encode()]
+    blocks: Pieces = []
     for path, data in late.items():
         if not data.startswith(b"labpressAsset("):  # code that the page will run on demand
             code.append(data := _inline_code(data))
         blocks += [b'<script type="text/plain" data-asset="%s">' % escape(path).encode()]
         blocks += [data, b"</script>\n"]
-    page = html.replace(HEAD_MARK, policy_tag(allowed, inline=code), 1).encode()
-    text, end, rest = page.rpartition(END)
-    return b"".join([text, *deferred, *blocks, end, rest])
+    changes |= at_marks(page, policy_tag(allowed, inline=code), offline_link="")
+    end = page.rindex(BODY_END)
+    changes[end, end] = [*deferred, *blocks, appendix]
+    return spliced(page, changes)
 
 
 def payloads_in(page: bytes) -> dict[str, bytes]:
     return {_path(path.decode()): data for path, data in BLOCK.findall(page)}
+
+
+def _tags_naming(page: bytes, names: Iterable[str]) -> list[Span]:
+    """Each tag that holds a name, with the text after it: the patterns need read nothing else."""
+    spans, end = [], 0
+    for place in sorted(place for name in names for place in _places(page, name.encode())):
+        if place >= end:
+            start, end = max(page.rfind(b"<", 0, place), end), page.index(b"<", place)
+            end += len(SCRIPT_END) * page.startswith(SCRIPT_END, end)
+            spans.append((start, end))
+    return spans
+
+
+def _places(page: bytes, word: bytes) -> Iterator[int]:
+    place = -1
+    while (place := page.find(word, place + 1)) >= 0:  # several times as fast as a pattern
+        yield place
 
 
 def _path(address: str) -> str:
@@ -91,7 +117,8 @@ def _download(name: str, data: bytes) -> tuple[str, bytes]:
 
     if not name.endswith(".txt") or len(data) < LONG_TEXT:
         return name, data
-    return name.removesuffix(".txt") + ".zip", remember("zips", fingerprint(name, data), zip_it)
+    key = fingerprint(name, data, code_version(__name__))
+    return name.removesuffix(".txt") + ".zip", remember("zips", key, zip_it)
 
 
 def _data_address(path: str, data: bytes) -> str:

@@ -7,12 +7,13 @@ from pathlib import Path
 from time import perf_counter
 from urllib.parse import quote
 
+from builder.goldens import Golden
 from builder.loopback import static_host
 from builder.problems import LabpressError
 from builder.site import OFFLINE_FILE
-from builder.site.goldens import abridged
+from builder.site.carried import abridged
 from builder.verify.browsers import open_tab
-from builder.verify.built import BuiltSite, Golden, read_site
+from builder.verify.built import BuiltSite, read_site
 from builder.verify.explain import explain
 from builder.verify.tab import Tab
 from lab_core.kit.compare import first_difference

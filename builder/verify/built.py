@@ -4,33 +4,23 @@ import json
 import lzma
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from builder.assets import content_hash
+from builder.goldens import INDEX_FILE, INDEX_VERSION, Golden
 from builder.problems import LabpressError
-from builder.site import GOLDENS, OFFLINE_FILE
+from builder.site import OFFLINE_FILE
+from builder.site.carried import goldens_in
 from builder.site.folder import PAGE
-from builder.site.goldens import goldens_in
 from builder.site.single import payloads_in
 
-GOLDENS_VERSION = 1
 CONFIG = b'id="labpress-config">'
 UNREADABLE = (ValueError, KeyError, TypeError, AttributeError, lzma.LZMAError)
 
 
-@dataclass(frozen=True)
-class Golden:
-    name: str
-    request: dict[str, Any]
-    reply: str
-    tolerance: float | None
-
-
-@dataclass(frozen=True)
-class BuiltSite:
+class BuiltSite(NamedTuple):
     page: Path
     is_single_file: bool
     goldens: list[Golden]
@@ -53,13 +43,13 @@ def _read(page: Path) -> BuiltSite:
     if CONFIG in html and b'"runtime":' not in html.partition(CONFIG)[2].partition(b"<")[0]:
         return BuiltSite(page, False, [], {}, [])  # a page with no Python
     carried = goldens_in(html)
-    if not carried and not page.with_name(GOLDENS).is_file():
+    if not carried and not page.with_name(INDEX_FILE).is_file():
         raise LabpressError(
-            f"{page} has no {GOLDENS} in it or beside it. Verify the folder that `labpress build` "
-            "wrote, or the file that `labpress build --single-file` wrote."
+            f"{page} has no {INDEX_FILE} in it or beside it. Verify the folder that "
+            "`labpress build` wrote, or the file that `labpress build --single-file` wrote."
         )
-    index = json.loads(carried or page.with_name(GOLDENS).read_bytes())
-    if index["version"] != GOLDENS_VERSION:
+    index = json.loads(carried or page.with_name(INDEX_FILE).read_bytes())
+    if index["version"] != INDEX_VERSION:
         raise LabpressError(f"{page} was built by another version of labpress. Build it again.")
     if not carried:
         return _read_folder(page, index)

@@ -4,9 +4,10 @@ import ast
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from builder.verify.built import BuiltSite, Golden
+from builder.goldens import Golden
+from builder.verify.built import BuiltSite
 from lab_core.kit.compare import Difference
 
 MOST_SUSPECTS = 5
@@ -18,8 +19,7 @@ TOLERANCE = (
 )
 
 
-@dataclass(frozen=True)
-class Cause:
+class Cause(NamedTuple):
     why: str
     remedy: str
     calls: str = ""  # a pattern for the calls and operators that bring it about

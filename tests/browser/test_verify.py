@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from builder.site.folder import seal
+from builder.site.checksums import seal
 from tests.browser.authoring import project
 
 

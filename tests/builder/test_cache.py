@@ -1,13 +1,16 @@
+import os
 import shutil
 import subprocess
 import sys
 
 import pytest
 
+from builder import cache
 from builder.cache import cache_folder, fingerprint, recall, remember, remember_folder
 
 FILL = """
 import os, sys, time
+from builder import cache
 from builder.cache import remember_folder
 
 def fill(folder):
@@ -78,3 +81,30 @@ def test_after_a_killed_build_two_at_once_fill_a_folder_once():
     outputs = sorted(build.communicate()[0] for build in builds)
     assert outputs == ["['a', 'b']\n", "filled\n['a', 'b']\n"]
     assert not list(cache_folder().rglob("*draft*"))
+
+
+def test_a_full_cache_drops_what_was_used_longest_ago(monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 350_000)
+    monkeypatch.setattr(cache, "TRIM_EVERY", 2**256)
+    keys = [fingerprint(str(age)) for age in range(6)]
+    for age, key in enumerate(keys):
+        remember("things", key, lambda: bytes(100_000))
+        os.utime(cache_folder() / "things" / key, (1000 - age, 1000 - age))
+    remember("wheels", keys[0], lambda: b"a download")
+    stranger = cache_folder() / "things" / fingerprint("another program's")
+    stranger.write_text("mine")
+    for file in (stranger, cache_folder() / "wheels" / keys[0]):
+        os.utime(file, (0, 0))
+
+    recall("things", keys[5])
+    cache.trim()
+    assert [age for age, key in enumerate(keys) if recall("things", key)] == [0, 1, 5]
+    assert recall("wheels", keys[0]) and stranger.exists()
+
+
+def test_the_cache_stops_growing(monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 200_000)
+    monkeypatch.setattr(cache, "TRIM_EVERY", 50_000)
+    for edit in range(300):
+        cache.store("things", fingerprint(str(edit)), b"%10000d" % edit)
+    assert 10 <= len(list((cache_folder() / "things").iterdir())) <= 40

@@ -76,7 +76,7 @@ def make_site(tmp_path_factory):
             (folder / path).write_bytes(data)
         head = policy_tag({}, own=["'self'"]) if policy else ""
         (folder / "index.html").write_bytes(html.replace(HEAD_MARK, head).encode())
-        (folder / "single.html").write_bytes(one_file(html, assets, {}, {}))
+        (folder / "single.html").write_bytes(b"".join(one_file(html.encode(), assets, {}, {})))
         return folder
 
     return make

@@ -19,7 +19,7 @@ LAB = (ROOT / "tests/browser/cells/project/labs/interest.py").read_text()
 
 @pytest.fixture
 def baking(write_project):
-    """Gives the page's body, the problems as text, and what each kind of embed was baked to."""
+    """Gives the page's body, the problems as text, and what the embeds were baked to."""
 
     def run(*blocks):
         project = open_project(
@@ -30,7 +30,7 @@ def baking(write_project):
         baked = bake(
             project, gather_sources(project, {}, document.embeds), document.embeds, problems
         )
-        body = render(document, lambda e, inner: baked[e.kind].draw(e, inner), problems).body
+        body = render(document, baked.draw, problems).body
         return body, [str(problem) for problem in sorted(problems.found)], baked
 
     return run
@@ -123,7 +123,7 @@ def test_a_cell_that_is_left_out_excuses_no_other_kind_of_error(baking):
 def test_a_notebook_for_another_tool_builds_though_a_cell_fails(baking):
     _, problems, baked = baking("---\nkernelspec: {name: python3}\n---\n", cell("1 / 0"))
     assert_problems(problems, ":5: warning.*ZeroDivision")
-    assert not baked["code-cell"].live
+    assert not baked.live
 
 
 def test_output_is_the_same_cold_warm_and_after_an_edit(baking, monkeypatch, tmp_path):
@@ -134,7 +134,7 @@ def test_output_is_the_same_cold_warm_and_after_an_edit(baking, monkeypatch, tmp
         monkeypatch.setenv("LABPRESS_CACHE", str(tmp_path / folder))
         baking(*earlier)
         body, problems, baked = baking(*cells)
-        results.append((body, baked["code-cell"].goldens[0].path))
+        results.append((body, baked.goldens[0].path))
         assert_problems(problems, "warning.*changes with each run")
     assert len(set(results)) == 1 and len(outputs(body)) == 2
 
@@ -143,7 +143,7 @@ def test_each_script_of_the_download_runs_alone(baking, tmp_path):
     _, _, baked = baking(
         cell(":tags: [raises-exception]", "a = 2", "1 / 0"), cell("display(a + 1)")
     )
-    (tmp_path / "two.py").write_bytes(baked["code-cell"].scripts["cells/cell_02.py"])
+    (tmp_path / "two.py").write_bytes(baked.scripts["cells/cell_02.py"])
     assert subprocess.check_output([sys.executable, tmp_path / "two.py"], text=True) == "3\n"
 
 
@@ -205,4 +205,4 @@ def test_numbers_come_from_python_and_need_no_runtime(baking, answer, low, high,
     body, problems, baked = baking(block("{setup}", "third = 1 / 3"), checkpoint(number))
     accepted = re.search('data-range="(.*?)"', body)[1].split()
     assert list(map(float, accepted)) == pytest.approx([low, high], rel=1e-11, abs=0)
-    assert f"Answer: {shown}<" in body and problems == [] and not baked["checkpoint"].live
+    assert f"Answer: {shown}<" in body and problems == [] and not baked.live

@@ -14,7 +14,9 @@ fetch = build_opener(ProxyHandler({})).open
 
 def site(text):
     script = Asset.of("main.js", text.encode())
-    return Site(f"<head><!--labpress:head--></head>{text}<!--labpress:offline-->", [script], {})
+    return Site(
+        f"<head><!--labpress:head--></head>{text}<!--labpress:offline-->".encode(), [script], {}
+    )
 
 
 @pytest.fixture
@@ -31,7 +33,7 @@ def test_the_page_gains_only_what_reloading_needs(served):
     script = f'<script defer src="/.labpress/reload.js" data-version="{preview.edition.version}">'
     page = page.replace(f"{script}</script>", "")
     page = page.replace(f"; connect-src {origin}/.labpress/news", "")
-    assert page == hosted_page(site("first")).decode()
+    assert page == b"".join(hosted_page(site("first"))).decode()
 
 
 def test_news_tells_of_errors_and_of_new_builds(served):

@@ -10,6 +10,7 @@ import pytest
 from builder.assets import Asset
 from builder.problems import LabpressError
 from builder.site import Site, write_site
+from builder.site import folder as publishing
 
 RUNTIME = Asset.of("runtime.js", b'labpressAsset("runtime","shared");')
 
@@ -20,7 +21,7 @@ def site(edition):
         f'<head><!--labpress:head--></head><body>{edition}<img src="{picture.path}">'
         f'<i data-late="{RUNTIME.path}"></i><!--labpress:offline--></body>'
     )
-    return Site(html, [RUNTIME, picture], {"notices.txt": edition.encode()})
+    return Site(html.encode(), [RUNTIME, picture], {"notices.txt": edition.encode()})
 
 
 def contents(folder):
@@ -149,21 +150,22 @@ def test_a_kill_at_any_point_leaves_a_whole_site(
     """The folder is copied in the midst of each change to it: that is what a kill would leave."""
     remains = []
 
-    def spy_on(name):
-        change = getattr(Path, name)
+    def spy_on(owner, name):
+        change = getattr(owner, name)
 
         def spy(path, *args, **options):
-            if name == "write_bytes":
-                change(path, args[0][:10])
+            if name == "write_pieces":
+                change(path, [args[0][0][:10]])
             remains.append(shutil.copytree(out, tmp_path / str(len(remains))))
             return change(path, *args, **options)
 
-        monkeypatch.setattr(Path, name, spy)
+        monkeypatch.setattr(owner, name, spy)
 
     if was_single is not None:
         write_site(site("old"), out, was_single)
-    for name in ("write_bytes", "replace", "unlink", "rmdir"):
-        spy_on(name)
+    spy_on(publishing, "write_pieces")
+    for name in ("replace", "unlink", "rmdir"):
+        spy_on(Path, name)
     write_site(site("new"), out, single)
     monkeypatch.undo()
 
@@ -186,14 +188,14 @@ def test_builds_at_once_take_turns(out, fresh):
 @pytest.mark.parametrize("room", range(5))
 def test_a_full_disk_leaves_the_old_site(out, monkeypatch, room):
     write_site(site("old"), out)
-    before, writes, write = contents(out), [], Path.write_bytes
+    before, writes, write = contents(out), [], publishing.write_pieces
 
-    def cramped(path, data):
-        writes.append(write(path, data if len(writes) < room else data[:5]))
+    def cramped(path, pieces):
+        writes.append(write(path, pieces if len(writes) < room else [pieces[0][:5]]))
         if len(writes) > room:
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", cramped)
+    monkeypatch.setattr(publishing, "write_pieces", cramped)
     with pytest.raises(LabpressError, match=r"disk that holds .*out is full\. Free some space"):
         write_site(site("new"), out)
     assert contents(out) == before
@@ -212,3 +214,13 @@ def test_an_offline_copy_too_large_for_hosts_is_not_offered(out):
     large.assets.extend(Asset.of(f"{n}.js", b"labpressAsset(" + bytes(13_000_000)) for n in "ab")
     assert "offline" not in write_site(large, out).read_text()
     assert max(map(len, contents(out).values())) < 25_000_000
+
+
+def test_goldens_are_told_by_the_sites_list_and_not_by_their_names(out):
+    picture, golden = Asset.of("goldens-retriever.png", b"dog"), Asset.of("checks.json", b"[]")
+    html = f'<head><!--labpress:head--></head><body><img src="{picture.path}"></body>'.encode()
+    write_site(Site(html, [picture], {}, [golden]), out)
+    unread = Asset(golden.path, lambda: pytest.fail("a golden that is there was read"))
+    write_site(Site(html, [picture], {}, [unread]), out)
+    assert 'src="data:image/png;base64,ZG9n"' in (out / "offline.html").read_text()
+    assert (out / golden.path).read_bytes() == b"[]"

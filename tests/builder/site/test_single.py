@@ -1,13 +1,12 @@
 import json
 import re
 from base64 import b64decode
-from dataclasses import replace
 from io import BytesIO
 from zipfile import ZipFile
 
 from builder.assets import Asset, payload_script
 from builder.site import Site, hosted_page, write_site
-from builder.site.goldens import abridged, goldens_in
+from builder.site.carried import abridged, goldens_in
 from builder.site.policy import policy_tag, script_hash
 from builder.site.single import payloads_in
 
@@ -24,9 +23,10 @@ SITE = Site(
     f'<link rel="preload" href="{FONT.path}" as="font">'
     f'<script defer src="{MAIN.path}"></script></head><body><p>The text.</p>'
     f'<img src="{PICTURE.path.replace("é ", "%C3%A9%20")}"><a href="notices.txt">Notices</a>'
-    '<code>&lt;a href="notices.txt"&gt;</code><!--labpress:offline--></body>',
-    [MAIN, EDITOR, PYTHON, FONT, PICTURE, GOLDEN],
+    '<code>&lt;a href="notices.txt"&gt;</code><!--labpress:offline--></body>'.encode(),
+    [MAIN, EDITOR, PYTHON, FONT, PICTURE],
     {"notices.txt": b"MIT", "goldens.json": json.dumps({"goldens": [GOLDEN.path]}).encode()},
+    [GOLDEN],
 )
 
 
@@ -44,7 +44,7 @@ def test_it_refers_to_no_other_file(tmp_path):
 
 
 def test_long_notices_are_zipped(tmp_path):
-    site = replace(SITE, files={"notices.txt": b"MIT " * 50_000})
+    site = SITE._replace(files={"notices.txt": b"MIT " * 50_000})
     page = write_site(site, tmp_path, single_file=True).read_text(encoding="utf-8")
     data = re.search('download="notices.zip" href="data:application/zip;base64,(.*?)"', page)[1]
     assert ZipFile(BytesIO(b64decode(data))).read("notices.txt") == site.files["notices.txt"]
@@ -85,7 +85,7 @@ def test_the_hosted_page_offers_a_copy_without_goldens(tmp_path):
 
 
 def test_the_hosted_policy_comes_first_and_allows_no_connection():
-    page = hosted_page(SITE).decode()
+    page = b"".join(hosted_page(SITE)).decode()
     assert page.startswith('<head><meta http-equiv="Content-Security-Policy"')
     assert "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src blob:;" in page
     assert "connect-src" not in page
@@ -96,3 +96,18 @@ def test_what_an_author_allows_is_added():
     assert "img-src data: https://a.test https://b.test;" in tag
     assert "frame-src" not in tag
     assert "sha256" not in policy_tag({"script-src": ["'unsafe-inline'"]}, inline=[b"main()"])
+
+
+def test_an_authors_script_is_inlined_whatever_stands_in_and_around_its_tag(tmp_path):
+    script = f'<script src="{EDITOR.path}">\n</script>see assets/ or notices.txt'
+    site = SITE._replace(html=SITE.html.replace(b"<p>The text.</p>", script.encode()))
+    page = write_site(site, tmp_path, single_file=True).read_text(encoding="utf-8")
+    assert "<body><script>edit()</script>see assets/ or notices.txt<img" in page
+
+
+def test_marks_that_the_text_quotes_are_left_alone(tmp_path):
+    quoted = "<!--labpress:head--><!--labpress:offline--></body>"
+    site = SITE._replace(html=SITE.html.replace(b"The text.", quoted.encode()))
+    write_site(site, tmp_path)
+    for name in ("index.html", "offline.html"):
+        assert f"<p>{quoted}</p>" in (tmp_path / name).read_text(encoding="utf-8")

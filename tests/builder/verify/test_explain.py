@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from builder.verify.built import BuiltSite, Golden
+from builder.goldens import Golden
+from builder.verify.built import BuiltSite
 from builder.verify.explain import explain
 from lab_core.kit.compare import first_difference
 

@@ -5,11 +5,11 @@ import json
 import re
 import sys
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from typing import NamedTuple
 
 from builder.cache import fingerprint, remember
 from builder.oven import Oven
+from builder.versions import code_version
 
 PYTHONS = ("python", "python3", "py", "ipython", "ipython3")
 MAGIC = re.compile(r"^([ \t]*)(?:[\w, ]+= *)?([%!?]+[\w./]*|[\w.]+\?\??$).*", re.MULTILINE)
@@ -20,8 +20,7 @@ NOT_IN_A_PAGE = (
 )
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     obstacle: str | None  # why the cell cannot run; empty if the author skips it
     code: str | None  # what does run: the cell, or else those of its imports that work
     needs: list[int]  # the places of earlier cells
@@ -51,7 +50,7 @@ def plan(cells: list[tuple[str, str, bool]], oven: Oven) -> list[Step]:
                 runnable[place] = runs
         return json.dumps(steps).encode()
 
-    key = fingerprint(json.dumps(cells), oven.key, Path(__file__).read_bytes())
+    key = fingerprint(json.dumps(cells), oven.key, code_version(__name__))
     return [Step(*step) for step in json.loads(remember("cells", key, make))]
 
 

@@ -3,31 +3,28 @@
 import html
 import json
 import re
-from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from builder.assets import Asset, cached_asset, packed_script
 from builder.cache import fingerprint, remember
-from builder.embeds import Golden, golden_file
+from builder.goldens import Golden, golden_file
 from builder.oven import Oven, Request
+from builder.versions import code_version
 
 type Frame = dict[str, Any]
 
 BUTTON_EVENT = re.compile(r'<button [^>]*data-event="([^"]*)"')
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(NamedTuple):
     """A state that the prose asks for: a lab's opening, a static figure, or a link to try."""
 
     kind: str
     state: dict[str, Any]
 
 
-@dataclass(frozen=True)
-class BakedLab:
+class BakedLab(NamedTuple):
     title: str
     tolerance: float | None
     frames: list[Frame]  # one for each use; it may hold an error instead
@@ -45,7 +42,7 @@ def bake_lab(name: str, uses: list[Use], oven: Oven) -> BakedLab:
 
     @cache
     def plan() -> Frame:
-        [reply] = oven.ask([{"op": "plan", "lab": name, "states": [use.state for use in uses]}])
+        reply = oven.ask({"op": "plan", "lab": name, "states": [use.state for use in uses]})
         return _sound(json.loads(reply))
 
     def links(*kinds: str) -> list[str]:
@@ -54,8 +51,8 @@ def bake_lab(name: str, uses: list[Use], oven: Oven) -> BakedLab:
 
     @cache
     def replies() -> dict[str, str]:
-        wanted = list(dict.fromkeys([*links("lab", "lab-figure", "try"), *plan()["baked"]]))
-        return dict(zip(wanted, oven.ask([show(link) for link in wanted]), strict=True))
+        wanted = dict.fromkeys([*links("lab", "lab-figure", "try"), *plan()["baked"]])
+        return {link: oven.ask(show(link)) for link in wanted}
 
     def make_summary() -> bytes:
         frames = [
@@ -77,16 +74,16 @@ def bake_lab(name: str, uses: list[Use], oven: Oven) -> BakedLab:
     def make_goldens() -> Asset:
         requests = [*map(show, replies()), *plan()["checks"]]
         goldens = [
-            Golden(f"{name} {_subject(request)}", request, reply, plan()["tolerance"])
-            for request, reply in zip(requests, oven.ask(requests), strict=True)
+            Golden(f"{name} {_subject(request)}", request, oven.ask(request), plan()["tolerance"])
+            for request in requests
         ]
         for golden in goldens:
             if "crash" in (reply := json.loads(golden.reply)):
                 raise LabFailure(reply | {"error": f"{reply['error']} (in {golden.name})"})
         return golden_file(name, goldens)
 
-    asked = json.dumps([vars(use) for use in uses], sort_keys=True)
-    key = fingerprint(oven.lab_keys.get(name, oven.key), name, asked, Path(__file__).read_bytes())
+    code = code_version(__name__, "builder.assets", "builder.goldens")
+    key = fingerprint(oven.key_of(name), name, json.dumps(uses, sort_keys=True), code)
     title, tolerance, frames = json.loads(remember("labs", key, make_summary))
     goldens = cached_asset(fingerprint(key, "goldens"), make_goldens)
     return BakedLab(title, tolerance, frames, cached_asset(key, make_script), goldens)
@@ -110,7 +107,7 @@ def _frame_table(name: str, frames: list[Frame], oven: Oven) -> dict[str, Any]:
         for frame in frames
     ]
     links = [frame["link"] for frame in frames]
-    [reply] = oven.ask([{"op": "transitions", "lab": name, "links": links, "buttons": buttons}])
+    reply = oven.ask({"op": "transitions", "lab": name, "links": links, "buttons": buttons})
     # Panels of one name stand together, where compression finds how alike they are.
     named = [("", frame["controls"]) for frame in frames]
     named += [(panel, part) for frame in frames for panel, part in frame["panels"]]

@@ -4,11 +4,11 @@ import hashlib
 import json
 import lzma
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Sequence
 
+from builder.assets import Asset
 from builder.cache import fingerprint, remember
-from builder.site.single import END
+from builder.versions import code_version
 
 BLOCK = b'<script type="text/plain" id="labpress-goldens">'
 
@@ -22,19 +22,18 @@ def abridged(reply: str) -> str:
     return json.dumps(frame | {"controls": None, "panels": f"hash {digest}"}, separators=(",", ":"))
 
 
-def with_goldens(page: bytes, index: bytes, assets: Mapping[str, bytes]) -> bytes:
+def goldens_block(index: bytes, files: Sequence[Asset]) -> bytes:
     def pack() -> bytes:
         contents = json.loads(index)
         contents["goldens"] = [
             golden | {"reply": abridged(golden["reply"])}
-            for path in contents["goldens"]
-            for golden in json.loads(assets[path])
+            for file in files
+            for golden in json.loads(file.read())
         ]
         return b64encode(lzma.compress(json.dumps(contents).encode()))
 
-    key = fingerprint(index, Path(__file__).read_bytes())  # the index names the rest by hash
-    text, end, rest = page.rpartition(END)
-    return b"".join([text, BLOCK, remember("goldens", key, pack), b"</script>\n", end, rest])
+    key = fingerprint(index, code_version(__name__))  # the index names the rest by hash
+    return BLOCK + remember("goldens", key, pack) + b"</script>\n"
 
 
 def goldens_in(page: bytes) -> bytes | None:

@@ -1,14 +1,9 @@
 """Labs, static figures of them, and links that put a lab in a state."""
 
-import json
-import re
-from collections import Counter
-from dataclasses import dataclass
-from typing import Any
-
 from builder.document.embed import Embed, EmbedKind
 from builder.embeds import Baked
-from builder.embeds.frames import BakedLab, Frame, LabFailure, Use, bake_lab
+from builder.embeds.labs.frames import BakedLab, Frame, LabFailure, Use, bake_lab
+from builder.embeds.labs.placing import Placement
 from builder.oven import Oven
 from builder.problems import Location, Problems
 from builder.templates import fill
@@ -20,18 +15,9 @@ KINDS = [
     EmbedKind("try", "role", titled=True),
 ]
 
-TRY = re.compile(r".+?\s<(?P<target>[^\s{>]+)\s*(?P<state>\{.*)?>", re.DOTALL)
-
-
-@dataclass(frozen=True)
-class Placed:
-    lab: str
-    state: dict[str, Any]
-    id: str  # of the lab's element; for a link, of the lab that it sets
-
 
 def bake(embeds: list[Embed], oven: Oven, problems: Problems) -> Baked:
-    placed = place_labs(embeds, problems)
+    placed = Placement(embeds, problems).placed
     labs: dict[str, BakedLab] = {}
     frames: dict[Embed, Frame] = {}
     for name in dict.fromkeys(place.lab for place in placed.values()):
@@ -64,51 +50,12 @@ def bake(embeds: list[Embed], oven: Oven, problems: Problems) -> Baked:
         name: {"frames": lab.script.path, "tolerance": lab.tolerance} for name, lab in live.items()
     }
     return Baked(
-        draw,
+        {kind.name: draw for kind in KINDS},
         live=bool(live),
         assets=[lab.script for lab in live.values()],
         goldens=[lab.goldens for lab in labs.values()] if live else [],
         config={"labs": settings},
     )
-
-
-def place_labs(embeds: list[Embed], problems: Problems) -> dict[Embed, Placed]:
-    placed: dict[Embed, Placed] = {}
-    seen = Counter[str]()
-    for embed in embeds:
-        if embed.kind != "try":
-            stem = f"{embed.kind}-{embed.argument}"
-            seen[stem] += 1
-            name = embed.label or (stem if seen[stem] == 1 else f"{stem}-{seen[stem]}")
-            state = read_state(embed.options.get("state"), embed, problems)
-            placed[embed] = Placed(embed.argument, state, name)
-    labs = {index: placed[embed] for index, embed in enumerate(embeds) if embed.kind == "lab"}
-    for index, embed in enumerate(embeds):
-        if embed.kind != "try":
-            continue
-        if not (link := TRY.fullmatch(embed.text.strip())):
-            problems.error(embed.location, 'write this as {try}`words <lab {"field": value}>`')
-            continue
-        nearest = [labs[at] for at in sorted(labs, key=lambda at: abs(at - index))]
-        targets = [lab for lab in nearest if lab.id == link["target"]]
-        targets += [lab for lab in nearest if lab.lab == link["target"]]
-        if not targets:
-            problems.error(embed.location, f"no lab in the chapter is called {link['target']!r}")
-            continue
-        state = targets[0].state | read_state(link["state"], embed, problems)
-        placed[embed] = Placed(targets[0].lab, state, targets[0].id)
-    return placed
-
-
-def read_state(text: str | None, embed: Embed, problems: Problems) -> dict[str, Any]:
-    try:
-        state = json.loads(text or "{}")
-    except json.JSONDecodeError:
-        state = None
-    if isinstance(state, dict):
-        return state
-    problems.error(embed.location, f'a state is a JSON object such as {{"degree": 2}}, not {text}')
-    return {}
 
 
 def _chosen_panels(embed: Embed, frame: Frame, problems: Problems) -> list[list[str]]:

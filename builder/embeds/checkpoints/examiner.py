@@ -7,8 +7,8 @@ from typing import Any
 
 from builder.document.embed import Embed
 from builder.document.highlighting import highlight
-from builder.embeds import Golden
-from builder.embeds.cells_editor import (
+from builder.embeds.cells.plan import importable, obstacle
+from builder.embeds.editable import (
     Cell,
     ask,
     code_of,
@@ -18,8 +18,8 @@ from builder.embeds.cells_editor import (
     seconds_of,
     unique_key,
 )
-from builder.embeds.cells_plan import importable, obstacle
-from builder.embeds.labs import place_labs, read_state
+from builder.embeds.labs.placing import Placement, read_state
+from builder.goldens import Golden
 from builder.oven import Oven
 from builder.problems import Problems
 from lab_core.kit.numbers import rounded
@@ -53,6 +53,7 @@ class Checkpoint:
 class Examiner:
     def __init__(self, embeds: list[Embed], oven: Oven, problems: Problems) -> None:
         self.embeds, self.oven, self.problems = embeds, oven, problems
+        self.placement = Placement(embeds, problems)
         self.goldens: list[Golden] = []
         self._keys: set[str] = set()
 
@@ -71,7 +72,7 @@ class Examiner:
     def _values(self, parts: set[Embed]) -> dict[Embed, float]:
         if not parts:
             return {}
-        last = max(map(self.embeds.index, parts))
+        last = max(index for index, embed in enumerate(self.embeds) if embed in parts)
         asked = [e for e in self.embeds[: last + 1] if e.kind == "setup" or e in parts]
         pieces = [
             ("setup", e.text) if e.kind == "setup" else ("eval", AS_JSON.format(e.argument))
@@ -129,20 +130,12 @@ class Examiner:
 
     def _task(self, point: Checkpoint) -> dict[str, Any]:
         [part] = point.parts("lab")
-        placed = place_labs([embed for embed in self.embeds if embed.kind == "lab"], self.problems)
-        here = self.embeds.index(part)
-        nearest = [
-            placed[e] for e in sorted(placed, key=lambda e: abs(self.embeds.index(e) - here))
-        ]
-        labs = [lab for lab in nearest if lab.id == part.argument]
-        labs += [lab for lab in nearest if lab.lab == part.argument]
-        if not labs:
-            self.problems.error(part.location, f"no lab in the chapter is called {part.argument!r}")
+        if not (lab := self.placement.find(part.argument, part)):
             return {}
         if "solution" not in part.options:
             self.problems.error(part.location, 'a task needs a :solution: such as {"degree": 2}')
             return {}
-        lab, changes = labs[0], read_state(part.options["solution"], part, self.problems)
+        changes = read_state(part.options["solution"], part, self.problems)
         for stage, state in (("opening state", lab.state), ("solution", lab.state | changes)):
             request = {"op": "task", "subject": lab.lab, "state": state, "tests": code_of(part)}
             reply = ask(self.oven, request | {"describe": list(changes)}, part, self.problems)

@@ -7,7 +7,7 @@ from typing import Any
 from builder.assets import Asset, content_hash
 from builder.document.embed import Embed
 from builder.document.highlighting import highlight
-from builder.embeds import Golden
+from builder.goldens import Golden
 from builder.oven import Oven, Request
 from builder.problems import LabpressError, Location, Problems
 from builder.templates import fill
@@ -70,7 +70,7 @@ def seconds_of(embed: Embed, problems: Problems) -> float:
 
 def ask(oven: Oven, request: Request, embed: Embed, problems: Problems) -> Reply:
     try:
-        reply: Reply = json.loads(oven.ask([request])[0])
+        reply: Reply = json.loads(oven.ask(request))
     except LabpressError:  # nothing more can be baked
         problems.error(embed.location, "Python ended or got stuck while it ran this code")
         problems.stop_on_errors()

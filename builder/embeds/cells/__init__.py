@@ -5,8 +5,9 @@ import re
 
 from builder.document.embed import Embed, EmbedKind
 from builder.document.highlighting import highlight
-from builder.embeds import Baked, Golden, golden_file
-from builder.embeds.cells_editor import (
+from builder.embeds import Baked
+from builder.embeds.cells.plan import plan
+from builder.embeds.editable import (
     Cell,
     Reply,
     ask,
@@ -18,7 +19,7 @@ from builder.embeds.cells_editor import (
     seconds_of,
     unique_key,
 )
-from builder.embeds.cells_plan import plan
+from builder.goldens import Golden, golden_file
 from builder.oven import Oven, Request
 from builder.problems import Problems
 from builder.templates import fill
@@ -86,16 +87,14 @@ def bake(embeds: list[Embed], oven: Oven, problems: Problems) -> Baked:
         return live + fill("cell-static.html", embed=embed, code=code, tags=_tags(embed))
 
     if not any(cell.tags.isdisjoint({"remove-cell", "remove-input"}) for cell in cells.values()):
-        return Baked(draw)
+        return Baked({"code-cell": draw})
     editor = editor_script()
     checks = [golden_file("cells", goldens)]
-    return Baked(draw, True, [editor], checks, {"editor": editor.path}, scripts)
+    return Baked({"code-cell": draw}, True, [editor], checks, {"editor": editor.path}, scripts)
 
 
 def _language(embed: Embed, oven: Oven) -> str:
-    kernel = oven.project.settings.get("kernelspec")
-    default = kernel.get("language", "python") if isinstance(kernel, dict) else "python"
-    return (embed.argument or str(default)).lower()
+    return str(embed.argument or oven.project.settings.get("kernelspec") or "python").lower()
 
 
 def _tags(embed: Embed) -> frozenset[str]:

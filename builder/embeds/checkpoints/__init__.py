@@ -1,9 +1,10 @@
 """Checkpoints: a question, then the parts that say how it is answered."""
 
 from builder.document.embed import Embed, EmbedKind
-from builder.embeds import Baked, golden_file
-from builder.embeds.cells_editor import editor_script, unique_key
-from builder.embeds.checkpoints_kinds import Checkpoint, Examiner
+from builder.embeds import Baked
+from builder.embeds.checkpoints.examiner import Checkpoint, Examiner
+from builder.embeds.editable import editor_script, unique_key
+from builder.goldens import golden_file
 from builder.oven import Oven
 from builder.problems import Problems
 from builder.templates import fill
@@ -59,7 +60,7 @@ def bake(embeds: list[Embed], oven: Oven, problems: Problems) -> Baked:
     kinds = {point.kind for point in checkpoints.values()}
     editor = [editor_script()] if "code" in kinds else []
     return Baked(
-        draw,
+        {kind.name: draw for kind in KINDS},
         live=bool(kinds & {"code", "lab"}),
         assets=editor,
         goldens=[golden_file("checkpoints", examiner.goldens)] if examiner.goldens else [],

@@ -1,0 +1,47 @@
+"""Each file keeps its last tree in the cache, so that an edit costs the reading of one file."""
+
+import pickle
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from builder.cache import fingerprint, folder_fingerprint, recall, store
+from builder.document.embed import EmbedKind
+from builder.document.equations import mend_tex
+from builder.document.tree import Part, walk
+from builder.project import Project
+from builder.versions import code_version
+
+
+class Trees:
+    def __init__(self, project: Project, kinds: Sequence[EmbedKind]) -> None:
+        self.root, self.kinds = project.root, kinds
+        self.smartquotes = project.settings.get("smartquotes", False)
+        grammar = [kind._asdict() | {"options": sorted(kind.options)} for kind in kinds]
+        self._version = fingerprint(repr((grammar, self.smartquotes)), _reader_version())
+
+    def read(self, file: str, text: str, line: int) -> list[Part]:
+        slot = fingerprint(str(self.root), file, str(line))
+        key = fingerprint(text, self._version).encode()
+        entry = recall("trees", slot)
+        if entry and entry.startswith(key):
+            tree: list[Part] = pickle.loads(entry[len(key) :])
+        else:
+            tree = self._read_afresh(file, text, line)
+            store("trees", slot, key + pickle.dumps(tree))
+        return tree
+
+    def _read_afresh(self, file: str, text: str, line: int) -> list[Part]:
+        from builder.document.reader import Reader
+
+        tree = Reader(file, self.kinds, self.smartquotes).read(text, line)
+        for node in walk(tree):
+            if node.kind == "math":
+                node.text = mend_tex(node.text)
+        return tree
+
+
+@cache
+def _reader_version() -> str:
+    used = ("builder.problems", "builder.safe_yaml", "markdown_it", "mdit_py_plugins", "yaml")
+    return fingerprint(folder_fingerprint(Path(__file__).parent), code_version(*used))
