@@ -49,12 +49,14 @@ def _reflect(lower: Array, columns: Array) -> Work[None]:
 
 
 def solve(lower: Array, targets: Array) -> Array:
-    """Forward substitution with L, then back substitution with Lᵀ."""
+    """With L = (1 + S) D for its diagonal D: forward substitution, D twice, back substitution."""
+    diagonal = lower.diagonal()
+    strict = lower / diagonal
+    strict.flat[:: len(lower) + 1] = 0
     answer = targets.copy()
-    for j in range(len(answer)):
-        answer[j] /= lower[j, j]
-        answer[j + 1 :] -= answer[j] * lower[j + 1 :, j]
+    for j, column in enumerate(strict.T):
+        answer -= column * answer.item(j)
+    answer = answer / diagonal / diagonal
     for j in reversed(range(len(answer))):
-        answer[j] /= lower[j, j]
-        answer[:j] -= answer[j] * lower[j, :j]
+        answer -= strict[j] * answer.item(j)
     return answer

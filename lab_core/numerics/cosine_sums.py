@@ -9,6 +9,7 @@ from functools import cache
 from math import pi
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from lab_core.numerics.arrays import Array, Indices
 from lab_core.numerics.elementary import arccos
@@ -31,16 +32,18 @@ class Grid:
         angles = max(FEWEST_ANGLES, 2 << (len(coefficients) - 1).bit_length())
         if angles not in self._means:
             self._means[angles] = self._mean_weights(angles)
-        neighbours, weights = self._means[angles]
-        values: Array = (_at_even_angles(coefficients, angles).take(neighbours) * weights).sum(0)
+        firsts, weights = self._means[angles]
+        neighbours = sliding_window_view(_at_even_angles(coefficients, angles), NEIGHBOURS)[firsts]
+        values: Array = np.multiply(neighbours.T, weights, order="C").sum(0)
         return values
 
     def _mean_weights(self, angles: int) -> tuple[Indices, Array]:
+        """For each point, the index of its first neighbour, and the weights of them all."""
         place = arccos(self.points) * (angles / pi) - 0.5
         reach = NEIGHBOURS // 2
         near = np.floor(place) + np.arange(1.0 - reach, reach + 1)[:, None]
         weights = kaiser((place - near) / reach, BETA) / reach
-        return near.astype(np.intp) + NEIGHBOURS, weights
+        return near[0].astype(np.intp) + NEIGHBOURS, weights
 
 
 def _at_even_angles(coefficients: Array, angles: int) -> Array:

@@ -163,5 +163,6 @@ def _result(state: State, notebook: Notebook, picked: single.Result | None) -> R
 
 
 def _best(scores: Scores, degrees: list[int]) -> Best | None:
-    defined = [Best(d, test) for d in degrees if (test := scores[d].test) is not None]
-    return min(defined, key=lambda best: best.test_rmse, default=None)
+    defined = {d: test for d in degrees if (test := scores[d].test) is not None}
+    best = min(defined, key=defined.__getitem__, default=None)
+    return None if best is None else Best(best, defined[best])

@@ -165,14 +165,15 @@ def test_compared_bases_agree_up_to_the_threshold_and_each_with_its_own_fit():
 
 
 def test_a_sweep_fills_in_and_its_progress_only_grows(monkeypatch):
-    monkeypatch.setattr(progress, "REPORT_SECONDS", 0)
+    monkeypatch.setattr(progress, "RESULT_SECONDS", 0)
     state = sweep.lab.schema.make({"points": 20, "seed": 77, "max_degree": 20_000})
     steps = list(sweep.lab.compute(state))
     fractions = [step.fraction for step in steps]
     assert min(np.diff([0, *fractions, 1])) > -1e-9
-    known = [sum(error is not None for error in step.result.test_rmse) for step in steps]
-    assert known == sorted(known)
-    assert len(set(known)) > 25
+    results = [step.result for step in steps if step.result]
+    known = [sum(error is not None for error in result.test_rmse) for result in results]
+    assert known == sorted(set(known))  # no result is drawn twice
+    assert len(known) > 25
     assert [panel.html() for panel in sweep.lab.view(state, steps[0].result)]
 
 

@@ -58,7 +58,7 @@ def test_faded_gram_sums(first):
     conditions = clustered_conditions(x, x, basis, counts[0], counts[-1])
     sums = GramSums(conditions.separation, first, counts)
     finish(sums.gather(conditions.rows(), basis.scales(counts[-1]) ** 2))
-    assert any(piece.fade == "in" for piece in sums.sums)
+    assert any(piece.fade == "in" for piece in sums.pieces)
     for count in counts:
         design = legendre.legvander(x, count - 1)[:, first:]
         np.testing.assert_allclose(sums.matrix(count), np.tril(design @ design.T), atol=1e-9)
