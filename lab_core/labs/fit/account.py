@@ -5,6 +5,7 @@ from lab_core.kit import exact
 from lab_core.labs.fit.source import read_table
 from lab_core.labs.fit.state import State
 from lab_core.labs.fit.tables.columns import MARK_NAMES
+from lab_core.labs.fit.tables.names import spelling_advice
 from lab_core.labs.fit.tables.records import SEPARATORS
 from lab_core.labs.fit.tables.table import Pairs
 
@@ -36,7 +37,7 @@ def account(state: State, pairs: Pairs) -> str:
     if rows := pairs.not_data:
         text += f"; {len(rows):,} passed over as notes or totals ({_listed(rows)})"
     units = (f" “{n}” is in {u}." for n, u in zip(pairs.names, pairs.units, strict=True) if u)
-    return f"{text}.{''.join(units)}"
+    return f"{text}.{''.join(units)}{spelling_advice(layout.header)}"
 
 
 def preview(pairs: Pairs, shown: list[int]) -> TablePanel:

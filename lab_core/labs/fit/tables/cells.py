@@ -10,6 +10,7 @@ MISSING = frozenset(
     ["", "-", "--", "---", "–", "—", ".", "..", "?", "na", "n/a", "n.a.", "<na>", "nan", "-nan"]
 ) | {"null", "none", "nil", "missing", "nd", "n.d.", "\\n"}
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NA|NV|[A-Z/0]+[!?])|Err:\d+")
+WORD = re.compile(r"(?!(?i:inf|infinity)$)[^\W\d_]\D*|[rR]\^?2")
 
 PLAIN_FORMS = {0xFF01 + i: 0x21 + i for i in range(94)}  # full-width characters
 PLAIN_FORMS |= dict.fromkeys(map(ord, "−–"), ord("-"))
@@ -67,3 +68,8 @@ def is_rule(cells: list[str]) -> bool:
 
 def is_label(cell: str) -> bool:
     return not is_missing(cell) and not read_number(cell)
+
+
+def is_word(cell: str) -> bool:
+    """A label that is no date, serial number or slip in a number: "Slope", "R2", "Итого:"."""
+    return bool(WORD.fullmatch(cell.strip())) and is_label(cell)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from lab_core.labs.fit.tables.cells import is_label, read_number
+from lab_core.labs.fit.tables.cells import is_label, is_word, read_number
 from lab_core.labs.fit.tables.layout import Layout
+from lab_core.labs.fit.tables.records import cells_of
 
 REACH = 12  # rows at the end that may be totals
 SUMMARY = re.compile(
@@ -23,8 +24,9 @@ def footer_length(lines: Sequence[str], pairs: Sequence[tuple[str, str]], layout
     length = 0
     for count, (heading, pair) in enumerate(zip(headings[::-1], pairs[::-1], strict=True), 1):
         numbers, words = [*map(read_number, pair)], any(map(is_label, pair))
-        extreme = ALSO_A_NAME.fullmatch(heading) and (words or statistics > 1)
-        if (words and not any(numbers)) or SUMMARY.fullmatch(heading) or extreme:
+        extreme = ALSO_A_NAME.fullmatch(heading) and statistics > 1
+        headed = is_word(heading) and heading in map(str.strip, pair)  # in place of a number
+        if (words and not any(numbers)) or SUMMARY.fullmatch(heading) or extreme or headed:
             length = count
         elif all(numbers):
             break
@@ -33,7 +35,7 @@ def footer_length(lines: Sequence[str], pairs: Sequence[tuple[str, str]], layout
 
 def _heading(line: str, layout: Layout) -> str:
     """The row's first cell that is not empty, unless early rows of data have it too."""
-    cells = [cell.strip(' "') for cell in line.split(layout.separator)]
+    cells = cells_of(line, layout.separator)
     column, first = next(((i, cell) for i, cell in enumerate(cells) if cell), (0, ""))
     early = layout.sample[: max(min(len(layout.sample) // 2, len(layout.sample) - REACH), 2)]
     return "" if any(row.cells[column : column + 1] == [first] for row in early) else first

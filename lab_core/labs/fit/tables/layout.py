@@ -21,13 +21,13 @@ from lab_core.labs.fit.tables.header import (
     spaced_names,
     with_row_names,
 )
+from lab_core.labs.fit.tables.not_a_table import not_a_table
 from lab_core.labs.fit.tables.records import SEPARATORS, Record, records
 
 SAMPLE_LINES = 1000
 SAMPLE_CHARACTERS = 400_000
 ENOUGH_ROWS = 150  # alike, after which the rest of the sample can tell nothing new
 MOST_COLUMNS = 2000
-DATE = re.compile(r"\d([-./])\d\d?\1\d|\d:\d\d")
 MARKUP = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<(\?xml|!doctype|html|table))', re.IGNORECASE)
 
 
@@ -69,7 +69,7 @@ def find_layout(lines: Sequence[str], header_row: int = 0) -> Layout:
         and (reading := _read_with(separator, head, header_row))
     }
     if not readings:
-        raise _not_a_table(head, start)
+        raise not_a_table(head, start, SAMPLE_LINES)
     layout = _best(readings)
     if layout.width > MOST_COLUMNS:
         raise TableError(f"Row {layout.first_row} has more than {MOST_COLUMNS:,} columns.")
@@ -164,28 +164,3 @@ def _sample(
                 if counts[pattern] == ENOUGH_ROWS:
                     break
     return rows, patterns
-
-
-def _not_a_table(lines: Sequence[str], start: int) -> TableError:
-    filled = [(row, line) for row, line in enumerate(lines, 1) if row > start and line.strip()]
-    if not filled:
-        return TableError(f"The table is empty from row {start + 1} on.")
-    if "\0" in filled[0][1]:
-        return TableError(
-            f"Row {filled[0][0]} holds NUL characters, so this is not plain text, or is UTF-16 "
-            "without its byte-order mark. Save it as CSV in UTF-8."
-        )
-    for separator in ",;\t":
-        if any(separator in line for _, line in filled):
-            list(records(lines, separator, start))  # an open quotation mark would be the cause
-            break
-    with_digits = (entry for entry in filled[1:] if re.search(r"\d", entry[1]))
-    row, line = next(with_digits, filled[0])
-    cause = "it has no rows of data" if len(filled) == 1 else "no row has two numbers"
-    if len(lines) - start == SAMPLE_LINES:
-        cause += f" in its first {SAMPLE_LINES:,} lines"
-    dates = " Dates and times of day are not read." * bool(DATE.search(line))
-    return TableError(
-        f"This is not a table that can be fitted: {cause}. Row {row} reads {excerpt(line)}. "
-        f"It needs two columns of numbers, separated by commas, semicolons, tabs or spaces.{dates}"
-    )

@@ -69,6 +69,12 @@ def blocks(lines: Sequence[str], separator: str, start: int) -> Iterator[Block]:
         yield [record.row for record in batch], [record.cells for record in batch]
 
 
+def cells_of(line: str, separator: str) -> list[str]:
+    """One line by itself, for a look at its shape."""
+    reader = csv.reader(_tidied([line], separator), delimiter=separator, skipinitialspace=True)
+    return [cell.strip() for cell in next(reader)]
+
+
 def _tidied(lines: Sequence[str], separator: str) -> Sequence[str]:
     return [line.replace("\t", " ").strip() for line in lines] if separator == " " else lines
 

@@ -1,27 +1,20 @@
-"""A table in a text, and the numbers in two of its columns.
+"""A table in a text, and the numbers in two of its columns."""
 
-Only those two columns are ever held as cells, so a wide table costs no more memory than its text.
-"""
-
-import re
-from collections import Counter
 from dataclasses import dataclass
-from operator import itemgetter
-from unicodedata import normalize
 
 import numpy as np
 
-from lab_core.labs.fit.tables import footer
-from lab_core.labs.fit.tables.cells import Mark, is_label, is_missing, read_number
+from lab_core.labs.fit.tables.body import misfit, read_body
+from lab_core.labs.fit.tables.candidates import Candidates
+from lab_core.labs.fit.tables.cells import Mark
 from lab_core.labs.fit.tables.columns import Column, shown_mark
-from lab_core.labs.fit.tables.doubts import doubtful_rows
+from lab_core.labs.fit.tables.doubts import NAMES, doubtful_rows
 from lab_core.labs.fit.tables.errors import TableError, excerpt
 from lab_core.labs.fit.tables.layout import find_layout
-from lab_core.labs.fit.tables.records import SEPARATORS, Block, blocks, split_lines
+from lab_core.labs.fit.tables.names import distinct_names, search_key, spelling_advice
+from lab_core.labs.fit.tables.records import split_lines
 from lab_core.numerics.arrays import Array, Indices
 
-MOST_ROWS = 200_000
-LONGEST_NAME = 200
 LISTED_NAMES = 12
 
 
@@ -44,13 +37,13 @@ class Table:
         self.lines = split_lines(text)
         self.layout = find_layout(self.lines, header_row)
         header = self.layout.header
-        self.names = _distinct(header.cells if header else [""] * self.layout.width)
+        self.names = distinct_names(header.cells if header else [""] * self.layout.width)
 
     def default_columns(self) -> tuple[int, int]:
         """Those named x and y. Otherwise the first with numbers, passing over an unnamed index."""
         numeric = [i for i in self.layout.numeric if i < len(self.names)]
         if len(numeric) < 2:
-            raise self._misfit(self.layout.sample[0].row, self.layout.sample[0].cells)
+            raise misfit(self.layout, self.layout.sample[0].row, self.layout.sample[0].cells)
         if len(numeric) > 2 and self.layout.header and not self.layout.header.cells[numeric[0]]:
             del numeric[0]
         named = {name.lower(): i for i, name in enumerate(self.names)}
@@ -70,17 +63,20 @@ class Table:
         if name in self.names:
             return self.names.index(name)
         for names in [self.names, *(row.cells for row in self.layout.other_headers)]:
-            found = [i for i, own in enumerate(names[: len(self.names)]) if _key(own) == _key(name)]
-            if len(found) == 1:
-                return found[0]
+            keys = [*map(search_key, names[: len(self.names)])]
+            if keys.count(search_key(name)) == 1:
+                return keys.index(search_key(name))
         listed = ", ".join(map(excerpt, self.names[:LISTED_NAMES]))
         more = ", …" if len(self.names) > LISTED_NAMES else ""
         header = self.layout.header
         source = f"Row {header.row} names" if header else "There is no header, so the names are"
-        raise TableError(f"{role}: there is no column {excerpt(name)}. {source} {listed}{more}.")
+        raise TableError(
+            f"{role}: there is no column {excerpt(name)}. {source} {listed}{more}."
+            + spelling_advice(header)
+        )
 
     def pairs(self, x: int, y: int, mark: Mark | None = None, doubtful: str = "ask") -> Pairs:
-        rows, x_cells, y_cells, not_data = self._cells(x, y)
+        rows, x_cells, y_cells, not_data = read_body(self.lines, self.layout, x, y)
         columns = Column(self.names[x], rows, x_cells), Column(self.names[y], rows, y_cells)
         elsewhere = None if mark else self._shown_mark() or shown_mark([*x_cells, *y_cells])
         x_mark, y_mark = (mark or c.decimal_mark(self.layout.separator, elsewhere) for c in columns)
@@ -92,11 +88,11 @@ class Table:
         incomplete = numbers[~whole].tolist()
         if doubtful != "keep":
             used = numbers[whole].tolist()
-            places, likeness = doubtful_rows(
-                across[whole], up[whole], used, self.lines, self.layout
-            )
+            points = np.array([across[whole], up[whole]])
+            doubts = doubtful_rows(Candidates(points, (x, y), used, self.lines, self.layout))
+            places = sorted(doubts)
             if places and doubtful == "ask":
-                raise self._doubt(used[places[0]], likeness)
+                raise self._doubt(used[places[0]], doubts[places[0]])
             not_data = sorted(not_data + [used[place] for place in places])
             whole[np.flatnonzero(whole)[places]] = False
         return Pairs(
@@ -111,109 +107,14 @@ class Table:
         )
 
     def _doubt(self, row: int, likeness: str) -> TableError:
+        or_header = f" To name the columns by it, set “Header row” (header_row) to {row}."
         return TableError(
             f"Row {row} reads {excerpt(self.lines[row - 1])}, which looks like {likeness}. "
             "Set “Doubtful rows” (doubtful) to skip it or to keep it as data."
+            + or_header
+            * (likeness == NAMES)
         )
 
     def _shown_mark(self) -> Mark | None:
         numeric, sample = self.layout.numeric, self.layout.sample
         return shown_mark(row.cells[i] for row in sample for i in numeric if i < len(row.cells))
-
-    def _cells(self, x: int, y: int) -> tuple[list[int], list[str], list[str], list[int]]:
-        """The rows of data, their cells in the two columns, and the rows that are no data."""
-        rows, not_data = list[int](), list[int]()
-        x_cells, y_cells = list[str](), list[str]()
-        for block in blocks(self.lines, self.layout.separator, self.layout.first_row - 1):
-            numbers, cells = block if self._is_regular(block) else self._sifted(block, not_data)
-            rows += numbers
-            x_cells += map(itemgetter(x), cells)
-            y_cells += map(itemgetter(y), cells)
-            if len(rows) > MOST_ROWS + footer.REACH:
-                break
-        last = range(max(len(rows) - footer.REACH, 1), len(rows))
-        lines = [self.lines[rows[i] - 1] for i in last]
-        pairs = [(x_cells[i], y_cells[i]) for i in last]
-        end = len(rows) - footer.footer_length(lines, pairs, self.layout)
-        if end > MOST_ROWS:
-            raise TableError(
-                f"The table has more than {MOST_ROWS:,} rows, from row {rows[MOST_ROWS]} on."
-            )
-        return rows[:end], x_cells[:end], y_cells[:end], not_data + rows[end:]
-
-    def _is_regular(self, block: Block) -> bool:
-        """Whether every row has the table's width, and none can be blank, a comment or a header."""
-        _, cells = block
-        if set(map(len, cells)) != {self.layout.width}:
-            return False
-        firsts, header = [*map(str.strip, map(itemgetter(0), cells))], self.layout.header
-        return min(firsts) >= "$" and not (header and header.cells[0] in firsts)  # "" < "#" < "$"
-
-    def _sifted(self, block: Block, not_data: list[int]) -> Block:
-        header = self.layout.header.cells if self.layout.header else None
-        numbers, kept = [], []
-        for row, raw in zip(*block, strict=True):
-            cells = [*map(str.strip, raw)]
-            if not any(cells):
-                continue
-            if cells == header or self._is_remark(cells):
-                not_data.append(row)
-            else:
-                numbers.append(row)
-                kept.append(cells if len(cells) == self.layout.width else self._fitted(row, cells))
-        return numbers, kept
-
-    def _is_remark(self, cells: list[str]) -> bool:
-        """A comment or a line of words. "#12" may be the name of a sample instead."""
-        first = cells[0]
-        if first.startswith("#") and not is_missing(first):
-            return 0 in self.layout.numeric or len(cells) != self.layout.width
-        if len(cells) == self.layout.width or not is_label(first):
-            return False
-        if self.layout.separator == " " and 0 in self.layout.numeric:
-            return bool(footer.SUMMARY.fullmatch(first)) or all(map(is_label, cells[1:2]))
-        return not any(map(read_number, cells))
-
-    def _fitted(self, row: int, cells: list[str]) -> list[str]:
-        """The row at the table's width, provided that no number can be in the wrong column."""
-        width = self.layout.width
-        if self.layout.separator == " ":
-            pattern = tuple(i for i, cell in enumerate(cells) if not is_label(cell))
-            two_columns_one_gap = width == 2 and len(cells) == 1
-            if pattern != self.layout.numeric and not two_columns_one_gap:
-                raise self._misfit(row, cells)
-        elif any(map(read_number, cells[width:])):
-            raise self._misfit(row, cells)
-        return cells + [""] * (width - len(cells))
-
-    def _misfit(self, row: int, cells: list[str]) -> TableError:
-        layout = self.layout
-        model = f"the header in row {layout.header.row} has" if layout.header else "other rows have"
-        advice = {
-            ",": "If numbers or names hold commas, quote them or save with semicolons.",
-            " ": "With spaces between columns, write NA for an empty cell and quote long names.",
-        }.get(layout.separator, "Give every column a name.")
-        return TableError(
-            f"Row {row} has {len(cells)} cells between {SEPARATORS[layout.separator]}, "
-            f"but {model} {layout.width}. {advice}"
-        )
-
-
-def _key(name: str) -> str:
-    return re.sub(r"[\s_]+", " ", normalize("NFKC", name)).strip().casefold()
-
-
-def _distinct(cells: list[str]) -> list[str]:
-    """A name for every column, each on one line and unlike the others."""
-    names: dict[str, None] = {}
-    seen: Counter[str] = Counter()
-    for position, cell in enumerate(cells, 1):
-        if position == 1:
-            cell = re.sub(r"^# +(?=\S)(?!of )", "", cell)  # NumPy writes its header as a comment
-        words = "".join(c if c.isprintable() else " " for c in cell[:LONGEST_NAME]).split()
-        name = base = normalize("NFC", " ".join(words)) or f"column {position}"
-        while name in names:
-            seen[base] += 1
-            name = f"{base} ({seen[base] + 1})"
-        names[name] = None
-    return list(names)

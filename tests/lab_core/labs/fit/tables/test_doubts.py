@@ -1,5 +1,7 @@
 """A row of numbers that may be no data is the reader's to decide."""
 
+from random import Random
+
 import pytest
 
 from lab_core.labs.fit.tables.errors import TableError
@@ -8,6 +10,7 @@ from lab_core.labs.fit.tables.table import Table
 Y = [2.5, 3.5, 5.5, 7.25, 9.5]
 ROWS = "1.0,2.5\n2.0,3.5\n3.0,5.5\n4.0,7.25\n5.0,9.5\n"
 NAMED = "".join(f"a,{line}\n" for line in ROWS.split())
+NUMBERED = "".join(f"s{i},{line}\n" for i, line in enumerate(ROWS.split()))
 
 
 def read(text, doubtful="ask"):
@@ -26,6 +29,20 @@ def read(text, doubtful="ask"):
         ("n,x,y\n" + NAMED.replace("a,3", "Subtotal,3,6\na,3"), [4]),
         (f"2019,2020\n{ROWS}", [1]),
         (f"0,1\n{ROWS}", [1]),
+        (f"10,20\n{ROWS}", [1]),
+        (f"450.5,500.5\n{ROWS}", [1]),
+        (f"2.5,7.5\n{ROWS}", [1]),
+        (f'"0.1","0.2"\n{ROWS}', [1]),
+        (f"0.1,0.2\n\n{ROWS}", [1]),
+        (f"site,10,20\n{NAMED}", [1]),
+        (f"a,b\n2019,2020\n{ROWS}", [2]),
+        (f"n,x,y\nМир,15,28.3\n{NAMED}", [2]),
+        (f"n,x,y\n{NAMED}Razem,15,28.3", [7]),
+        (f"n,x,y\n{NAMED}Écart-type,1.58,2.83", [7]),
+        (f"n,x,y\n{NAMED}Varianz,2.5,7.99\nFehler,0.707,1.26\nGüte,0.9,0.1", [7, 8, 9]),
+        (f"n,x,y\n{NAMED}\nFit,1.7,0.2", [8]),
+        (f"n,x,y\n{NUMBERED}Fit,1.7,0.2\n件数,5,5", [7, 8]),
+        (f"x,y\n{ROWS}1.7,0.2,slope and intercept", [7]),
     ],
 )
 def test_the_reader_is_asked_and_obeyed(text, rows):
@@ -44,8 +61,40 @@ def test_the_reader_is_asked_and_obeyed(text, rows):
         "1,3\n2,5\n4,9\n5,11\n3,7",
         "-2,-8\n-1,-1\n1,1\n2,8\n0,0",
         "0,1\n0.1,1.105\n0.2,1.221\n0.3,1.35",
+        "0,20\n0.13,21.5\n0.2,22.4\n0.45,23.1",
+        "1990,2005\n1991,2300\n1992,2450\n1993,2700",
+        "1,2,3\n2,4,6\n4,8,12\n5,10,15",
+        "Ann,1.52,2.31\nBo,4.17,0.62\nCy,2.25,7.18\nDi,3.35,1.94\nEd,0.71,5.57",
+        "a,1.52,2.31\na,2.25,4.62\na,4.17,7.18\nb,4.17,7.18",
+        "1,2,\n2,4,\n4,7,\n5,9,\n7,12,\n8,15,slipped",
         "1e308,1e308\n-1e308,1.5e308\n1.2e308,1e308\n1.1e308,-1e308\n1,1",
     ],
 )
 def test_ordinary_rows_raise_no_doubt(text):
     assert len(read(text).x) == len(text.split())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2019,2020\n1013,12170\n3013,15170\n2513,21170\n4013,22170",
+        "10,20,30\n12,15,11\n9,21,35\n14,22,28",
+    ],
+)
+def test_names_among_whole_numbers_can_be_made_the_header(text):
+    with pytest.raises(TableError, match=r"looks like names.*\(header_row\) to 1"):
+        read(text)
+    assert Table(text, 1).names == text.split()[0].split(",")
+
+
+def test_ordinary_tables_are_seldom_doubted():
+    random, doubted = Random(0), 0
+    for _ in range(400):
+        digits, x = random.randrange(3), [random.uniform(0, 100) for _ in range(12)]
+        names = ["".join(random.sample("abcdefgh", 4)) for _ in x]
+        lines = [
+            f"{name},{v:.{digits}f},{random.gauss(v, 20):.{digits}f}"
+            for name, v in zip(names, random.choice([x, sorted(x)]), strict=True)
+        ]
+        doubted += bool(read("\n".join(lines), "skip").not_data)
+    assert doubted <= 2

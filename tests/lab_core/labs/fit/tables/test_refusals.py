@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lab_core.labs.fit.tables.body import MOST_ROWS
 from lab_core.labs.fit.tables.decode import decode
 from lab_core.labs.fit.tables.errors import TableError
-from lab_core.labs.fit.tables.table import MOST_ROWS, Table
+from lab_core.labs.fit.tables.table import Table
 
 
 def read(text, x="", y="", mark=None, header_row=0):
@@ -38,6 +39,8 @@ def read(text, x="", y="", mark=None, header_row=0):
         ("about 1,2\n2,3\n3,4", "Row 1.*is not a number"),
         ("x,y\nabc,2\n2,3\n3,4", "Row 2.*is not a number"),
         ("x,y\n1,2\n2,3\n3,<5", "Row 4.*is not a number"),
+        ("x,y\n1,2\n2,3\nl.5,4", "Row 4.*is not a number"),
+        ("x,y\n1,2\n2,3\nInf,4", "Row 4.*is not finite"),
         ("x,y\n1,2\n2,1_000\n3,4", "Row 3.*is not a number"),
         ("x,y\n1,2\n2,10²\n3,4", "Row 3.*is not a number"),
         ("x,y\n1,2\n2,1e999\n3,4", "Row 3.*is not finite"),

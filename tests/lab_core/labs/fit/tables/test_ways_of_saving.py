@@ -9,7 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lab_core.labs.fit.tables.decode import decode
+from lab_core.labs.fit.tables.errors import TableError
 from lab_core.labs.fit.tables.table import Table
+from tests.asking import ask
 
 X = [0.5, 1.0, 2.0, 2.0, 3.25]
 Y = [1200.25, -3.5, 12345.125, 4.0, 5.5]
@@ -88,6 +90,8 @@ NAMED = {
     "trailing minus": CLEAN.replace("-3.5", "3.5-"),
     "units in cells": "time,mass\n" + each_line("{} s,{}%"),
     "total": CLEAN + "Total,13551.375\n",
+    "a total in another language": CLEAN + "Итого:,13551.375\n",
+    "results below the data": CLEAN + "\nSlope,1.7\nR2,0.99\n",
     "totals beside a text column": "who,time,mass\n"
     + each_line("A,{},{}")
     + "Sum,8.75,9\nMean,1,2",
@@ -128,10 +132,27 @@ def test_spreadsheets_encodings(encoding, names):
     assert (pairs.x.tolist(), pairs.y.tolist(), pairs.names) == (X, Y, names)
 
 
-@pytest.mark.parametrize("encoding", ["cp1251", "cp932", "gbk"])
-def test_other_code_pages_keep_their_numbers(encoding):
-    pairs = read(decode(GERMAN.replace("time;mass", "Время;Масса").encode(encoding)))
+@pytest.mark.parametrize(
+    ("encoding", "header"),
+    [
+        ("cp1251", "Время;Масса"),
+        ("cp1253", "χρόνος;μάζα"),
+        ("cp932", "時間;質量"),
+        ("cp932", "年;人口"),
+        ("gbk", "时间;质量"),
+        ("cp950", "年份;人口"),
+        ("cp949", "시간;질량"),
+    ],
+)
+def test_other_code_pages_keep_their_numbers_and_are_named_as_the_cause(encoding, header):
+    text = GERMAN.replace("time;mass", header)
+    garbled = decode(text.encode(encoding))
+    pairs = read(garbled)
     assert (pairs.x.tolist(), pairs.y.tolist()) == (X, Y)
+    with pytest.raises(TableError, match=r"no column.*older code page: save it as CSV in UTF-8"):
+        read(garbled, *header.split(";"))
+    for table, advised in ((garbled, True), (text, False)):
+        assert ("older code page" in str(ask("show", "fit", state={"table": table}))) == advised
 
 
 @pytest.mark.parametrize("gap", ["", " ", "NA", "n/a", "NaN", "null", "-", "#N/A", "#DIV/0!"])
