@@ -1,8 +1,10 @@
-"""The kinds of array that these methods take and give."""
+"""The kinds of array that these methods take and give.
+
+An alias is looked up only when asked for, so `numpy.typing` is not imported while a reader waits.
+"""
 
 import numpy as np
-from numpy.typing import NDArray
 
-type Array = NDArray[np.float64]
-type Indices = NDArray[np.intp]
-type Mask = NDArray[np.bool_]
+type Array = np.typing.NDArray[np.float64]
+type Indices = np.typing.NDArray[np.intp]
+type Mask = np.typing.NDArray[np.bool_]

@@ -7,7 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from lab_core.labs.fit.tables.candidates import NEARBY, Candidates, breaks_order, keeps_step
+from lab_core.labs.fit.tables.candidates import (
+    NEARBY,
+    Candidates,
+    breaks_order,
+    in_order,
+    keeps_step,
+)
 
 FAR = 10  # times the range of the other rows
 YEARS = range(1900, 2100)
@@ -79,9 +85,9 @@ def _alone_are_whole(first: list[str], others: list[list[str]], found: Candidate
 
 
 def _stands_apart(found: Candidates) -> bool:
-    """By quotation marks that no other row has, or by the one blank line."""
+    """By quotation marks that no other row has, or by the one blank line in rows of no order."""
     later = range(1, min(len(found), NEARBY))
     quoted = all(f'"{cell}"' in found.line(0) for cell in _number_cells(found, 0))
     if quoted and not any('"' in found.line(place) for place in later):
         return True
-    return [*filter(found.follows_a_blank, later)] == [1]
+    return [*filter(found.follows_a_blank, later)] == [1] and not in_order(found.points[0])
