@@ -27,7 +27,13 @@ def imports(folder):
         ("lab_core/numerics", ("numpy", "lab_core.numerics")),
         (
             "lab_core/kit",
-            ("numpy", "lab_core.kit", "lab_core.numerics.elementary", "labpress_page"),
+            (
+                "numpy",
+                "lab_core.kit",
+                "lab_core.numerics.arrays",
+                "lab_core.numerics.elementary",
+                "labpress_page",
+            ),
         ),
         ("lab_core/labs", ("numpy", "charset_normalizer", "lab_core")),
     ],

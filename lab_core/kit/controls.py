@@ -1,12 +1,15 @@
 """A state's controls, as native HTML inputs."""
 
 from bisect import bisect_left
+from functools import lru_cache
 from typing import Any
 
-from lab_core.kit.fields import Choice, Field, File, Number, Seed, Text, Toggle
+from lab_core.kit.fields import Choice, Field, File, Number, Seed, Text, Toggle, write_number
 from lab_core.kit.lab import Lab
 from lab_core.kit.markup import button, escape, event, options, tag
 from lab_core.kit.words import say
+
+type Offered = tuple[Any, ...] | None
 
 SLIDER_STEPS = 100
 
@@ -16,9 +19,7 @@ def draw_controls[S](lab: Lab[S], state: S) -> str:
     folded: list[str] = []
     for field in lab.schema.fields.values():
         if not field.common.get("hidden") and field.common.get("when", bool)(state):
-            help_line = field.common.get("help")
-            html = _control(field, state) + (tag("small", escape(help_line)) if help_line else "")
-            control = tag("div", html, class_="control", data_key=field.name)
+            control = _control(field, *_showing(field, state))
             (folded if field.common.get("folded") else shown).append(control)
     if folded:
         summary = tag("summary", escape(say("lab.more")))
@@ -26,8 +27,27 @@ def draw_controls[S](lab: Lab[S], state: S) -> str:
     return "".join(shown) + _actions(lab, state) + _replay(lab, state)
 
 
-def _control(field: Field, state: Any) -> str:
+def _showing(field: Field, state: Any) -> tuple[Any, Offered]:
+    """All that a control takes from the state: its value, and its stops or its options."""
     value = getattr(state, field.name)
+    match field:
+        case File():
+            return None, None
+        case Number() if field.stops:
+            return value, tuple(field.stops(state))
+        case Text() if field.options:
+            return value, tuple(field.options(state).items())
+    return value, None
+
+
+@lru_cache(maxsize=128)  # an edit leaves most controls as they were
+def _control(field: Field, value: Any, offered: Offered) -> str:
+    help_line = field.common.get("help")
+    html = _inputs(field, value, offered) + (tag("small", escape(help_line)) if help_line else "")
+    return tag("div", html, class_="control", data_key=field.name)
+
+
+def _inputs(field: Field, value: Any, offered: Offered) -> str:
     sends = {"data_field": field.name, "data_event": event("set", field.name)}
     label = tag("span", escape(field.label))
     match field:
@@ -37,7 +57,8 @@ def _control(field: Field, state: Any) -> str:
             )
             if isinstance(field, Seed):
                 return tag("label", label + box, class_="seed") + _reseed(field, value)
-            return tag("label", label + box, class_="slides") + _slider(field, state, sends)
+            slider = _slider(field, value, offered, sends)
+            return tag("label", label + box, class_="slides") + slider
         case Toggle():
             return tag(
                 "label",
@@ -48,10 +69,8 @@ def _control(field: Field, state: Any) -> str:
             return tag("label", label + tag("select", options(field.options, value), **sends))
         case File():
             return _file(field, label, sends)
-        case Text() if field.options:
-            return tag(
-                "label", label + tag("select", options(dict(field.options(state)), value), **sends)
-            )
+        case Text() if offered is not None:
+            return tag("label", label + tag("select", options(dict(offered), value), **sends))
     return tag("label", label + tag("input", type="text", value=field.write(value), **sends))
 
 
@@ -60,22 +79,21 @@ def _keypad(field: Number) -> str | None:
     return "numeric" if field.whole and field.low >= 0 else None
 
 
-def _slider(field: Number, state: Any, sends: dict[str, str]) -> str:
-    value = getattr(state, field.name)
+def _slider(field: Number, value: float, offered: Offered, sends: dict[str, str]) -> str:
     shared = {"type": "range", "aria_label": field.label, **sends}
-    if field.stops is None:
+    if offered is None:
         step = field.step or f"{(field.high - field.low) / SLIDER_STEPS:.12g}"
         return tag(
             "input", min=field.low, max=field.high, step=step, value=field.write(value), **shared
         )
-    stops = sorted(set(field.stops(state)))
+    stops = sorted(set(offered))
     return tag(
         "input",
         min=0,
         max=len(stops) - 1,
         value=min(bisect_left(stops, value), len(stops) - 1),
         aria_valuetext=field.write(value),
-        data_stops=" ".join(map(field.write, stops)),
+        data_stops=" ".join(map(write_number, stops)),
         **shared,
     )
 
@@ -118,7 +136,7 @@ def _replay[S](lab: Lab[S], state: S) -> str:
         button(
             label,
             data_event=event("step", label),
-            aria_current="step" if lab.schema.change(state, changes) == state else None,
+            aria_current="step" if lab.schema.holds(state, changes) else None,
         )
         for label, changes in lab.replay.items()
     )

@@ -32,7 +32,8 @@ def apply_event[S](lab: Lab[S], state: S, event: Sequence[Any]) -> S:
             edited = schema.change(state, {name: points})
         case _:
             raise Refused(say("lab.unknown_event", event=quoted(event)))
-    return schema.change(lab.on_edit(state, edited), {})  # an action's state is checked too
+    followed = lab.on_edit(state, edited)
+    return schema.make(schema.values(followed))  # what an action made is checked too
 
 
 def _clamp(value: float, low: float, high: float) -> float:

@@ -101,7 +101,7 @@ def read_number(text: str) -> object:
 
 
 def write_number(value: float) -> str:
-    return repr(value).removesuffix(".0")
+    return str(value).removesuffix(".0")
 
 
 def within(value: Any, low: float, high: float) -> bool:

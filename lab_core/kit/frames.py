@@ -10,7 +10,7 @@ from lab_core.kit.catalog import find_lab
 from lab_core.kit.controls import draw_controls
 from lab_core.kit.events import apply_event
 from lab_core.kit.fields import Points, Unusable
-from lab_core.kit.lab import Lab, Progress
+from lab_core.kit.lab import Lab, Steps
 from lab_core.kit.panels import Note, Panel
 from lab_core.kit.plot.figure import Plot
 from lab_core.kit.plot.handles import Buttons, Draggable, Pick
@@ -22,13 +22,13 @@ REDRAW_SECONDS = 0.15  # between drawings of a partial result, which take time f
 
 
 def run(request: Message) -> Work:
-    lab = find_lab(request["lab"])
-    result = yield from _quietly(lab.compute(lab.schema.make(request.get("state", {}))))
+    lab, state = lab_and_state(request)
+    result = yield from quietly(lab.compute(state))
     return {"result": result}
 
 
 def show(request: Message) -> Work:
-    lab, before = _lab_and_state(request)
+    lab, before = lab_and_state(request)
     state = before
     for event in request.get("events", []):
         state = apply_event(lab, state, event)
@@ -36,10 +36,7 @@ def show(request: Message) -> Work:
     if changed := [n for n in lab.schema.private if getattr(state, n) != getattr(before, n)]:
         frame["private"] = {name: getattr(state, name) for name in changed}
     try:
-        result = lab.compute(state)
-        if isinstance(result, Generator):
-            yield frame | {"progress": 0}  # from here on, newer input can take over
-            result = yield from _with_progress(lab, state, result)
+        result = yield from _with_progress(lab, state, frame)
     except Unusable as reason:
         return frame | {
             "panels": [["", Note(str(reason), "warning").html()]],
@@ -49,8 +46,8 @@ def show(request: Message) -> Work:
 
 
 def download(request: Message) -> Work:
-    lab, state = _lab_and_state(request)
-    result = yield from _quietly(lab.compute(state))
+    lab, state = lab_and_state(request)
+    result = yield from quietly(lab.compute(state))
     files = {name: make for p in panels(lab, state, result) for name, make in p.files().items()}
     return {"text": files[request["name"]]()}
 
@@ -93,7 +90,7 @@ def _check_handles[S](lab: Lab[S], plot: Plot) -> None:
                 raise ValueError(f"Buttons needs Action({name}) among the lab's actions")
 
 
-def _lab_and_state(request: Message) -> tuple[Lab[Any], Any]:
+def lab_and_state(request: Message) -> tuple[Lab[Any], Any]:
     lab = find_lab(request["lab"])
     if "link" in request:
         return lab, lab.schema.open(request["link"], request.get("private", {}))
@@ -108,26 +105,21 @@ def _draw[S](lab: Lab[S], state: S, result: object) -> Message:
     }
 
 
-def _quietly(outcome: object) -> Generator[None, None, object]:
-    if not isinstance(outcome, Generator):
-        return outcome
-    while True:
-        try:
-            next(outcome)
-        except StopIteration as stop:
-            return stop.value
+def quietly(outcome: object) -> Generator[None, None, object]:
+    """The result of a `compute`, with a chance to give way at each of its steps."""
+    steps = Steps(outcome)
+    for _ in steps:
         yield None
+    return steps.result
 
 
 def _with_progress[S](
-    lab: Lab[S], state: S, work: Generator[Progress | None, None, object]
+    lab: Lab[S], state: S, frame: Message
 ) -> Generator[Message | None, None, object]:
-    drawn = monotonic()
-    while True:
-        try:
-            step = next(work)
-        except StopIteration as stop:
-            return stop.value
+    steps, drawn = Steps(lab.compute(state)), monotonic()
+    for count, step in enumerate(steps):
+        if count == 0:  # work that ends without a step needs no trip to the page
+            yield frame | {"progress": 0}  # from here on, newer input can take over
         if step is None:
             yield None
         elif step.result is None or monotonic() - drawn < REDRAW_SECONDS:
@@ -135,3 +127,4 @@ def _with_progress[S](
         else:
             yield {"progress": step.fraction} | _draw(lab, state, step.result)
             drawn = monotonic()
+    return steps.result

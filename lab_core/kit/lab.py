@@ -1,6 +1,6 @@
 """What a lab is: a state, a pure compute, a pure view, and actions from state to state."""
 
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, field, is_dataclass
 from functools import cached_property
 from typing import Any
@@ -63,14 +63,23 @@ class Lab[S]:
 
     def run(self, **values: object) -> Any:
         """The finished result for a state, as `compute` gave it."""
-        outcome = self.compute(self.schema.make(values))
-        return finish(outcome) if isinstance(outcome, Generator) else outcome
+        return finish(self.compute(self.schema.make(values)))
+
+
+class Steps:
+    """The steps of an outcome that may be a generator. After the last one, `result` is set."""
+
+    def __init__(self, outcome: object) -> None:
+        self.result: Any = outcome
+
+    def __iter__(self) -> Iterator[Any]:
+        if isinstance(self.result, Generator):
+            self.result = yield from self.result
 
 
 def finish[T](work: Generator[Any, None, T]) -> T:
     """Run a generator to its end, and give what it returns."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as stop:
-            return stop.value  # type: ignore[no-any-return]
+    steps = Steps(work)
+    for _ in steps:
+        pass
+    return steps.result  # type: ignore[no-any-return]

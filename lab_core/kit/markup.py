@@ -1,7 +1,8 @@
 """HTML in which text stays text."""
 
 import json
-from functools import cache
+from collections.abc import Hashable
+from functools import cache, lru_cache
 
 _compact_json = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -36,7 +37,8 @@ def event(*parts: object) -> str:
     return _compact_json(parts)
 
 
-def button(label: str, /, **attributes: object) -> str:
+@lru_cache(maxsize=256, typed=True)
+def button(label: str, /, **attributes: Hashable) -> str:
     return tag("button", escape(label), type="button", **attributes)
 
 

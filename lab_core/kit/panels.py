@@ -95,10 +95,7 @@ class Table(Panel):
 
     def html(self) -> str:
         head = "".join(f"<th>{escape(column)}</th>" for column in self.columns)
-        body = "".join(
-            f"<tr><th>{_cell(first)}</th>{''.join(f'<td>{_cell(cell)}</td>' for cell in rest)}</tr>"
-            for first, *rest in self.rows
-        )
+        body = "".join(map(_row, self.rows))
         table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
         scroller = tag(
             "div", table, class_="lab-scroll", tabindex=0, role="group", aria_label=self.title
@@ -129,6 +126,9 @@ def _text(value: object) -> str:
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, str):
-        return escape(value)
     return value.html() if isinstance(value, Menu) else escape(_text(value))
+
+
+def _row(values: Sequence[object]) -> str:
+    first, *rest = [escape(value) if isinstance(value, str) else _cell(value) for value in values]
+    return f"<tr><th>{first}</th>{''.join([f'<td>{cell}</td>' for cell in rest])}</tr>"

@@ -11,6 +11,7 @@ from typing import Any
 
 from lab_core.kit.canonical import canonical
 from lab_core.kit.fields import Refused
+from lab_core.kit.lab import Steps
 from lab_core.kit.words import SHIPPED_OVERRIDES, say, use_words
 
 # Each takes the request and returns the reply, or is a generator of partial replies that does.
@@ -33,15 +34,10 @@ def respond(request_text: str) -> Generator[str, None, str]:
     try:
         request = json.loads(request_text)
         module, function = OPERATIONS[request["op"]].split(":")
-        reply = getattr(import_module(module), function)(request)
-        while isinstance(reply, Generator):
-            try:
-                partial = next(reply)
-            except StopIteration as stop:
-                reply = stop.value
-            else:
-                yield canonical(partial) if partial else ""
-        return canonical(reply)
+        steps = Steps(getattr(import_module(module), function)(request))
+        for partial in steps:
+            yield canonical(partial) if partial else ""
+        return canonical(steps.result)
     except Refused as refusal:
         return canonical({"error": str(refusal)})
     except Exception as error:

@@ -34,11 +34,16 @@ class Schema[S]:
             raise Refused(say("state.not_object", value=quoted(values)))
         return self.state(**{name: self.field(name).check(values[name]) for name in sorted(values)})
 
+    def change(self, state: S, changes: Mapping[str, object]) -> S:
+        checked = {name: self.field(name).check(value) for name, value in changes.items()}
+        return self.state(**self.values(state) | checked)
+
     def values(self, state: S) -> dict[str, Any]:
         return {name: getattr(state, name) for name in self.fields}
 
-    def change(self, state: S, changes: Mapping[str, object]) -> S:
-        return self.make({**self.values(state), **changes})
+    def holds(self, state: S, values: Mapping[str, object]) -> bool:
+        """Whether the state has these JSON values already."""
+        return all(self.field(name).check(values[name]) == getattr(state, name) for name in values)
 
     def link(self, state: S) -> str:
         """Every public field, so that a link keeps its meaning if a default changes."""
@@ -47,12 +52,15 @@ class Schema[S]:
             for name, field in self.fields.items()
             if name not in self.private
         }
-        return f"{LINK_VERSION}&{write_query(public)}"
+        link = f"{LINK_VERSION}&{write_query(public)}"
+        if len(link) > LINK_LIMIT:  # no later edit could open it
+            raise Refused(say("link.too_full", limit=f"{LINK_LIMIT:,}"))
+        return link
 
     def open(self, link: str, private: Mapping[str, object]) -> S:
-        version, _, query = link.partition("&")
         if len(link) > LINK_LIMIT:
             raise Refused(say("link.too_long", limit=f"{LINK_LIMIT:,}"))
+        version, _, query = link.partition("&")
         if version != LINK_VERSION:
             raise Refused(say("link.version", version=quoted(version), known=LINK_VERSION))
         texts = read_query(query)

@@ -1,5 +1,7 @@
 """The kit's other controls, in an author's own lab."""
 
+import json
+import random
 from pathlib import Path
 
 import pytest
@@ -28,6 +30,16 @@ SLOW = """\
               view=lambda state, result: [Readout({"Done": result["done"]})])
 """
 DIFFERS = SLOW.replace('f"all {state.steps}"', '__import__("sys").platform')
+# The parts of a lab that differ from a fresh parse of its frame.
+UNLIKE = """(lab, {controls, panels}) => {
+    const parts = lab.querySelectorAll(".lab-controls, .panel");
+    const [lead, ...rest] = panels.map(([, html]) => html);
+    return [lead, controls, ...rest].filter((html, place) => {
+        const fresh = parts[place].cloneNode();
+        fresh.innerHTML = html;
+        return !fresh.isEqualNode(parts[place]);
+    });
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -89,6 +101,27 @@ def test_a_file_is_read_and_stays_out_of_the_link(lab):
     lab.locator("[type=file]").set_input_files(file | {"buffer": b"x" * 51})
     expect(lab.get_by_role("alert")).to_contain_text("larger")
     expect(lab.locator(".readout")).to_contain_text("secret")
+
+
+def test_after_any_edits_the_page_holds_just_what_python_drew(lab):
+    values = {
+        "Title": ["", "a", "b", '<i a="b">', "&lt;", "x & 'y'", "&#65;"],
+        "Gain": ["0", "0.25", "0.3", "-1"],
+        "Size": ["1", "3", "4"],
+        "Rate": ["0.5", "2"],
+    }
+    edits = [(label, text) for label, texts in values.items() for text in texts] * 2
+    random.Random(0).shuffle(edits)
+    for label, text in edits:
+        box = lab.get_by_role("textbox", name=label)
+        box.fill(text)
+        box.press("Enter")
+        expect(lab).to_have_attribute("data-phase", "live")
+        lab.locator(".lab-bar b").click()  # which draws the folded table
+        request = {"op": "show", "lab": "sample", "link": lab.get_attribute("data-link")}
+        frame = json.loads(lab.page.evaluate("request => labpress.ask(request)", request))
+        assert lab.evaluate(UNLIKE, frame) == []
+        assert box.input_value() == text
 
 
 def test_slow_work_shows_progress_and_gives_way(shared):

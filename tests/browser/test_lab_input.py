@@ -123,6 +123,15 @@ def test_a_frame_leaves_a_box_alone_while_it_is_typed_in(reader):
     reader.has("degree=7", "noise_seed=123")
 
 
+def test_panels_dim_while_they_do_not_answer_the_controls(reader):
+    lead = reader.lab.locator(".lab-lead > .panel")
+    reader.shut()
+    reader.type("Degree", "7")
+    expect(lead).to_have_css("opacity", "0.35")
+    reader.open()
+    expect(lead).to_have_css("opacity", "1")
+
+
 def test_an_error_does_not_swallow_the_input_behind_it(reader):
     reader.shut()
     reader.type("Degree", "99")

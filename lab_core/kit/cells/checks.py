@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from lab_core.kit import frames
 from lab_core.kit.canonical import canonical
 from lab_core.kit.catalog import find_lab
 from lab_core.kit.fields import Choice, Field, Toggle
-from lab_core.kit.frames import Message, Work
+from lab_core.kit.frames import Message, Work, lab_and_state, quietly
 from lab_core.kit.words import say
 
 TESTS_FILE = "<tests>"
@@ -72,14 +71,9 @@ def _failure(error: Exception, statement: ast.stmt) -> Failure:
 
 def task(request: Message) -> Work:
     """Whether a lab's state, given as a link or as values, passes the tests."""
-    lab = find_lab(request["subject"])
-    if "link" in request:
-        state = lab.schema.open(request["link"], request.get("private", {}))
-    else:
-        state = lab.schema.make(request["state"])
-    values = json.loads(canonical(lab.schema.values(state)))
-    computed = yield from frames.run({"lab": request["subject"], "state": values})
-    names = {"state": state, "result": _record(computed["result"]), "run": _run}
+    lab, state = lab_and_state(request | {"lab": request["subject"]})
+    result = yield from quietly(lab.compute(state))
+    names = {"state": state, "result": _record(result), "run": _run}
     failure = first_failure(request["tests"], names)
     if request.get("compare"):
         return {"passed": failure is None}

@@ -4,7 +4,8 @@ from typing import Literal, NamedTuple
 
 from lab_core.kit.markup import escape
 from lab_core.kit.plot.paths import GRID
-from lab_core.kit.plot.scales import Array, Scale
+from lab_core.kit.plot.scales import Scale
+from lab_core.numerics.arrays import Array
 
 type Colour = Literal["blue", "orange", "green", "purple", "red", "teal", "grey", "ink"]
 type Shape = Literal["circle", "square", "ring", "box"]

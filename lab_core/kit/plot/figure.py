@@ -1,21 +1,19 @@
 """A plot: axes and marks, as a panel of the page or as files of its own."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY
-from math import isfinite
 
 from lab_core.kit.markup import button, escape, tag
-from lab_core.kit.numbers import rounded
 from lab_core.kit.panels import Files, Panel
 from lab_core.kit.plot.canvas import Canvas
 from lab_core.kit.plot.grid import draw_grid
+from lab_core.kit.plot.listing import as_csv, as_text
 from lab_core.kit.plot.marks import Mark, coloured
-from lab_core.kit.plot.scales import Array, Axis, fit_scale
+from lab_core.kit.plot.scales import Axis, fit_scale
 from lab_core.kit.record import record
-from lab_core.kit.spreadsheet import csv_text
 from lab_core.kit.words import say
 
-LISTED_POINTS = 11  # of each series, in the page; the CSV file has them all
+SWATCH_BOX = '<svg width="12" height="12" aria-hidden="true">'
 WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 800, 500, 76, 60, 28, 56  # of the SVG file
 
 
@@ -38,16 +36,15 @@ class Plot(Panel):
         x, y = self._axes()
         canvas, drawing = self._draw()
         legend = "".join(
-            tag("span", tag("svg", swatch, width=12, height=12, aria_hidden="true") + escape(text))
+            f"<span>{SWATCH_BOX}{swatch}</svg>{escape(text)}</span>"
             for swatch, text in canvas.legend
         )
-        picture = tag("svg", drawing, role="img", aria_label=self._description())
-        return tag(
-            "div",
+        picture = f'<svg role="img" aria-label="{escape(self._description())}">{drawing}</svg>'
+        return (
+            f'<div class="{"plot half" if self.half else "plot"}">'
             f'<div class="plot-head"><b>{escape(y.label)}</b>{legend}</div>'
             f'<div class="plot-area">{picture}{"".join(canvas.overlays)}</div>'
-            f'<div class="plot-foot">{escape(x.label)}</div>{self._listing(downloads)}',
-            class_="plot half" if self.half else "plot",
+            f'<div class="plot-foot">{escape(x.label)}</div>{self._listing(downloads)}</div>'
         )
 
     def svg(self) -> str:
@@ -75,16 +72,7 @@ class Plot(Panel):
 
     def csv(self) -> str:
         x, y = self._axes()
-        series = list(self._series())
-        head = ["series", x.label, y.label, "value"][
-            : 1 + max((len(c) for _, c in series), default=2)
-        ]
-        rows = (
-            [label, *point]
-            for label, columns in series
-            for point in zip(*(column.tolist() for column in columns), strict=True)
-        )
-        return csv_text([head, *rows])
+        return as_csv(self.marks, x.label, y.label)
 
     def files(self) -> Files:
         return {f"{self.name}.csv": self.csv, f"{self.name}.svg": self.svg}
@@ -109,30 +97,9 @@ class Plot(Panel):
             mark.draw(canvas)
         return canvas, draw_grid(canvas, x, y) + canvas.svg()
 
-    def _series(self) -> Iterator[tuple[str, list[Array]]]:
-        with_data = [
-            (mark.label, columns) for mark in self.marks if mark and (columns := mark.data())
-        ]
-        for number, (label, columns) in enumerate(with_data, 1):
-            yield label or say("plot.series", number=number), columns
-
     def _listing(self, downloads: bool) -> str:
-        lines = ""
-        for label, columns in self._series():
-            total = len(columns[0])
-            if total > 2 * LISTED_POINTS:
-                shown = [i * (total - 1) // (LISTED_POINTS - 1) for i in range(LISTED_POINTS)]
-                label += " " + say("plot.sampled", shown=LISTED_POINTS, total=f"{total:,}")
-                columns = [column[shown] for column in columns]
-            points = zip(*(map(_number, column.tolist()) for column in columns), strict=True)
-            if total:
-                lines += f"\n{escape(label)}: " + " ".join(f"({', '.join(p)})" for p in points)
         files = self.files() if downloads else {}
-        buttons = "".join(button(name[-3:].upper(), data_download=name) for name in files)
-        summary = tag("summary", escape(say("plot.data")))
-        text = tag("p", escape(self._description()) + lines)
-        return tag("details", summary + text + buttons, class_="plot-data")
-
-
-def _number(value: float) -> str:
-    return f"{value:.4g}" if isfinite(value) else rounded(None if value != value else value)
+        buttons = "".join([button(name[-3:].upper(), data_download=name) for name in files])
+        text = escape(self._description() + as_text(self.marks))
+        summary = f"<summary>{escape(say('plot.data'))}</summary>"
+        return f'<details class="plot-data">{summary}<p>{text}</p>{buttons}</details>'

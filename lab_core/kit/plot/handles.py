@@ -1,25 +1,33 @@
 """Marks that the reader can operate, by pointer and by keyboard."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY
+from functools import lru_cache
 
 from lab_core.kit.fields import write_number
-from lab_core.kit.markup import event, tag
+from lab_core.kit.markup import escape, event, tag
 from lab_core.kit.numbers import exact
 from lab_core.kit.plot.canvas import Canvas, Colour, percent
-from lab_core.kit.plot.marks import Mark, Scatter, floats
-from lab_core.kit.plot.scales import Array, Values
+from lab_core.kit.plot.marks import Mark, Scatter
+from lab_core.kit.plot.scales import Values, floats
 from lab_core.kit.record import record
 from lab_core.kit.words import say
+from lab_core.numerics.arrays import Array
 
 
-def _handles(canvas: Canvas, x: Values, y: Values, attributes: Sequence[dict[str, object]]) -> None:
-    across = canvas.x.place(floats(x)).clip(0, 1).tolist()
-    up = canvas.y.place(floats(y)).clip(0, 1).tolist()
+def _handles(canvas: Canvas, x: Values, y: Values, attributes: Iterable[str]) -> None:
+    across = canvas.x.place(x).clip(0, 1).tolist()
+    down = (1 - canvas.y.place(y)).clip(0, 1).tolist()
     canvas.overlays += [
-        tag("button", "", type="button", style=f"left:{percent(a)};top:{percent(1 - u)}", **own)
-        for a, u, own in zip(across, up, attributes, strict=True)
+        f'<button type="button" style="left:{percent(left)};top:{percent(top)}" {own}></button>'
+        for left, top, own in zip(across, down, attributes, strict=True)
     ]
+
+
+@lru_cache(maxsize=256)  # an edit moves the buttons, and seldom changes them
+def _roving(label: str, action: str, key: str, first: bool) -> str:
+    sends, stop = escape(event("do", action, key)), 0 if first else -1
+    return f'title="{escape(label)}" data-event="{sends}" data-roving tabindex="{stop}"'
 
 
 @record
@@ -37,13 +45,8 @@ class Buttons(Mark):
     action: Callable[..., object]
 
     def draw(self, canvas: Canvas) -> None:
-        attributes: list[dict[str, object]] = [
-            {
-                "title": label,
-                "data_event": event("do", self.action.__name__, key),
-                "data_roving": True,
-                "tabindex": -1 if index else 0,
-            }
+        attributes = [
+            _roving(label, self.action.__name__, key, first=index == 0)
             for index, (key, label) in enumerate(zip(self.keys, self.labels, strict=True))
         ]
         _handles(canvas, self.x, self.y, attributes)
@@ -69,13 +72,11 @@ class Draggable(Mark):
     def draw(self, canvas: Canvas) -> None:
         x, y = self.data()
         Scatter(x, y, self.label, colour=self.colour, shape="ring", size=15).draw(canvas)
-        attributes: list[dict[str, object]] = [
-            {
-                "title": say("plot.point", number=index + 1, x=exact(px), y=exact(py)),
-                "data_drag": event("drag", self.field, index, canvas.x, canvas.y),
-            }
-            for index, (px, py) in enumerate(self.points)
-        ]
+        attributes = []
+        for index, (px, py) in enumerate(self.points):
+            title = say("plot.point", number=index + 1, x=exact(px), y=exact(py))
+            sends = event("drag", self.field, index, canvas.x, canvas.y)
+            attributes.append(f'title="{escape(title)}" data-drag="{escape(sends)}"')
         _handles(canvas, x, y, attributes)
 
 
@@ -95,7 +96,7 @@ class Pick(Mark):
             "div",
             "",
             data_pick=event("set", self.field),
-            data_places=" ".join(f"{share:.4f}" for share in shares),
+            data_places=" ".join(f"{share:.3f}".removeprefix("0") for share in shares),
             data_stops=" ".join(write_number(float(value)) for value in self.values),
         )
         canvas.overlays.insert(0, picker)

@@ -7,9 +7,10 @@ import numpy as np
 from lab_core.kit.numbers import rounded
 from lab_core.kit.plot import paths
 from lab_core.kit.plot.canvas import SWATCH, Canvas, fill
-from lab_core.kit.plot.marks import Mark, floats
-from lab_core.kit.plot.scales import Array, Values
+from lab_core.kit.plot.marks import Mark
+from lab_core.kit.plot.scales import Values, floats
 from lab_core.kit.record import record
+from lab_core.numerics.arrays import Array
 
 SHADES = 12
 MOST_CELLS = 250_000

@@ -8,18 +8,15 @@ import numpy as np
 
 from lab_core.kit.plot import paths
 from lab_core.kit.plot.canvas import SWATCH, Canvas, Colour, Label, Shape, fill, markers, stroke
-from lab_core.kit.plot.scales import Array, Values
+from lab_core.kit.plot.scales import Values, floats
 from lab_core.kit.record import record
+from lab_core.numerics.arrays import Array
 
 type Dash = Literal["solid", "dashed", "dotted"]
 
 DASHES = {"solid": "", "dashed": ' stroke-dasharray="7 5"', "dotted": ' stroke-dasharray="2 4"'}
 LATER_COLOURS: tuple[Colour, ...] = ("orange", "green", "purple", "red", "teal")
 MOST_OBSTACLES = 100  # in a denser cloud a label finds no gap
-
-
-def floats(values: Values) -> Array:
-    return np.asarray(values, dtype=np.float64)
 
 
 class Mark:
@@ -47,24 +44,26 @@ class Series(Mark):
     opacity: float = 1
 
     def __post_init__(self) -> None:
-        x, y = np.shape(self.x), np.shape(self.y)  # type: ignore[arg-type]
-        if len(x) != 1 or y[-1:] != x:
-            raise ValueError(f"{type(self).__name__} has x of shape {x} but y of shape {y}")
-        kinds = {np.asarray(values).dtype.kind for values in (self.x, self.y)}
+        x, y = np.asarray(self.x), np.asarray(self.y)
+        if x.ndim != 1 or y.shape[-1:] != x.shape:
+            shapes = f"x of shape {x.shape} but y of shape {y.shape}"
+            raise ValueError(f"{type(self).__name__} has {shapes}")
+        kinds = x.dtype.kind + y.dtype.kind
         if "c" in kinds:
             raise TypeError("complex numbers cannot be drawn; take abs(z), z.real or z.imag")
         if "U" in kinds:
             raise TypeError('marks take numbers; name them with Axis(ticks={0: "a", 1: "b"})')
+        vars(self).update(x=floats(x), y=floats(y))  # once, since a list is slow to convert
 
     def extent(self) -> tuple[list[Array], list[Array]]:
         return [floats(self.x)], [floats(self.y)]
 
     def data(self) -> list[Array]:
         x, y = floats(self.x), floats(self.y)
-        return [x if y.ndim == 1 else np.tile(x, len(y)), y.ravel()]
+        return [x, y] if y.ndim == 1 else [np.tile(x, len(y)), y.ravel()]
 
     def _placed(self, canvas: Canvas) -> tuple[Array, Array]:
-        return canvas.x.place(floats(self.x)), canvas.y.place(floats(self.y))
+        return canvas.x.place(self.x), canvas.y.place(self.y)
 
     def _faded(self) -> str:
         return "" if self.opacity == 1 else f' opacity="{self.opacity:g}"'
@@ -73,6 +72,8 @@ class Series(Mark):
 def coloured(marks: list[Mark]) -> list[Mark]:
     """Of series with no colour, the first is blue and each further label takes another."""
     series = [mark for mark in marks if isinstance(mark, Series)]
+    if all(mark.colour != "auto" for mark in series):
+        return marks
     taken = {mark.colour for mark in series}
     free = [colour for colour in LATER_COLOURS if colour not in taken]
     supply = chain(free, cycle(LATER_COLOURS))
@@ -99,25 +100,30 @@ class Line(Series):
 
     def draw(self, canvas: Canvas) -> None:
         across, rows = self._placed(canvas)
-        for up in np.atleast_2d(rows):
-            look = DASHES[self.dash] + self._faded()
+        look = DASHES[self.dash] + self._faded()
+        for up in [rows] if rows.ndim == 1 else rows:
             canvas.shapes.append(stroke(paths.curve(across, up), self.colour, self.width, look))
             if self.shape:
                 canvas.points.append(markers(paths.dots(across, up), self.colour, self.shape, 7))
         if self.label and rows.size:
             if self.shape:
                 canvas.obstacles.append((across, up))
-            visible = np.flatnonzero((abs(across - 0.5) <= 0.5) & (abs(up - 0.5) <= 0.5))
-            if len(visible):
-                goal = 1 if self.label_at is None else canvas.x.place(self.label_at)
-                at = visible[abs(across[visible] - goal).argmin()]
-                # The text runs to the side where the curve falls away from it.
-                near = visible[abs(across[visible] - across[at]) < 0.13]
-                rise = float(up[near[-1]] - up[near[0]])
-                lift = -1 if self.label_below else 1
-                lean = 0 if abs(rise) < 0.03 else -lift if rise > 0 else lift
-                spot = float(up[at]), float(across[at])
-                canvas.labels.append(Label(*spot, self.label, self.colour, lean, lift))
+            self._place_label(canvas, across, up)
+
+    def _place_label(self, canvas: Canvas, across: Array, up: Array) -> None:
+        visible = paths.inside(across, up)
+        across, up = across[visible], up[visible]
+        if not len(up):
+            return
+        goal = 1 if self.label_at is None else canvas.x.place(self.label_at)
+        at = abs(across - goal).argmin()
+        # The text runs to the side where the curve falls away from it.
+        near = up[abs(across - across[at]) < 0.13]
+        rise = float(near[-1] - near[0])
+        lift = -1 if self.label_below else 1
+        lean = 0 if abs(rise) < 0.03 else -lift if rise > 0 else lift
+        spot = float(up[at]), float(across[at])
+        canvas.labels.append(Label(*spot, self.label, self.colour, lean, lift))
 
 
 @record
@@ -148,7 +154,7 @@ class Based(Series):
 
     def _spans(self, canvas: Canvas) -> tuple[Array, Array, Array]:
         across, up = self._placed(canvas)
-        return across, np.zeros_like(up) + canvas.y.place(floats(self.base)), up
+        return across, np.zeros(up.shape) + canvas.y.place(self.base), up
 
     def _filled(self, canvas: Canvas, path: str, opacity: float) -> None:
         canvas.shapes.append(fill(path, self.colour, opacity))
@@ -219,18 +225,12 @@ class Rule(Mark):
     def draw(self, canvas: Canvas) -> None:
         if self.x is not None:
             share = float(canvas.x.place(self.x))
-            ends, label = (
-                ([share, share], [0.0, 1.0]),
-                Label(1, share, self.label, self.colour, 1, -1),
-            )
+            label = Label(1, share, self.label, self.colour, lean=1, lift=-1)
         else:
-            share = float(canvas.y.place(floats([self.y]))[0])
-            ends, label = (
-                ([0.0, 1.0], [share, share]),
-                Label(share, 0, self.label, self.colour, 1, 1),
-            )
+            share = float(canvas.y.place([self.y])[0])
+            label = Label(share, 0, self.label, self.colour, lean=1, lift=1)
         if 0 <= share <= 1:
-            path = paths.curve(*map(floats, ends))
+            path = paths.rule(share, upright=self.x is not None)
             canvas.shapes.append(stroke(path, self.colour, 1, DASHES[self.dash]))
             if self.label:
                 canvas.labels.append(label)

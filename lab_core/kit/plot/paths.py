@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lab_core.kit.plot.scales import Array
+from lab_core.numerics.arrays import Array, Mask
 
 GRID = 2000  # path coordinates are whole numbers on this grid, finer than any screen's pixels
 REACH = 40  # plot sizes; far enough that a clipped segment keeps its direction
@@ -17,6 +17,15 @@ def _grid(across: Array, up: Array) -> np.ndarray:
     points[:, 0], points[:, 1] = across, 1 - up
     grid: np.ndarray = np.rint(np.maximum(np.minimum(points, REACH), -REACH) * GRID)
     return grid.astype(np.int32)
+
+
+def _each(pattern: str, rows: np.ndarray) -> str:
+    """The pattern, filled in with each row. One `%` for all of them is twice as fast as a loop."""
+    return pattern * len(rows) % tuple(rows.ravel().tolist())
+
+
+def inside(across: Array, up: Array) -> Mask:
+    return np.maximum(abs(across - 0.5), abs(up - 0.5)) <= 0.5001
 
 
 def _thin(across: Array, up: Array) -> tuple[Array, Array]:
@@ -42,15 +51,22 @@ def curve(across: Array, up: Array) -> str:
     for gap, end in pairwise([-1, *gaps, len(up)]):
         if gap + 1 < end:
             points = _grid(*_thin(across[gap + 1 : end], up[gap + 1 : end]))
-            steps = " ".join(map(str, (points[1:] - points[:-1]).ravel().tolist())) or "1 0"
-            pieces.append(f"M{points[0, 0]} {points[0, 1]}l{steps}".replace(" -", "-"))
-    return "".join(pieces)
+            steps = _each("%d %d ", points[1:] - points[:-1]) or "1 0"
+            pieces.append(f"{_each('M%d %dl', points[:1])}{steps.rstrip()}")
+    return "".join(pieces).replace(" -", "-")
+
+
+def rule(share: float, upright: bool) -> str:
+    """A line across the whole plot."""
+    if upright:
+        return f"M{round(share * GRID)} {GRID}V0"
+    return f"M0 {round((1 - share) * GRID)}H{GRID}"
 
 
 def dots(across: Array, up: Array) -> str:
     """A tiny stroke at each point inside the plot; its line cap is the marker."""
-    inside = (abs(across - 0.5) <= 0.5001) & (abs(up - 0.5) <= 0.5001)
-    points = _grid(across[inside], up[inside])
+    visible = inside(across, up)
+    points = _grid(across[visible], up[visible])
     cell, shown = 4, points
     while len(shown) > MOST_DOTS:  # one point for each cell keeps the cloud's outline and outliers
         side = GRID // cell + 1
@@ -58,13 +74,14 @@ def dots(across: Array, up: Array) -> str:
         cells = points[:, 0] // cell * side + points[:, 1] // cell
         np.minimum.at(taken, cells, np.arange(len(points), dtype=np.int32))
         cell, shown = 2 * cell, points[taken[taken < len(points)]]
-    return "".join(f"M{x} {y}h.1" for x, y in shown.tolist())
+    return _each("M%d %dh.1", shown)
 
 
 def uprights(across: Array, start: Array, end: Array) -> str:
     """A vertical stroke at each position; where they crowd, the tallest of each pixel column."""
-    known = ~np.isnan(across) & ~np.isnan(start) & ~np.isnan(end)
-    across, low, high = across[known], np.minimum(start, end)[known], np.maximum(start, end)[known]
+    low, high = np.minimum(start, end), np.maximum(start, end)
+    known = ~(np.isnan(across) | np.isnan(low))
+    across, low, high = across[known], low[known], high[known]
     if len(across) > COLUMNS:
         column = np.rint(across.clip(-0.01, 1.01) * COLUMNS)
         order = np.argsort(column, kind="stable")
@@ -74,11 +91,11 @@ def uprights(across: Array, start: Array, end: Array) -> str:
             np.minimum.reduceat(low[order], starts),
             np.maximum.reduceat(high[order], starts),
         )
-    ends = zip(_grid(across, low).tolist(), _grid(across, high)[:, 1].tolist(), strict=True)
-    return "".join(f"M{x} {bottom}V{top}" for (x, bottom), top in ends)
+    ends = np.concatenate([_grid(across, low), _grid(across, high)[:, 1:]], axis=1)
+    return _each("M%d %dV%d", ends)
 
 
 def boxes(left: Array, right: Array, bottom: Array, top: Array) -> str:
     known = ~(np.isnan(left) | np.isnan(bottom) | np.isnan(top))
     corners = np.hstack([_grid(left[known], bottom[known]), _grid(right[known], top[known])])
-    return "".join(f"M{x0} {y0}H{x1}V{y1}H{x0}z" for x0, y0, x1, y1 in corners.tolist())
+    return _each("M%d %dH%dV%dH%dz", corners[:, [0, 1, 2, 3, 0]])

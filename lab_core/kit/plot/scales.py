@@ -11,8 +11,8 @@ import numpy as np
 
 from lab_core.kit.numbers import rounded
 from lab_core.kit.record import record
+from lab_core.numerics.arrays import Array
 
-type Array = np.typing.NDArray[np.float64]
 type Values = np.typing.ArrayLike | list[float | None]  # None, like NaN, leaves a gap
 type Kind = Literal["linear", "log", "asinh"]
 
@@ -33,6 +33,10 @@ class Axis:
     def __post_init__(self) -> None:
         if self.scale not in ("linear", "log", "asinh"):
             raise ValueError(f"there is no scale {self.scale!r}; use linear, log or asinh")
+
+
+def floats(values: Values) -> Array:
+    return np.asarray(values, dtype=np.float64)
 
 
 def decade(value: float) -> int:
@@ -68,10 +72,9 @@ class Scale(NamedTuple):
 
     def place(self, values: Values) -> Array:
         """Each value's share of the way from low to high. NaN and None give NaN."""
-        given = np.asarray(values, dtype=np.float64)
         low, high = _ends(self)
         with np.errstate(all="ignore"):
-            return (_warp(self.kind, given) - low) / (high - low)
+            return (_warp(self.kind, floats(values)) - low) / (high - low)
 
     def value_at(self, share: float) -> float:
         """The value under a pointer, to as many digits as a pointer can mean."""
@@ -132,9 +135,7 @@ def fit_scale(axis: Axis, values: Sequence[Values]) -> Scale:
         if axis.scale == "log" and min(low, high) <= 0:
             raise ValueError(f"the log axis {axis.label!r} needs a positive range")
     else:
-        data = np.concatenate(
-            [[], *(np.asarray(part, dtype=np.float64).ravel() for part in values)]
-        )
+        data = np.concatenate([[], *(floats(part).ravel() for part in values)])
         data = data[np.isfinite(data) & ((data > 0) | (axis.scale != "log"))]
         low, high = (float(data.min()), float(data.max())) if len(data) else (1.0, 1.0)
     if abs(high - low) <= 1e-13 * abs(low) + SMALLEST:

@@ -14,6 +14,7 @@ export const EDITS = "edits-v1";
 const REDRAW = 60; // ms between drawings of text that is still being printed
 const LONGEST_SPOKEN = 300;
 const MOST_STREAMED = 100_000;
+const FAILURES = ["raised", "timeout", "flood", "memory", "broken", "unstarted"];
 
 export class Cell {
   /** @type {ReturnType<typeof import("./editor.js").openEditor> | undefined} */
@@ -142,6 +143,7 @@ export class Cell {
     this.element.dataset.phase = phase;
     this.part('[data-action="run"]').ariaDisabled = String(Boolean(this.#running));
     this.part('[data-action="stop"]').ariaDisabled = String(!this.#running);
+    this.part(".cell-status [role=status]").classList.toggle("failed", FAILURES.includes(phase));
     this.#tell(message, spoken);
   }
 

@@ -112,7 +112,7 @@ export class Lab extends EventTarget {
     this.#good ??= { position: this.#position, frame: this.screen.read() };
     this.#queue.push(...steps);
     this.screen.showError("");
-    this.screen.element.toggleAttribute("data-stale", true);
+    this.screen.showStale(true);
     this.#giveWay();
     this.#draining ??= this.#drain();
     this.dispatchEvent(new Event("input"));
@@ -140,7 +140,7 @@ export class Lab extends EventTarget {
     this.screen.showPanels(frame.panels);
     this.screen.showControls(frame.controls);
     this.screen.showProgress(undefined);
-    this.screen.element.toggleAttribute("data-stale", false);
+    this.screen.showStale(false);
     this.screen.element.dataset.link = frame.link;
     this.screen.announce(frame.summary);
     this.#draining = undefined;
@@ -174,7 +174,7 @@ export class Lab extends EventTarget {
       const panels = (frame ?? reply).panels;
       if (panels) {
         this.screen.showPanels(panels);
-        this.screen.element.toggleAttribute("data-stale", this.#queue.length > 0);
+        this.screen.showStale(this.#queue.length > 0);
       }
     };
 

@@ -1,20 +1,20 @@
-// One lab's element: it shows frames, changing only what differs, so that focus and folds stay.
+// One lab's element, which shows frames.
 
-import morphdom from "morphdom";
+import { patch } from "./patch.js";
 
 /** @typedef {[name: string, html: string][]} Panels */
 /** @typedef {{link: string, controls: string, panels: Panels, summary: string}} Frame */
 
 const ANNOUNCE_AFTER = 500; // ms of rest, so that a slider in motion is not read out at each step
-const PAUSE = 100; // ms
+const PAUSE = 100; // ms of rest, after which folded panels are drawn
+const DIM_AFTER = 150; // ms, so that quick answers come with no flicker
 
 export class Screen {
-  /** @type {WeakMap<Element, string>} What each panel was last given. */
-  #drawn = new WeakMap();
   /** @type {Map<HTMLElement, string>} Folded panels, which can wait until the reader pauses. */
   #unseen = new Map();
   #pausing = 0;
   #announcing = 0;
+  #dimming = 0;
 
   /** @param {HTMLElement} element */
   constructor(element) {
@@ -42,7 +42,9 @@ export class Screen {
 
   /** @param {string} html */
   showControls(html) {
-    this.keepFocus(() => patch(this.part(".lab-controls"), html, false));
+    const form = this.part(".lab-controls");
+    this.keepFocus(() => patch(form, html));
+    restoreValues(form);
   }
 
   /** @param {Panels} panels */
@@ -64,7 +66,6 @@ export class Screen {
   release() {
     for (const part of this.element.querySelectorAll("[data-held]")) {
       part.setAttribute("data-held", "released"); // still unlike its new markup, so it is redrawn
-      this.#drawn.delete(part.closest(".panel") ?? part);
     }
   }
 
@@ -79,6 +80,17 @@ export class Screen {
     if (heir !== document.activeElement) heir.focus({ preventScroll: true });
   }
 
+  /** @param {boolean} stale Whether the panels have yet to answer the controls. */
+  showStale(stale) {
+    const { element } = this;
+    if (stale === element.hasAttribute("data-stale")) return;
+    element.toggleAttribute("data-stale", stale);
+    clearTimeout(this.#dimming);
+    // A delayed CSS transition would have every edit pay for its layers.
+    if (stale) this.#dimming = setTimeout(() => element.classList.add("dimmed"), DIM_AFTER);
+    else element.classList.toggle("dimmed", false);
+  }
+
   /** @param {string} message */
   showError(message) {
     const place = this.part(".lab-error");
@@ -88,6 +100,7 @@ export class Screen {
   /** @param {number | undefined} fraction Undefined when no work is under way. */
   showProgress(fraction) {
     const bar = /** @type {HTMLProgressElement} */ (this.part(".lab-bar progress"));
+    if (bar.hidden && fraction === undefined) return;
     bar.hidden = fraction === undefined;
     bar.value = fraction ?? 0;
   }
@@ -101,8 +114,7 @@ export class Screen {
 
   /** @param {HTMLElement} panel @param {string} html */
   #draw(panel, html) {
-    if (this.#drawn.get(panel) !== html) patch(panel, html, true);
-    this.#drawn.set(panel, html);
+    patch(panel, html);
     this.#unseen.delete(panel);
   }
 
@@ -134,19 +146,16 @@ function newPanel(name) {
   return panel;
 }
 
-/** @param {HTMLElement} element @param {string} html @param {boolean} skipEqual */
-function patch(element, html, skipEqual) {
-  const wanted = document.createElement("div");
-  wanted.innerHTML = html;
-  morphdom(element, wanted, {
-    childrenOnly: true,
-    getNodeKey: (node) => (node instanceof HTMLElement ? node.dataset.key : undefined),
-    onBeforeElUpdated(shown, next) {
-      if (shown.matches('[data-typing], [data-held=""]')) return false;
-      if (shown instanceof HTMLDetailsElement) next.toggleAttribute("open", shown.open);
-      if (shown.hasAttribute("data-roving")) next.tabIndex = shown.tabIndex;
-      // An input's value can differ even where its markup is equal.
-      return !(skipEqual && shown.isEqualNode(next));
-    },
-  });
+/** An input can differ from its markup, as after a refused edit. @param {HTMLElement} form */
+function restoreValues(form) {
+  for (const input of form.querySelectorAll("input, textarea")) {
+    if (!(input instanceof HTMLInputElement || input instanceof HTMLTextAreaElement)) continue;
+    if (input.hasAttribute("data-typing") || input.type === "file") continue;
+    if (input instanceof HTMLInputElement && input.type === "checkbox") {
+      input.checked = input.defaultChecked;
+    } else if (input.value !== input.defaultValue) input.value = input.defaultValue;
+  }
+  for (const option of form.querySelectorAll("option")) {
+    if (option.defaultSelected && !option.selected) option.selected = true;
+  }
 }

@@ -26,6 +26,8 @@ export function followStatus(lab, python) {
     }[phase];
     const line = screen.part(".lab-status");
     if (line.textContent !== text) line.textContent = text;
+    line.classList.toggle("good", verdict?.check === "identical" || verdict?.check === "agrees");
+    line.classList.toggle("bad", failed || verdict?.check === "differs");
     const resting = failed ? "failed" : phase === "ready" ? "live" : "baked";
     screen.element.dataset.phase = lab.busy ? "busy" : resting;
     if (verdict) screen.element.dataset.check = verdict.check;

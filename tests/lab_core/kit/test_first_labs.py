@@ -16,6 +16,7 @@ from lab_core.kit import (
     Line,
     Plot,
     Readout,
+    Refused,
     Scatter,
     catalog,
     choice,
@@ -23,6 +24,7 @@ from lab_core.kit import (
     number,
     points,
 )
+from lab_core.kit.controls import draw_controls
 from tests.asking import ask
 
 X = [1, 2]
@@ -66,6 +68,28 @@ def test_labelled_series_differ_in_colour():
 def test_a_heat_map_shades_around_its_centre():
     html = Plot([HeatMap([[290, 300]], centre=295)]).html()
     assert all(text in html for text in ('class="orange"', 'class="blue"', "292.5"))
+
+
+def test_a_sliders_stops_may_be_an_array():
+    @dataclass(frozen=True)
+    class Stopped:
+        rate: float = number(1, 0, 2, stops=lambda state: np.linspace(0, 2, 5))
+
+    assert 'data-stops="0 0.5 1 1.5 2"' in draw_controls(make(state=Stopped), Stopped())
+
+
+def test_a_replay_step_that_does_not_suit_a_state_leaves_that_state_usable():
+    @dataclass(frozen=True)
+    class Range:
+        low: int = integer(0, 0, 9)
+        high: int = integer(9, 0, 9)
+
+        def __post_init__(self):
+            if self.low > self.high:
+                raise Refused("The range is empty.")
+
+    lab = make(state=Range, replay={"Narrow": {"high": 2}, "Wide": {"high": 9}})
+    assert 'aria-current="step">Wide' in draw_controls(lab, Range(low=5))
 
 
 def test_a_state_takes_numpys_numbers():

@@ -54,6 +54,11 @@ def test_slow_work_confirms_its_state_first_and_ends_in_the_same_result():
     assert ask("run", "sample", state=request["state"]) == ask("run", "sample", state={"size": 4})
 
 
+def test_a_generator_that_ends_without_a_step_sends_only_its_frame():
+    request = {"op": "show", "lab": "sample", "state": {"slow": True, "size": 1}}
+    assert list(respond(json.dumps(request))) == []
+
+
 @pytest.mark.parametrize(
     ("value", "text"),
     [

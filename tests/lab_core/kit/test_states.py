@@ -1,10 +1,13 @@
 import json
+from dataclasses import dataclass
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lab_core import kit
 from lab_core.kit import Refused
+from lab_core.kit.schema import Schema
 from tests.asking import ask
 from tests.lab_core.kit.sample import lab
 
@@ -72,11 +75,25 @@ def test_a_version_one_link_keeps_its_meaning():
         ("v2&size=1", 'version "v2"'),
         ("v1&colour=red", 'no field "colour"'),
         ("v1&notes=secret", "private"),
-        ("v1&title=" + "a" * 30_000, "longer than"),
     ],
 )
 def test_bad_links_name_their_fault(link, cause):
     assert cause in ask("show", "sample", link=link)["error"]
+
+
+def test_a_link_is_written_and_read_up_to_its_limit_and_no_further():
+    @dataclass(frozen=True)
+    class Essay:
+        words: str = kit.text(limit=30_000)
+
+    essay = Schema(Essay)
+    longest = essay.link(Essay("a" * 19_991))
+    assert len(longest) == 20_000
+    assert essay.open(longest, {}) == Essay("a" * 19_991)
+    with pytest.raises(Refused, match="longer than 20,000"):
+        essay.open(longest + "a", {})
+    with pytest.raises(Refused, match="more than 20,000"):
+        essay.link(Essay("é" * 4000))
 
 
 def test_private_fields_travel_beside_the_link():
