@@ -18,7 +18,8 @@ from builder.cache import fingerprint, folder_fingerprint, remember
 from builder.dependencies import needed_units, unit_of
 from builder.problems import LabpressError
 from builder.project import Project
-from builder.sources import LAB_CORE, Sources
+from builder.sources import Sources
+from builder.toolchain import LAB_CORE
 from builder.versions import code_version, source_file
 
 if TYPE_CHECKING:

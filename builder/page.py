@@ -11,7 +11,7 @@ from builder.project import Project
 from builder.runtime import Runtime, page_notices
 from builder.site import Site
 from builder.sources import Sources
-from builder.templates import fill
+from builder.templates import fill_once
 from builder.toolchain import SITE_ASSETS, bundle
 from lab_core.kit.words import all_words
 
@@ -24,7 +24,12 @@ EMBED_SHEETS = ("plot", "controls", "lab", "cell", "checkpoint")
 
 
 def assemble(
-    project: Project, page: Rendered, baked: Baked, runtime: Runtime | None, sources: Sources
+    project: Project,
+    page: Rendered,
+    baked: Baked,
+    runtime: Runtime | None,
+    sources: Sources,
+    preview: bool,
 ) -> Site:
     settings = project.settings
     config = {"words": {k: word for k, word in all_words().items() if k.startswith(SENT_WORDS)}}
@@ -40,17 +45,17 @@ def assemble(
         assets += [*runtime.assets, source]
         files[INDEX_FILE] = golden_index(goldens, sources, assets)
     sheets = [*TEXT_SHEETS, *(EMBED_SHEETS if baked.drawers else ()), "print"]
-    # The body goes in afterwards: Jinja would copy its megabytes twice.
-    frame = fill(
+    # The body goes in afterwards, so that the frame outlasts an edit to the prose.
+    frame = fill_once(
         "page.html",
-        page=page._replace(body=BODY_MARK),
+        page=page._replace(body=BODY_MARK, assets=[], allowed={}),
         settings=settings,
         description=settings.get("description") or settings.get("subtitle") or page.title,
         byline=[p for p in (", ".join(settings.get("authors", [])), settings.get("date")) if p],
         contents=_contents(page.headings),
         config=script_json(config),
         script=script.path,
-        lengthy=len(page.body) > LENGTHY,
+        lengthy=len(page.body) > LENGTHY and not preview,  # a patch would never be laid out
         interactive=interactive,
         css=page.font_css + "".join(map(_sheet, sheets)),
         source=source and source.path,

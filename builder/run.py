@@ -52,7 +52,7 @@ def _enter(path: Path | None) -> Path:
         return Path.cwd()
     from builder.project import open_project
     from builder.runtime import host_packages
-    from builder.sources import project_words
+    from builder.words import project_words
     from lab_core.kit.words import use_words
 
     project = open_project(path)

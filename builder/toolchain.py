@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from subprocess import CompletedProcess
 
 SITE_ASSETS = Path(__file__).parent.parent / "site_assets"
+LAB_CORE = SITE_ASSETS.with_name("lab_core")
 BUNDLER = Path(__file__).with_name("bundle.cjs")
 OLDEST_NODE = 20
 GET_NODE = "Install it from https://nodejs.org or with your package manager, then build again."
@@ -29,6 +30,11 @@ def npm_fingerprint() -> str:
 
 def bundler_fingerprint() -> str:
     return fingerprint(npm_fingerprint(), BUNDLER.read_bytes())
+
+
+def scripts_fingerprint() -> str:
+    """Changes whenever any bundle might."""
+    return fingerprint(folder_fingerprint(SITE_ASSETS / "js"), bundler_fingerprint())
 
 
 def node_modules() -> Path:
@@ -53,9 +59,7 @@ def bundle(entry: str) -> bytes:
             shutil.copytree(SITE_ASSETS / "js", copy, dirs_exist_ok=True)
             return run_node(BUNDLER, str(Path(copy, entry))).encode()
 
-    sources = folder_fingerprint(SITE_ASSETS / "js")
-    key = fingerprint(entry, sources, bundler_fingerprint())
-    return remember("bundles", key, make)
+    return remember("bundles", fingerprint(entry, scripts_fingerprint()), make)
 
 
 def run_tool(command: list[str | Path], stdin: str = "", **env: str) -> "CompletedProcess[str]":

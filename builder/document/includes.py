@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import lab_core
 from builder.document.embed import EmbedKind
 from builder.document.excerpts import excerpt
 from builder.document.files import Missing, Outside, find_text
@@ -11,9 +10,9 @@ from builder.document.tree import MAX_NESTING, Gravity, Node, Part, escape, prob
 from builder.document.trees import Trees
 from builder.problems import BuildError
 from builder.project import MAX_TEXT_BYTES, Project, read_text, split_front_matter
+from builder.toolchain import LAB_CORE
 
 MAX_INCLUDES = 1000
-LAB_CORE = Path(lab_core.__file__).parent
 
 
 class Includer:

@@ -1,11 +1,11 @@
-"""Each file keeps its last tree in the cache, so that an edit costs the reading of one file."""
+"""Each file's tree is cached, so that an edit costs the reading of one file."""
 
 import pickle
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from builder.cache import fingerprint, folder_fingerprint, recall, store
+from builder.cache import fingerprint, folder_fingerprint, remember
 from builder.document.embed import EmbedKind
 from builder.document.equations import mend_tex
 from builder.document.tree import Part, walk
@@ -15,20 +15,16 @@ from builder.versions import code_version
 
 class Trees:
     def __init__(self, project: Project, kinds: Sequence[EmbedKind]) -> None:
-        self.root, self.kinds = project.root, kinds
-        self.smartquotes = project.settings.get("smartquotes", False)
+        self.kinds, self.smartquotes = kinds, project.settings.get("smartquotes", False)
         grammar = [kind._asdict() | {"options": sorted(kind.options)} for kind in kinds]
         self._version = fingerprint(repr((grammar, self.smartquotes)), _reader_version())
 
     def read(self, file: str, text: str, line: int) -> list[Part]:
-        slot = fingerprint(str(self.root), file, str(line))
-        key = fingerprint(text, self._version).encode()
-        entry = recall("trees", slot)
-        if entry and entry.startswith(key):
-            tree: list[Part] = pickle.loads(entry[len(key) :])
-        else:
-            tree = self._read_afresh(file, text, line)
-            store("trees", slot, key + pickle.dumps(tree))
+        def make() -> bytes:
+            return pickle.dumps(self._read_afresh(file, text, line))
+
+        key = fingerprint(self._version, file, str(line), text)
+        tree: list[Part] = pickle.loads(remember("trees", key, make))
         return tree
 
     def _read_afresh(self, file: str, text: str, line: int) -> list[Part]:

@@ -39,9 +39,17 @@ class Writer:
         self.media = Media(document.project, judge)
         self.headings: list[Heading] = []
         self.enclosing: list[str] = []  # the kinds of the nodes being written
+        self.previous = ""  # the HTML just ahead of the node that is starting
 
-    def html(self, parts: list[Part]) -> str:
-        return "".join(part if isinstance(part, str) else self._node(part) for part in parts)
+    def html(self, parts: list[Part], previous: str = "") -> str:
+        pieces = []
+        for part in parts:
+            if not isinstance(part, str):
+                self.previous = previous
+                part = self._node(part)
+            pieces.append(part)
+            previous = part or previous
+        return "".join(pieces)
 
     def title_of(self, node: Node) -> str:
         """A heading or caption, fit to be the text of a link."""
@@ -52,10 +60,8 @@ class Writer:
         if not self.citations.placed and (works := self.citations.reference_list()):
             title, location = escape(say("prose.references")), self.document.project.location_of("")
             label = self.document.labels.unused("references")
-            html += self._heading(
-                Node("heading", location, "", {"level": "2"}, [title], label=label)
-            )
-            html += works
+            heading = Node("heading", location, "", {"level": "2"}, [title], label=label)
+            html += self.html([heading, works])
         return html
 
     def _quoted(self, parts: list[Part]) -> str:
@@ -77,6 +83,10 @@ class Writer:
         self.enclosing.pop()
         return html
 
+    def _after(self, name: str, *endings: str) -> str:
+        """For CSS, in place of `+`, with which one new block makes Chromium restyle them all."""
+        return f' data-after="{name}"' * self.previous.endswith(endings)
+
     def _problem(self, node: Node) -> str:
         return ""
 
@@ -86,24 +96,27 @@ class Writer:
         return f"<span{_id(node)}></span>" if node.label else ""
 
     def _group(self, node: Node) -> str:
-        return self._target(node) + self.html(node.children)
+        return self._target(node) + self.html(node.children, self.previous)
 
     def _heading(self, node: Node) -> str:
+        after = self._after("heading", "</h1>\n", "</h2>\n", "</h3>\n")
         level, title = node.attrs["level"], self.title_of(node)
         if set(self.enclosing) <= {"heading", "group"} and title:
             self.headings.append(Heading(int(level), node.label, title))
         # The anchor repeats the contents list, so it is for the pointer alone.
         anchor = f'<a class="anchor" href="#{escape(node.label)}" aria-hidden="true" tabindex="-1">'
-        return f"<h{level}{_id(node)}>{self.html(node.children).strip()}{anchor}</a></h{level}>\n"
+        words = self.html(node.children).strip()
+        return f"<h{level}{_id(node)}{after}>{words}{anchor}</a></h{level}>\n"
 
     def _math(self, node: Node) -> str:
         html = self.formulas.html[node]
         if "display" not in node.attrs or not html:
             return self._target(node) + html
         tag = "div" if node.attrs["display"] == "block" else "span"
+        after = self._after("paragraph", "</p>\n")
         number = f'<span class="equation-number">({node.number})</span>' if node.number else ""
         formula = f'<span class="scroll" tabindex="0">{self.html(node.children)}{html}</span>'
-        return f'<{tag} class="equation"{_id(node)}>{formula}{number}</{tag}>\n'
+        return f'<{tag} class="equation"{_id(node)}{after}>{formula}{number}</{tag}>\n'
 
     def _code(self, node: Node) -> str:
         language = node.attrs.get("language", "")

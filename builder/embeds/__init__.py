@@ -1,7 +1,7 @@
 """The directives and roles that need Python.
 
-Each module that `builder.build` lists has `KINDS` and `bake(embeds, oven, problems) -> Baked`,
-which gets the embeds of its own kinds, and of any that it lists in `READS`, in reading order.
+Each module that `kinds` names has `bake(embeds, oven, problems) -> Baked`, which gets the embeds of
+its own kinds, and of any others that it reads, in reading order.
 """
 
 from dataclasses import dataclass, field

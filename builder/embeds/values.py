@@ -3,17 +3,12 @@
 import json
 import re
 
-from builder.document.embed import Embed, EmbedKind
+from builder.document.embed import Embed
 from builder.embeds import Baked
+from builder.embeds.kinds import VALUES
 from builder.oven import Oven
 from builder.problems import Location, Problems
 from lab_core.kit.markup import escape
-
-KINDS = [
-    EmbedKind("setup", "code"),
-    EmbedKind("eval", "role"),
-    EmbedKind("claim", "role", titled=True),
-]
 
 CLAIM = re.compile(r".*?(?:^|\s)<(?P<assertion>.+)>", re.DOTALL)
 
@@ -46,4 +41,4 @@ def bake(embeds: list[Embed], oven: Oven, problems: Problems) -> Baked:
     def draw(embed: Embed, words: str) -> str:
         return escape(shown.get(embed, "")) + words
 
-    return Baked({kind.name: draw for kind in KINDS})
+    return Baked({kind.name: draw for kind in VALUES})

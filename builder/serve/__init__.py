@@ -40,7 +40,7 @@ def serve(path: Path, port: int, report: Callable[[str], None]) -> None:
 def rebuild(path: Path, preview: Preview, report: Callable[[str], None]) -> None:
     started, problems = perf_counter(), Problems()
     try:
-        site = make_site(open_project(path), problems)
+        site = make_site(open_project(path), problems, preview=True)
     except Exception as error:
         message = str(error) if isinstance(error, LabpressError) else traceback.format_exc()
         if preview.fail(message):

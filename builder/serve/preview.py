@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import deque
 from dataclasses import dataclass, field, replace
 from functools import partial
 from http.server import BaseHTTPRequestHandler
@@ -10,6 +11,7 @@ from typing import Any, Self
 from urllib.parse import unquote, urlsplit
 
 from builder.assets import Asset, content_hash
+from builder.serve.outlines import Cut, cut, outlines
 from builder.site import Site, hosted_page
 from builder.site.media import media_type
 from builder.site.policy import HEAD_MARK
@@ -18,8 +20,8 @@ from builder.toolchain import SITE_ASSETS
 NEWS = "/.labpress/news"
 SCRIPT = "/.labpress/reload.js"
 HEARTBEAT_SECONDS = 15  # only a write shows that a page has gone
+REMEMBERED = 10  # editions from which a page that was out of sight can still be patched
 # A page from elsewhere can point its own name at this machine, and would then read the draft.
-LAB = re.compile(r'<div class="lab-frame">(?:[^<]++|<(?!/figure>))*+')
 OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
 BLANK = Site(
     f'<!doctype html><html lang="en"><head><meta charset="utf-8">{HEAD_MARK}'
@@ -35,11 +37,15 @@ class Edition:
     version: str = ""
     error: str = ""
     assets: dict[str, Asset] = field(default_factory=dict)
+    pieces: Cut = field(default_factory=list)  # of its page
 
-    def news(self, host: str) -> str:
-        # The page never patches a lab, so it need only learn whether one has changed.
-        page = LAB.sub(lambda lab: content_hash(lab[0].encode()), self.page(host).decode())
-        return json.dumps({"version": self.version, "page": page, "error": self.error})
+    def news(self, shown: Self | None) -> str:
+        """For a page that shows an earlier edition, or with None, one that is now forgotten."""
+        news: dict[str, object] = {"version": self.version, "error": self.error}
+        if shown and shown.version != self.version:
+            before, after = outlines(shown.pieces, self.pieces)
+            news["change"] = {"from": shown.version, "before": before, "after": after}
+        return json.dumps(news)
 
     def differs_from(self, other: Self | None) -> bool:
         return other is None or (self.version, self.error) != (other.version, other.error)
@@ -60,15 +66,21 @@ class Preview:
         self.edition = Edition()
         self.handler = partial(Handler, self)
         self._changed = Condition()
+        self._recent = deque[Edition](maxlen=REMEMBERED)
 
     def show(self, site: Site) -> bool:
         """Whether this is news."""
         # An open page may still ask for the files of the build before.
         assets = {asset.path: asset for asset in [*self.edition.site.assets, *site.assets]}
-        return self._publish(Edition(site, content_hash(b"".join(hosted_page(site))), "", assets))
+        page = b"".join(hosted_page(site))
+        return self._publish(Edition(site, content_hash(page), "", assets, cut(page)))
 
     def fail(self, error: str) -> bool:
         return self._publish(replace(self.edition, error=error))
+
+    def recent(self, version: str) -> Edition | None:
+        with self._changed:
+            return next((each for each in self._recent if each.version == version), None)
 
     def next_edition(self, known: Edition | None) -> Edition | None:
         with self._changed:
@@ -80,6 +92,8 @@ class Preview:
     def _publish(self, edition: Edition) -> bool:
         with self._changed:
             before, self.edition = self.edition, edition
+            if edition.version != before.version:
+                self._recent.append(edition)
             self._changed.notify_all()
         return edition.differs_from(before)
 
@@ -97,7 +111,7 @@ class Handler(BaseHTTPRequestHandler):
         if not OWN_HOST.fullmatch(host):
             self.send_error(403, "Open this preview at 127.0.0.1 or localhost")
         elif path == NEWS:
-            self._stream_news(host)
+            self._stream_news(self.preview.recent(urlsplit(self.path).query))
         elif path == SCRIPT:
             self._send(path, (SITE_ASSETS / "js/serve/reload.js").read_bytes())
         elif path in ("/", "/index.html"):
@@ -119,14 +133,14 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
-    def _stream_news(self, host: str) -> None:
+    def _stream_news(self, shown: Edition | None) -> None:
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.send_header("Cache-Control", "no-store")
         self.end_headers()
-        known = None
+        told = None
         while True:
-            edition = self.preview.next_edition(known)
-            message = f"data: {edition.news(host)}" if edition else ": no news"
+            edition = self.preview.next_edition(told)
+            message = f"data: {edition.news(told or shown)}" if edition else ": no news"
             self.wfile.write(f"retry: 500\n{message}\n\n".encode())
-            known = edition or known
+            told = edition or told

@@ -9,14 +9,13 @@ from types import FrameType
 
 from watchfiles import watch
 
-import lab_core
 from builder import oven
 from builder.problems import LabpressError
-from builder.toolchain import SITE_ASSETS
+from builder.toolchain import LAB_CORE, SITE_ASSETS
 
 QUIET_MILLISECONDS = 4  # an editor saves in several steps; wait this long for the next one
 PATIENCE_SECONDS = 1.0  # between looks for a save during a build
-OWN_SOURCES = [Path(lab_core.__file__).parent, SITE_ASSETS / "css", SITE_ASSETS / "js"]
+OWN_SOURCES = [LAB_CORE, SITE_ASSETS / "css", SITE_ASSETS / "js"]
 
 
 class Outdated(BaseException):

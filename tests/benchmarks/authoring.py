@@ -1,5 +1,6 @@
 """What an author waits for, beside `mkdocs build` of the same text, taking turns in one run."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -38,7 +39,10 @@ MARKS = count(time.time_ns())
 
 def timed(*command, cwd=None):
     """Seconds, and the peak memory in MB."""
-    printed = subprocess.check_output([sys.executable, "-c", TIMER, *command], cwd=cwd)
+    compiling = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # or each run might start from source
+    printed = subprocess.check_output(
+        [sys.executable, "-c", TIMER, *command], cwd=cwd, env=compiling
+    )
     return tuple(map(float, printed.split()))
 
 
@@ -60,23 +64,22 @@ class Chapter:
         (self.root / "index.md").write_text(index, encoding="utf-8")
         (self.mkdocs / "docs").mkdir(parents=True)
         (self.mkdocs / "mkdocs.yml").write_text("site_name: Chapter\n", encoding="utf-8")
-        whole = INCLUDE.sub(lambda include: self.read(include[1]), index)
-        (self.mkdocs / "docs/index.md").write_text(whole, encoding="utf-8")
 
     def read(self, name):
         return (self.root / name).read_text(encoding="utf-8")
 
-    def edit_prose(self):
-        mark, name = (
-            f"Edit {next(MARKS)}.",
-            max(self.sections, key=lambda name: len(self.read(name))),
-        )
-        (self.root / name).write_text(f"{self.read(name)}\n{mark}\n", encoding="utf-8")
+    def edit_prose(self, paragraph=True):
+        """Give the longest section a new last paragraph, or the one it has another sentence."""
+        name = max(self.sections, key=lambda name: len(self.read(name)))
+        text = self.read(name) + "\n" * paragraph + f"Edit {next(MARKS)}.\n"
+        (self.root / name).write_text(text, encoding="utf-8")
 
     def build(self):
         return timed(TOOLS / "labpress", "build", self.root, "-o", self.site)
 
     def build_mkdocs(self):
+        whole = INCLUDE.sub(lambda include: self.read(include[1]), self.read("index.md"))
+        (self.mkdocs / "docs/index.md").write_text(whole, encoding="utf-8")
         return timed(TOOLS / "mkdocs", "build", "--quiet", cwd=self.mkdocs)[0]
 
 
@@ -86,6 +89,7 @@ def report(name, pairs):
 
 def time_builds(chapter):
     chapter.build()
+    chapter.build_mkdocs()
     rounds = []
     for _ in range(ROUNDS):
         chapter.edit_prose()
@@ -105,13 +109,14 @@ def time_serve(chapter):
             )
             page = browser.new_page()
             page.goto(address)
-            for _ in range(ROUNDS):
+            for paragraph in [True, False] * ROUNDS:
                 page.wait_for_timeout(2000)  # an author's pause, in which the page comes to rest
-                baseline = chapter.build_mkdocs()
                 page.evaluate(SHOWN, "Edit ")
                 start = time.time()
-                chapter.edit_prose()
-                yield page.evaluate("() => shown") / 1000 - start, baseline
+                chapter.edit_prose(paragraph)
+                seconds = page.evaluate("() => shown") / 1000 - start
+                # A machine that has just been idle is slower, and the baseline is spared that.
+                yield seconds, chapter.build_mkdocs()
         finally:
             server.terminate()
 
@@ -128,9 +133,9 @@ def measure():
         )
         large, small = (median(r[1] for r in rounds) for rounds in (tenfold, once))
         row("Its peak memory", large, small, "MB")
-        report(
-            "Save to updated page under `serve`, against `mkdocs build`", list(time_serve(chapter))
-        )
+        saves = list(time_serve(chapter))
+        report("Save to updated page under `serve`, against `mkdocs build`", saves[::2])
+        report("The same for an edit within a paragraph", saves[1::2])
     for lab, state in (
         ("capacity", "{}"),
         ("descent", "{}"),

@@ -65,12 +65,15 @@ def test_prose_is_patched_in_and_the_rest_reloads(page, write_project):
     folder = write_project({"index.md": f"# Notes\n{FILLER}\n## End\n\n- one\n- two\n"})
     with serving(folder) as address:
         page.goto(address)
-        page.wait_for_timeout(500)  # for the first news, which has no sign in the page
         page.evaluate("window.sameVisit = true")
         for old, new, patched in [
             ("Paragraph 3.", "Paragraph *3*, $x^2$.\n\nA new one.", True),
             ("Paragraph 7.\n\nParagraph 8.\n\n", "", True),
             ("Paragraph 1", "Part 1", True),
+            ("Paragraph 20.\n\nParagraph 21.", "Paragraph 21.\n\nParagraph 20.", True),
+            ("Paragraph 30.", "Paragraph 30.\n\nParagraph 30.\n\n$$a$$", True),
+            ("$$a$$", "$$b + 1$$", True),
+            ("Paragraph 40.", "> Paragraph 40.", True),
             ("- two", "- two\n- three", True),
             ("Paragraph 5.", "```python\nprint(5)\n```", False),
         ]:

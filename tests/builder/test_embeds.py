@@ -4,12 +4,15 @@ import json
 import subprocess
 import sys
 import zipfile
+from contextlib import suppress
 
 import pytest
 
-from builder.build import build
+from builder.build import build, make_site
 from builder.cache import cache_folder
-from builder.problems import BuildError, LabpressError
+from builder.problems import BuildError, LabpressError, Problems
+from builder.project import open_project
+from builder.toolchain import SITE_ASSETS
 
 LAB = """\
     from dataclasses import dataclass
@@ -118,12 +121,41 @@ Words $x^2 \R$ {eval}`run('share', n=3).share`
 ```{include} part.md
 ```
 
+```{lab-figure} share
+A caption that cites {eq}`sum`.
+```
+
+:::{checkpoint}
+Which one?
+
+```{check:right}
+This one, by {eq}`sum`.
+```
+
+```{check:wrong}
+That one.
+
+It is not.
+```
+:::
+
+$$a + b$$ (sum)
+
 ```{code-cell}
 print(7 * 6)
 ```
 """
 EDITS = {
     "prose": ("index.md", "Words", "Other words"),
+    "lines": ("index.md", "Other words", "## Heading\n\nAbove\n\nOther words"),
+    "heading": ("index.md", "## Heading", "## Heading\n\n## Second"),
+    "setting": ("index.md", "math: {", "subtitle: Sums\nmath: {"),
+    "caption": ("index.md", "A caption", "The caption"),
+    "choice": ("index.md", "It is not", "No"),
+    "equation number": ("index.md", "$$a + b$$", "$$a$$ (first)\n\n$$a + b$$"),
+    "figure number": ("part.md", "Part", "Part\n\n```{figure}\nA\n\nB\n```"),
+    "kernel": ("index.md", "math: {", "kernelspec: {language: R}\nmath: {"),
+    "no kernel": ("index.md", "kernelspec: {language: R}\n", ""),
     "formula": ("index.md", "x^2", r"\beta^3"),
     "macro": ("index.md", "mathbb", "mathbf"),
     "value": ("index.md", "n=3", "n=4"),
@@ -168,6 +200,40 @@ def test_a_warm_build_equals_a_cold_one_after_each_kind_of_edit(
             )
             assert built(f"cold-{kind}") == warm != previous, kind
         previous = warm
+
+
+def test_a_prose_edit_neither_bakes_nor_fills_a_template(write_project, tmp_path):
+    project = write_project({"index.md": EVERYTHING, "part.md": "Part", "labs/share.py": LAB})
+    build(project, tmp_path)
+    (project / "index.md").write_text(EVERYTHING.replace("Words", "A new line.\n\nWords"))
+    script = """if True:
+        import pathlib, sys
+        from builder.build import build
+        build(*map(pathlib.Path, sys.argv[1:]))
+        print(*{"builder.embeds.labs", "jinja2", "numpy", "subprocess", "yaml"} & {*sys.modules})
+    """
+    command = [sys.executable, "-c", script, project, tmp_path]
+    assert subprocess.check_output(command, cwd=SITE_ASSETS.parent).strip() == b""
+    assert "A new line." in page(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "embed", ["```{code-cell}\nimport socket\n```", "```{lab-figure} share\n:panel: plot\n```"]
+)
+def test_a_problem_in_an_embed_is_told_each_time_at_its_present_line(write_project, embed):
+    project = write_project({"labs/share.py": LAB})
+    for line in (1, 1, 3):
+        (project / "index.md").write_text("\n" * (line - 1) + embed)
+        problems = Problems()
+        with suppress(BuildError):
+            make_site(open_project(project), problems)
+        assert [problem.location.line for problem in problems.found] == [line]
+
+
+def test_a_notebooks_kernel_gives_its_cells_their_language(write_project, tmp_path):
+    text = "---\nkernelspec: {name: ir, language: R}\n---\n```{code-cell}\nprint(1)\n```"
+    [warning] = build(write_project({"index.md": text}), tmp_path).warnings
+    assert "its language is r" in warning.message
 
 
 def cache_of_tools_only(full, folder):

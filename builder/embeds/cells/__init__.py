@@ -3,7 +3,7 @@
 import json
 import re
 
-from builder.document.embed import Embed, EmbedKind
+from builder.document.embed import Embed
 from builder.document.highlighting import highlight
 from builder.embeds import Baked
 from builder.embeds.cells.plan import plan
@@ -24,13 +24,6 @@ from builder.oven import Oven, Request
 from builder.problems import Problems
 from builder.templates import fill
 from lab_core.kit.words import say
-
-# Notebook tools write these. They change nothing that a reader could miss.
-IGNORED = "class linenos lineno-start number-lines emphasize-lines mystnb jupyter id slideshow"
-IGNORED += " colab collapsed scrolled editable deletable execution nbgrader render ExecuteTime"
-KINDS = [
-    EmbedKind("code-cell", "code", frozenset({"tags", "timeout", "caption", *IGNORED.split()}))
-]
 
 ABSENCES = ("NameError", "FileNotFoundError", "ModuleNotFoundError")
 CHANGEABLE = re.compile(
@@ -75,7 +68,7 @@ def bake(embeds: list[Embed], oven: Oven, problems: Problems) -> Baked:
             continue
         cells[embed] = cell
         exact = _fill_outputs(cell, request, reply, oven, embed, problems)
-        name = f"{cell.name} ({embed.location})"
+        name = f"{cell.name} ({embed.location.file})"
         goldens.append(golden(name, request, reply, "output" if exact else "ending"))
         scripts[f"cells/cell_{len(cells):02}.py"] = _script(len(cells), [*before, cell])
 

@@ -1,28 +1,15 @@
 """Checkpoints: a question, then the parts that say how it is answered."""
 
-from builder.document.embed import Embed, EmbedKind
+from builder.document.embed import Embed
 from builder.embeds import Baked
 from builder.embeds.checkpoints.examiner import Checkpoint, Examiner
 from builder.embeds.editable import editor_script, unique_key
+from builder.embeds.kinds import CHECKPOINTS
 from builder.goldens import golden_file
 from builder.oven import Oven
 from builder.problems import Problems
 from builder.templates import fill
 from lab_core.kit.markup import escape, tag
-
-KINDS = [
-    EmbedKind("checkpoint", "markdown", frozenset({"predict", "timeout"}), "checkpoint"),
-    EmbedKind("check:right", "markdown"),
-    EmbedKind("check:wrong", "markdown"),
-    EmbedKind("check:number", "markdown", frozenset({"tolerance"})),
-    EmbedKind("check:lab", "code", frozenset({"solution"})),
-    EmbedKind("check:starter", "code"),
-    EmbedKind("check:tests", "code"),
-    EmbedKind("check:solution", "code"),
-    EmbedKind("check:hint", "markdown"),
-    EmbedKind("check:why", "markdown"),
-]
-READS = {"setup", "lab"}
 
 # For each kind of checkpoint: the parts of which it has exactly one, and any number.
 SHAPES = {
@@ -60,7 +47,7 @@ def bake(embeds: list[Embed], oven: Oven, problems: Problems) -> Baked:
     kinds = {point.kind for point in checkpoints.values()}
     editor = [editor_script()] if "code" in kinds else []
     return Baked(
-        {kind.name: draw for kind in KINDS},
+        {kind.name: draw for kind in CHECKPOINTS},
         live=bool(kinds & {"code", "lab"}),
         assets=editor,
         goldens=[golden_file("checkpoints", examiner.goldens)] if examiner.goldens else [],

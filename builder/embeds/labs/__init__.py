@@ -1,19 +1,14 @@
 """Labs, static figures of them, and links that put a lab in a state."""
 
-from builder.document.embed import Embed, EmbedKind
+from builder.document.embed import Embed
 from builder.embeds import Baked
+from builder.embeds.kinds import LABS
 from builder.embeds.labs.frames import BakedLab, Frame, LabFailure, Use, bake_lab
 from builder.embeds.labs.placing import Placement
 from builder.oven import Oven
 from builder.problems import Location, Problems
 from builder.templates import fill
 from lab_core.kit.markup import tag
-
-KINDS = [
-    EmbedKind("lab", "markdown", frozenset({"state"}), "figure"),
-    EmbedKind("lab-figure", "markdown", frozenset({"state", "panel"}), "figure"),
-    EmbedKind("try", "role", titled=True),
-]
 
 
 def bake(embeds: list[Embed], oven: Oven, problems: Problems) -> Baked:
@@ -50,7 +45,7 @@ def bake(embeds: list[Embed], oven: Oven, problems: Problems) -> Baked:
         name: {"frames": lab.script.path, "tolerance": lab.tolerance} for name, lab in live.items()
     }
     return Baked(
-        {kind.name: draw for kind in KINDS},
+        {kind.name: draw for kind in LABS},
         live=bool(live),
         assets=[lab.script for lab in live.values()],
         goldens=[lab.goldens for lab in labs.values()] if live else [],

@@ -5,10 +5,11 @@
   /** What the page's scripts take hold of when it loads. */
   const HELD = "script, .lab, .cell, .checkpoint, .code";
   const LINKED = "h1, h2, h3, h4, h5, h6, nav a";
+  /** Stands for contents that the server has left out, since they have not changed. */
+  const LEFT_OUT = "[data-same]";
+  const NOT_PLAIN = `${HELD}, ${LINKED}, ${LEFT_OUT}`;
 
   let version = document.currentScript?.dataset.version;
-  /** @type {Document | undefined} This version as it was served, untouched by scripts. */
-  let served;
   /** @type {EventSource | undefined} */
   let news;
 
@@ -21,17 +22,11 @@
     border-radius: 0; background: #2b1215; color: #fff; white-space: pre-wrap;
     font: 15px/1.5 ui-monospace, monospace`;
 
-  /** @param {string} html */
-  const parse = (html) => {
-    const page = new DOMParser().parseFromString(html, "text/html");
-    page.querySelector("script[data-version]")?.remove();
-    return page;
-  };
+  const parse = (/** @type {string} */ html) => new DOMParser().parseFromString(html, "text/html");
 
   /** @param {Node} node */
   const isPlain = (node) =>
-    !(node instanceof Element) ||
-    !(node.matches(`${HELD}, ${LINKED}`) || node.querySelector(`${HELD}, ${LINKED}`));
+    !(node instanceof Element) || !(node.matches(NOT_PLAIN) || node.querySelector(NOT_PLAIN));
 
   /** Whether `live` could be changed as `before` was. @type {(...nodes: Node[]) => boolean} */
   const patchChildren = (live, before, after) => {
@@ -50,16 +45,18 @@
     return true;
   };
 
-  /** @type {(live: ChildNode, before: Node, after: Node) => boolean} */
+  /**
+   * The innermost change is tried first: a new block makes the browser restyle the whole text.
+   * @type {(live: ChildNode, before: Node, after: Node) => boolean}
+   */
   const patch = (live, before, after) => {
     if (before.isEqualNode(after)) return true;
-    if (isPlain(before) && isPlain(after)) {
-      live.replaceWith(document.importNode(after, true));
-      return true;
-    }
     const alike = before.cloneNode().isEqualNode(after.cloneNode());
     const held = before instanceof Element && before.matches(HELD);
-    return alike && !held && patchChildren(live, before, after);
+    if (alike && !held && patchChildren(live, before, after)) return true;
+    if (!isPlain(before) || !isPlain(after)) return false;
+    live.replaceWith(document.importNode(after, true));
+    return true;
   };
 
   /** Of the head, only the styles may differ: a new letter can change a font. */
@@ -77,14 +74,16 @@
     );
   };
 
-  /** @param {{version: string, page: string, error: string}} build */
-  const follow = (build) => {
+  /**
+   * @typedef {{from: string, before: string, after: string}} Change
+   * @param {{version: string, error: string, change?: Change}} build
+   */
+  const follow = ({ change, ...build }) => {
     if (build.version !== version) {
-      const next = served && parse(build.page);
-      if (!served || !next || !patchPage(served, next)) return location.reload();
-      [served, version] = [next, build.version];
+      const fits = change && change.from === version;
+      if (!fits || !patchPage(parse(change.before), parse(change.after))) return location.reload();
+      version = build.version;
     }
-    served ??= parse(build.page);
     notice.textContent = build.error;
     if (build.error) document.body.append(notice);
     else notice.remove();
@@ -94,7 +93,7 @@
   const listen = () => {
     news?.close();
     if (document.hidden) return;
-    news = new EventSource("/.labpress/news");
+    news = new EventSource(`/.labpress/news?${version}`);
     news.onmessage = ({ data }) => follow(JSON.parse(data));
   };
   document.addEventListener("visibilitychange", listen);

@@ -29,7 +29,7 @@ KINDS = [
             "<tr><th>a</th></tr><tr><td>b</td>",
         ),
         ("(x)=\n## A *b*\n[](#x) {ref}`c <X>`", '<a href="#x">A <em>b</em></a> <a href="#x">c</a>'),
-        ("## Ça va?\n## Ça va?\n[a](#ça-va-1)", '<h2 id="ça-va-1">'),
+        ("## Ça va?\n## Ça va?\n[a](#ça-va-1)", '<h2 id="ça-va-1"'),
         ("- [x] a", '<input type="checkbox" disabled checked aria-label="Done"> a'),
         ("a\n: b", "<dt>a</dt>\n<dd>b</dd>"),
         ("{sub}`<` {abbr}`A (b)`", '<sub>&lt;</sub> <abbr title="b">A</abbr>'),

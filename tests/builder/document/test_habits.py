@@ -1,5 +1,7 @@
 """Habits that authors bring from MathJax, Pandoc and Jupyter Book."""
 
+import re
+
 import pytest
 
 
@@ -67,3 +69,20 @@ def test_an_index_in_another_tools_syntax_is_an_excerpt(convert):
 @pytest.mark.parametrize("text", ["so $x^2 grows", "so a_{ij}$ grows"])
 def test_a_formula_that_lacks_a_dollar_draws_a_warning(convert, text):
     assert convert(text).places == ["index.md:1: warning"]
+
+
+def test_a_block_tells_the_styles_what_it_follows(convert):
+    files = {
+        "index.md": "Text\n\n## A\n\n```{include} b.md\n```\n\n$$b$$\n\n$$c$$\n\n## D\n\n"
+        "Text\n\n```{note}\n$$e$$\n```\n",
+        "b.md": "(named)=\n### B\n\nText\n",
+    }
+    tags = re.findall(r'<(?:h\d|div class="equation")[^<>]*>', convert(files).html)
+    assert tags == [
+        '<h2 id="a">',
+        '<h3 id="named" data-after="heading">',
+        '<div class="equation" data-after="paragraph">',
+        '<div class="equation">',
+        '<h2 id="d">',
+        '<div class="equation">',
+    ]

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from builder.build import EMBEDS, bake
 from builder.document import parse, render
+from builder.embeds.baking import baking as baking_of
+from builder.embeds.kinds import KINDS
 from builder.problems import Problems
 from builder.project import open_project
 from builder.sources import gather_sources
@@ -26,11 +27,10 @@ def baking(write_project):
             write_project({"index.md": "".join(blocks), "labs/interest.py": LAB})
         )
         problems = Problems()
-        document = parse(project, [kind for module in EMBEDS for kind in module.KINDS], problems)
-        baked = bake(
-            project, gather_sources(project, {}, document.embeds), document.embeds, problems
-        )
-        body = render(document, baked.draw, problems).body
+        document = parse(project, KINDS, problems)
+        sources = gather_sources(project, {}, document.embeds)
+        with baking_of(project, sources, document.embeds, problems) as baked:
+            body = render(document, baked.draw, problems).body
         return body, [str(problem) for problem in sorted(problems.found)], baked
 
     return run

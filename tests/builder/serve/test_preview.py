@@ -6,7 +6,7 @@ import pytest
 
 from builder.assets import Asset
 from builder.loopback import listening
-from builder.serve.preview import Preview
+from builder.serve.preview import REMEMBERED, Preview
 from builder.site import Site, hosted_page
 
 fetch = build_opener(ProxyHandler({})).open
@@ -47,7 +47,23 @@ def test_news_tells_of_errors_and_of_new_builds(served):
         preview.show(site("second"))
         second = next(news)
         assert second["version"] != first["version"] and not second["error"]
-        assert second["page"] == fetch(origin).read().decode()
+        assert second["change"]["from"] == first["version"]
+        assert "first" in second["change"]["before"] and "second" in second["change"]["after"]
+
+
+def test_a_page_that_was_away_is_told_what_changed_unless_that_is_forgotten(served):
+    preview, origin = served
+    shown = preview.edition.version
+
+    def news():
+        with fetch(f"{origin}/.labpress/news?{shown}") as stream:
+            return next(json.loads(line[5:]) for line in stream if line.startswith(b"data:"))
+
+    for number in range(1, REMEMBERED):
+        preview.show(site(f"edition {number}"))
+    assert "first" in news()["change"]["before"]
+    preview.show(site("one more"))
+    assert news() == {"version": preview.edition.version, "error": ""}
 
 
 def test_a_save_that_changes_nothing_is_not_news(served):
