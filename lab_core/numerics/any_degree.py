@@ -14,6 +14,7 @@ from lab_core.numerics.anchors import anchored_conditions
 from lab_core.numerics.arrays import Array
 from lab_core.numerics.basis import Basis
 from lab_core.numerics.divided_differences import clustered_conditions, crowding
+from lab_core.numerics.elementary import arccos
 from lab_core.numerics.expansion import Expansion, expand
 from lab_core.numerics.fits import Fit
 from lab_core.numerics.low_degree_fit import LowDegreeFit
@@ -43,6 +44,7 @@ class Fitter:
         firsts = np.flatnonzero(np.concatenate([[True], self.x[1:] != self.x[:-1]]))
         repeats = np.diff(firsts, append=len(x))
         self.nodes, self.repeats = self.x[firsts], repeats.astype(float)
+        self.angles = arccos(self.nodes)
         offsets = self.y - np.repeat(self.y[firsts], repeats)  # so that equal y keep every bit
         self.means = self.y[firsts] + np.add.reduceat(offsets, firsts) / self.repeats
         self.scatter = root_mean_square(self.y - np.repeat(self.means, repeats))
@@ -77,7 +79,7 @@ class Fitter:
 
     def prefers_anchors(self, degree: int) -> bool:
         count = degree + 1
-        crowded = crowding(self.nodes, count) > COMFORTABLE_CROWDING
+        crowded = crowding(self.angles, count) > COMFORTABLE_CROWDING
         return count <= MOST_ANCHORED_TERMS and (crowded or count < 2 * len(self.nodes))
 
     def interpolants(self, basis: Basis, degrees: Sequence[int]) -> Work[list[Fit | Undefined]]:
@@ -88,7 +90,7 @@ class Fitter:
             for degree in degrees
             if basis.family != "monomial"
             and not self.prefers_anchors(degree)
-            and crowding(self.nodes, degree + 1) < HOPELESS_CROWDING
+            and crowding(self.angles, degree + 1) < HOPELESS_CROWDING
         ]
         done = 0.95 * len(roomy) / len(degrees)
         if roomy:
@@ -108,7 +110,9 @@ class Fitter:
 
     def _at_the_data(self, basis: Basis, degrees: list[int]) -> Work[dict[int, Fit]]:
         counts = [degree + 1 for degree in degrees]
-        conditions = clustered_conditions(self.nodes, self.means, basis, counts[0], counts[-1])
+        conditions = clustered_conditions(
+            self.nodes, self.angles, self.means, basis, counts[0], counts[-1]
+        )
         steep = basis.decay > HEAVY_DECAY_AT_THE_DATA
         heavy = min(MOST_HEAVY_FEATURES, len(self.nodes) // 3) if steep else 0
         solved = yield from smallest_series(conditions, basis, counts, heavy)

@@ -8,3 +8,4 @@ import numpy as np
 type Array = np.typing.NDArray[np.float64]
 type Indices = np.typing.NDArray[np.intp]
 type Mask = np.typing.NDArray[np.bool_]
+type Numbers = np.typing.ArrayLike  # one number, a list or an array

@@ -17,22 +17,23 @@ from lab_core.numerics.arrays import Array
 from lab_core.numerics.basis import Basis
 from lab_core.numerics.conditions import Conditions
 from lab_core.numerics.double_double import DoubleDouble, two_sum
-from lab_core.numerics.elementary import arccos
 from lab_core.numerics.recurrence import Recurrence, as_rows, chunks
 
 CLOSE = 1.0  # radians: points cluster if the fastest polynomial turns less than this between them
 
 
-def crowding(x: Array, count: int) -> float:
+def crowding(angles: Array, count: int) -> float:
     """The most by which the points in any stretch outnumber the zeros of T_count there."""
-    surplus = np.arange(len(x)) + arccos(x) * (count / pi)
+    surplus = np.arange(len(angles)) + angles * (count / pi)
     return float((surplus - np.minimum.accumulate(surplus)).max())
 
 
-def clustered_conditions(x: Array, y: Array, basis: Basis, fewest: int, most: int) -> Conditions:
-    """Conditions for series of `fewest` to `most` terms. x must rise strictly."""
+def clustered_conditions(
+    x: Array, angles: Array, y: Array, basis: Basis, fewest: int, most: int
+) -> Conditions:
+    """Conditions for series of `fewest` to `most` terms. x = cos(angles) must rise strictly."""
     # A cluster is led by its first point. A point's order is its place in the cluster.
-    angles, index = arccos(x), np.arange(len(x))
+    index = np.arange(len(x))
     leads = np.concatenate([[True], (angles[:-1] - angles[1:]) * fewest > CLOSE])
     leader = np.maximum.accumulate(index * leads)
     order = index - leader

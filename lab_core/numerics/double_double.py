@@ -11,9 +11,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from lab_core.numerics.arrays import Array
+from lab_core.numerics.arrays import Array, Numbers
 
 SPLITTER = float((1 << 27) + 1)
 
@@ -53,7 +52,7 @@ class DoubleDouble:
         self.high, self.low = high, low
 
     @classmethod
-    def of(cls, values: ArrayLike) -> "DoubleDouble":
+    def of(cls, values: Numbers) -> "DoubleDouble":
         high = np.array(values, dtype=float)
         return cls(high, np.zeros_like(high))
 

@@ -13,9 +13,8 @@ from functools import cache
 from math import factorial, pi
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from lab_core.numerics.arrays import Array
+from lab_core.numerics.arrays import Array, Numbers
 from lab_core.numerics.double_double import DoubleDouble, two_sum
 
 # Constants in pieces so short that a whole multiple of each is exact.
@@ -42,13 +41,13 @@ def horner(coefficients: Sequence[float], x: Array) -> Array:
 
 
 @without_warnings
-def exp(x: ArrayLike) -> Array:
+def exp(x: Numbers) -> Array:
     """eˣ = 2ᵏ eʳ, where x = k log 2 + r."""
     return _exp(np.asarray(x, float), 0.0)
 
 
 @without_warnings
-def expm1(x: ArrayLike) -> Array:
+def expm1(x: Numbers) -> Array:
     """eˣ − 1, without the cancellation near 0."""
     x = np.asarray(x, float)
     twice_half = x * horner(EXPM1_SERIES, x / 2)
@@ -58,8 +57,8 @@ def expm1(x: ArrayLike) -> Array:
 
 
 def _exp(high: Array, low: Array | float) -> Array:
-    clipped = np.clip(high, -800, 800)
-    doublings = np.rint(np.nan_to_num(clipped) / LOG_2[0])
+    clipped = np.minimum(np.maximum(high, -800), 800)
+    doublings = np.rint(np.fmax(clipped, -800) / LOG_2[0])  # a whole number even for NaN
     rest = (clipped - doublings * LOG_2[0]) - doublings * LOG_2[1] + low
     result: Array = np.ldexp(1 + rest * horner(EXPM1_SERIES, rest), doublings.astype(np.int32))
     return result
@@ -73,7 +72,7 @@ def _near_one(x: Array) -> tuple[Array, Array]:
 
 
 @without_warnings
-def log(x: ArrayLike) -> Array:
+def log(x: Numbers) -> Array:
     """log 2ᵏm = k log 2 + 2 artanh((m − 1) / (m + 1))."""
     x = np.asarray(x, float)
     mantissa, doublings = _near_one(x)
@@ -84,7 +83,7 @@ def log(x: ArrayLike) -> Array:
     return np.where((x > 0) & (x < np.inf), result, edges)[()]
 
 
-def log10(x: ArrayLike) -> Array:
+def log10(x: Numbers) -> Array:
     return log(x) / 2.302585092994046
 
 
@@ -98,7 +97,7 @@ def _long_log(x: Array) -> DoubleDouble:
 
 
 @without_warnings
-def power(base: ArrayLike, exponent: ArrayLike) -> Array:
+def power(base: Numbers, exponent: Numbers) -> Array:
     """bᵖ = exp(p log b). The exponential magnifies errors, so the logarithm has extra digits."""
     base, exponent = np.asarray(base, float), np.asarray(exponent, float)
     rough = exponent * log(abs(base))
@@ -112,7 +111,7 @@ def power(base: ArrayLike, exponent: ArrayLike) -> Array:
 
 
 @without_warnings
-def tanh(x: ArrayLike) -> Array:
+def tanh(x: Numbers) -> Array:
     """tanh x = (1 − e⁻²ˣ) / (1 + e⁻²ˣ)."""
     x = np.asarray(x, float)
     fall = expm1(-2 * abs(x))
@@ -120,7 +119,7 @@ def tanh(x: ArrayLike) -> Array:
 
 
 @without_warnings
-def cbrt(x: ArrayLike) -> Array:
+def cbrt(x: Numbers) -> Array:
     """∛(8ᵏ m) = 2ᵏ ∛m, and Newton's method finds ∛m from a straight line's guess."""
     x = np.asarray(x, float)
     mantissa, exponent = np.frexp(abs(x))
@@ -152,7 +151,7 @@ def _exact_quarter_turns(angle: float) -> tuple[int, float]:
 
 
 @without_warnings
-def cos_sin(angle: ArrayLike) -> tuple[Array, Array]:
+def cos_sin(angle: Numbers) -> tuple[Array, Array]:
     """Both at once. Whole quarter turns only swap them and their signs, and leave |r| ≤ π/4."""
     angles = np.asarray(angle, float).ravel()
     turns = np.rint(angles * (2 / pi))
@@ -169,16 +168,16 @@ def cos_sin(angle: ArrayLike) -> tuple[Array, Array]:
     return cosine.reshape(np.shape(angle))[()], sine.reshape(np.shape(angle))[()]
 
 
-def cos(angle: ArrayLike) -> Array:
+def cos(angle: Numbers) -> Array:
     return cos_sin(angle)[0]
 
 
-def sin(angle: ArrayLike) -> Array:
+def sin(angle: Numbers) -> Array:
     return cos_sin(angle)[1]
 
 
 @without_warnings
-def arctan(x: ArrayLike) -> Array:
+def arctan(x: Numbers) -> Array:
     """arctan x = π/2 − arctan(1/x), and u / (1 + √(1 + u²)) is the tangent of half the angle."""
     x = np.asarray(x, float)
     steep = abs(x) > 1
@@ -192,7 +191,7 @@ def arctan(x: ArrayLike) -> Array:
 
 
 @without_warnings
-def arccos(x: ArrayLike) -> Array:
+def arccos(x: Numbers) -> Array:
     """arccos x = 2 arctan √((1 − x) / (1 + x))."""
     x = np.asarray(x, float)
     return 2 * arctan(np.sqrt((1 - x) / (1 + x)))

@@ -12,12 +12,13 @@ from math import pi
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lab_core.numerics.arrays import Array
 from lab_core.numerics.double_double import DoubleDouble, two_sum
 from lab_core.numerics.elementary import sin
 from lab_core.numerics.work import Work, stage
+
+type Exponents = np.typing.NDArray[np.int32]
 
 SAFE_FACTORS = 16  # so many gaps between doubles of ordinary size cannot underflow
 BATCH_VALUES = 1 << 17
@@ -26,7 +27,7 @@ MOST_CANCELLATION = 1e4
 
 class Scaled(NamedTuple):
     mantissa: Array
-    exponent: NDArray[np.int32]
+    exponent: Exponents
 
     def value(self) -> Array:
         return np.ldexp(self.mantissa, self.exponent)

@@ -13,31 +13,55 @@ from functools import cache
 from math import pi
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from lab_core.numerics.arrays import Array
 from lab_core.numerics.lagrange import chebyshev_nodes
 
+SHORT = 1024  # a series of up to so many terms is quicker to sum directly
 BOX = 64  # degrees in a smallest box
 NODES = 14  # each one more gains a factor of 5.8 in accuracy
 
 
 def legendre_to_chebyshev(legendre: Array) -> Array:
-    boxes = -(-len(legendre) // BOX)
-    padded = np.concatenate([legendre, np.zeros((boxes + 2) * BOX - len(legendre))])
-    sums = _neighbours(padded, boxes)
-    if boxes > 2:
-        leaves = _interpolation()[1]
-        by_parity = padded[: boxes * BOX].reshape(boxes, -1, 2).T.copy()
-        field = _distant(_apply(leaves.transpose(0, 2, 1), by_parity), BOX)
-        sums += _apply(leaves, field).T.ravel()
+    sums = _directly(legendre) if len(legendre) <= SHORT else _by_boxes(legendre)
     sums[1:] *= 2
     return sums[: len(legendre)]
 
 
+def _g(count: int) -> Array:
+    m = np.arange(1.0, count)
+    return np.concatenate([[1.0], np.cumprod((m - 0.5) / m)])
+
+
+def _directly(legendre: Array) -> Array:
+    sums, kernels = np.empty(len(legendre)), _kernels()
+    for parity in (0, 1):
+        terms = legendre[parity::2].copy()
+        sums[parity::2] = (kernels[parity, : len(terms), : len(terms)] * terms).sum(1)
+    return sums
+
+
+@cache
+def _kernels() -> Array:
+    """[parity, j // 2, k // 2]. In either factor, each row is the last moved one place along."""
+    half, g = SHORT // 2, _g(SHORT)
+    of_gap = sliding_window_view(np.append(np.zeros(half - 1), g[:half]), half)[::-1]
+    of_sum = sliding_window_view(g, half)
+    return np.array([of_gap * of_sum[:-1], of_gap * of_sum[1:]])
+
+
+def _by_boxes(legendre: Array) -> Array:
+    boxes, leaves = -(-len(legendre) // BOX), _interpolation()[1]
+    padded = np.concatenate([legendre, np.zeros((boxes + 2) * BOX - len(legendre))])
+    by_parity = padded[: boxes * BOX].reshape(boxes, -1, 2).T.copy()
+    field = _distant(_apply(leaves.transpose(0, 2, 1), by_parity), BOX)
+    return _neighbours(padded, boxes) + _apply(leaves, field).T.ravel()
+
+
 def _neighbours(padded: Array, boxes: int) -> Array:
     """The terms whose k lies in the box of j, or in the next."""
-    size, m = boxes * BOX, np.arange(1.0, len(padded))
-    g = np.concatenate([[1.0], np.cumprod((m - 0.5) / m)])
+    size, g = boxes * BOX, _g(len(padded))
     sums = np.zeros(size)
     for half_gap in range(BOX):
         terms = g[half_gap : half_gap + size] * padded[2 * half_gap : 2 * half_gap + size]

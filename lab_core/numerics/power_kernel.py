@@ -16,14 +16,13 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lab_core.numerics.arrays import Array
 from lab_core.numerics.double_double import DoubleDouble
 from lab_core.numerics.elementary import log10
 from lab_core.numerics.work import Undefined, Work, stage
 
-type Decimals = NDArray[np.object_]
+type Decimals = np.typing.NDArray[np.object_]
 
 MOST_POINTS = 120
 MOST_DIGITS = 1000

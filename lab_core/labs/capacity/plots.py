@@ -2,6 +2,8 @@
 
 from math import ceil
 
+import numpy as np
+
 from lab_core.kit import Axis, Buttons, Line, Plot, Rule, Scatter, Stem
 from lab_core.labs._partitions import LOOKS, NAMES
 from lab_core.labs.capacity.data import IDS, INPUTS, signal
@@ -9,8 +11,8 @@ from lab_core.labs.capacity.model import Result, ScoredRow
 from lab_core.labs.capacity.state import DEGREES, HIGHEST_DEGREE, State, move_on, next_partition
 from lab_core.numerics.gram_schmidt import horner
 
-GRID = [-1 + i / 40 for i in range(81)]
-SIGNAL = [signal(x) for x in GRID]
+GRID = -1 + np.arange(81) / 40
+SIGNAL = np.array([signal(x) for x in GRID.tolist()])
 X_AXIS = Axis("Input x", (-1.06, 1.06))
 DEGREE_AXIS = Axis("Degree", (-0.4, HIGHEST_DEGREE + 0.4), ticks=DEGREES)
 ERROR_FLOOR = 0.005  # a training error that falls to zero leaves the plot here
@@ -41,8 +43,8 @@ def fit_plot(state: State, result: Result) -> Plot:
         None
         if baseline is None
         else Line(
-            GRID,
-            [baseline] * len(GRID),
+            (-1, 1),
+            (baseline, baseline),
             "leaky baseline (invalid)" if state.leaky else "baseline",
             colour="red" if state.leaky else "grey",
             dash="dotted",
@@ -50,7 +52,7 @@ def fit_plot(state: State, result: Result) -> Plot:
         ),
         Line(
             GRID,
-            [horner(theta, x) for x in GRID],
+            np.array([horner(theta, x) for x in GRID.tolist()]),
             f"degree {state.degree}",
             colour="ink",
             width=2.5,

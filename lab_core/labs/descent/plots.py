@@ -28,10 +28,12 @@ def fit_plot(result: Result, degree: int, span: float, scale: str = "auto") -> P
     truth = grid.points[::SIGNAL_STRIDE], signal[::SIGNAL_STRIDE]
     if full := whole or curve:
         label, opacity = ("whole fit", 0.55) if whole else (f"degree {degree:,}", 1)
-        marks.append(Line(full.x, full.y, label, width=1.5, opacity=opacity, label_at=_crest(full)))
+        marks.append(
+            Line(full.x, full.heights, label, width=1.5, opacity=opacity, label_at=_crest(full))
+        )
     marks.append(Line(*truth, "signal", colour="grey", dash="dashed", label_at=-0.21))
     if whole and curve:
-        kept = Line(curve.x, curve.y, "truncated", colour="orange", width=2.5)
+        kept = Line(curve.x, curve.heights, "truncated", colour="orange", width=2.5)
         marks.append(replace(kept, label_at=0.35, label_below=True))
     size = 7 if len(result.x) <= 100 else 4
     marks.append(Scatter(result.x, result.y, "training points", colour="ink", size=size))
@@ -95,10 +97,10 @@ def degree_axis(label: str, highest: int) -> Axis:
 
 
 def _peak(curve: Trace) -> float:
-    return max(map(abs, filter(None, curve.y)), default=0)
+    return float(np.fmax.reduce(abs(curve.heights), initial=0))
 
 
 def _crest(curve: Trace) -> float:
     """Where the curve is highest over the signal's trough: a label there clears the data."""
     start, stop = np.searchsorted(curve.x, [-0.8, -0.45])
-    return float(curve.x[start + np.array(curve.y[start:stop], float).argmax()])
+    return float(curve.x[start + curve.heights[start:stop].argmax()])

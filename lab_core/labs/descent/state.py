@@ -16,6 +16,8 @@ BASES = {
 }
 SCALES = {"auto": "To suit the fit", "linear": "Linear", "asinh": "Compressed (asinh)"}
 POINT_STOPS = [*range(5, 60, 5), 60, 70, 80, 90, 100, 120, 150, 200, 250, 300, 400, 500, 600]
+HIGH_DEGREE_STOPS = [*map(int, log_stops(20, MOST_DEGREE))]
+TRUNCATE_STOPS = [*range(10), *map(int, log_stops(10, MOST_DEGREE))]
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Experiment:
 def degree_stops(state: Experiment) -> list[int]:
     """Logarithmic, but with every low degree and every degree close to the threshold."""
     near = range(max(0, state.points - 9), state.points + 8)
-    return sorted({*range(21), *near, *map(int, log_stops(20, MOST_DEGREE))})
+    return sorted({*range(21), *near, *HIGH_DEGREE_STOPS})
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class State(Experiment, Degree):
         MOST_DEGREE,
         0,
         MOST_DEGREE,
-        stops=lambda _: [*range(10), *map(int, log_stops(10, MOST_DEGREE))],
+        stops=lambda _: TRUNCATE_STOPS,
         label="Keep terms up to degree",
     )
     scale: str = choice("auto", SCALES, label="Vertical scale", folded=True)

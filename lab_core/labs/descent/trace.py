@@ -1,6 +1,7 @@
 """The few hundred points of a curve that are worth drawing."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,6 +19,11 @@ class Trace:
 
     x: Array
     y: list[float | None]
+
+    @cached_property
+    def heights(self) -> Array:
+        """y, with NaN for None."""
+        return np.array(self.y, float)
 
     @classmethod
     def of(cls, x: Array, y: Array) -> "Trace":

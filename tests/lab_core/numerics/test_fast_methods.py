@@ -38,7 +38,7 @@ def test_chebyshev_sums(count):
     np.testing.assert_allclose(found, chebyshev.chebval(X, terms), rtol=0, atol=1e-9 * count**0.5)
 
 
-@pytest.mark.parametrize("count", [1, 2, 64, 65, 128, 129, 256, 257, 321, 5000])
+@pytest.mark.parametrize("count", [1, 2, 65, 1023, 1024, 1025, 1088, 1089, 1345, 5000])
 def test_legendre_to_chebyshev(count):
     terms = normal(count)
     found = chebyshev.chebval(X, legendre_to_chebyshev(terms))
@@ -55,7 +55,7 @@ def test_the_blocked_recurrence(count):
 @pytest.mark.parametrize("first", [0, 10])
 def test_faded_gram_sums(first):
     basis, counts, x = Basis("legendre"), [300, 2000, 30_000], X[1:-1:3]
-    conditions = clustered_conditions(x, x, basis, counts[0], counts[-1])
+    conditions = clustered_conditions(x, np.arccos(x), x, basis, counts[0], counts[-1])
     sums = GramSums(conditions.separation, first, counts)
     finish(sums.gather(conditions.rows(), basis.scales(counts[-1]) ** 2))
     assert any(piece.fade == "in" for piece in sums.pieces)
