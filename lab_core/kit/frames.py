@@ -14,6 +14,7 @@ from lab_core.kit.lab import Lab, Steps
 from lab_core.kit.panels import Note, Panel
 from lab_core.kit.plot.figure import Plot
 from lab_core.kit.plot.handles import Buttons, Draggable, Pick
+from lab_core.kit.private import private_values
 
 type Message = dict[str, Any]
 type Work = Generator[Message | None, None, Message]
@@ -93,7 +94,7 @@ def _check_handles[S](lab: Lab[S], plot: Plot) -> None:
 def lab_and_state(request: Message) -> tuple[Lab[Any], Any]:
     lab = find_lab(request["lab"])
     if "link" in request:
-        return lab, lab.schema.open(request["link"], request.get("private", {}))
+        return lab, lab.schema.open(request["link"], private_values(request))
     return lab, lab.schema.make(request.get("state", {}))
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from lab_core.kit.canonical import canonical
 from lab_core.kit.fields import Refused
 from lab_core.kit.lab import Steps
+from lab_core.kit.private import NotKept
 from lab_core.kit.words import SHIPPED_OVERRIDES, say, use_words
 
 # Each takes the request and returns the reply, or is a generator of partial replies that does.
@@ -38,6 +39,8 @@ def respond(request_text: str) -> Generator[str, None, str]:
         for partial in steps:
             yield canonical(partial) if partial else ""
         return canonical(steps.result)
+    except NotKept:
+        return canonical({"resend": True})
     except Refused as refusal:
         return canonical({"error": str(refusal)})
     except Exception as error:

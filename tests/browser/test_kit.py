@@ -103,6 +103,36 @@ def test_a_file_is_read_and_stays_out_of_the_link(lab):
     expect(lab.locator(".readout")).to_contain_text("secret")
 
 
+def test_a_file_is_sent_back_once_and_again_after_an_undo_or_a_restart(lab):
+    def give(text):
+        file = {"name": "notes.txt", "mimeType": "text/plain", "buffer": text.encode()}
+        lab.locator("[type=file]").set_input_files(file)
+        expect(lab.locator(".readout")).to_contain_text(text)
+
+    def press(name, size, text):
+        lab.get_by_role("button", name=name).click()
+        expect(lab.locator(".readout")).to_contain_text(f"Size{size}Notes{text}")
+
+    lab.page.evaluate("""() => {
+        const ask = labpress.python.ask.bind(labpress.python);
+        window.sent = [];
+        labpress.python.ask = (request, options) => {
+            if (request.private) sent.push(request.private.notes);
+            return ask(request, options);
+        } }""")
+    give("old")
+    press("Grow", 4, "old")
+    give("new")
+    press("Grow", 5, "new")
+    press("Grow", 6, "new")
+    press("Undo", 5, "new")
+    press("Undo", 4, "new")
+    press("Undo", 4, "old")
+    lab.page.evaluate("() => labpress.python.terminate()")
+    press("Grow", 5, "old")
+    assert lab.page.evaluate("() => sent") == ["old", "new", "old", "old"]
+
+
 def test_after_any_edits_the_page_holds_just_what_python_drew(lab):
     values = {
         "Title": ["", "a", "b", '<i a="b">', "&lt;", "x & 'y'", "&#65;"],

@@ -1,5 +1,6 @@
 // One lab's state and its queue of input. What an event means is known only to Python.
 
+import { askForFrame } from "./asking.js";
 import { loadBaked } from "./baked.js";
 import { Screen } from "./screen.js";
 
@@ -162,7 +163,9 @@ export class Lab extends EventTarget {
       if (stop.signal.aborted) return;
       if (reply.link && !running.accepted) {
         running.accepted = true;
-        this.#accept(step, { link: reply.link, private: { ...from.private, ...reply.private } });
+        // Unchanged values stay the same object, by which they are known to have been sent.
+        const own = reply.private ? { ...from.private, ...reply.private } : from.private;
+        this.#accept(step, { link: reply.link, private: own });
         if (!this.#queue.length && "progress" in reply) this.screen.showControls(reply.controls);
         this.#giveWay();
       }
@@ -180,22 +183,15 @@ export class Lab extends EventTarget {
 
     try {
       const events = step.event ? [step.event] : [];
-      const reply = bakedFrame(from, step.event) ?? (await this.#ask(from, events, receive, stop));
+      const reply =
+        bakedFrame(from, step.event) ??
+        (await askForFrame(this.#python, this.name, from, events, stop.signal, receive));
       if (reply.error) this.#refuse(running, reply.error);
       else receive(reply);
     } catch (error) {
       if (!stop.signal.aborted) this.#park(running, error);
     }
     this.#running = undefined;
-  }
-
-  /** @param {Position} from @param {unknown[][]} events @param {(reply: any) => void} receive @param {AbortController} stop */
-  async #ask(from, events, receive, stop) {
-    const request = { op: "show", lab: this.name, ...from, events };
-    const onPartial = (/** @type {string} */ partial) => receive(JSON.parse(partial));
-    const reply = JSON.parse(await this.#python.ask(request, { signal: stop.signal, onPartial }));
-    stop.signal.throwIfAborted();
-    return reply;
   }
 
   /** @param {Step} step @param {Position} position */

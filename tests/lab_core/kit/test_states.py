@@ -107,6 +107,19 @@ def test_private_fields_travel_beside_the_link():
     assert "larger" in ask("show", "sample", events=[["file", "notes", "AAAA" * 20]])["error"]
 
 
+def test_numbered_private_values_are_sent_once():
+    def show(number, **rest):
+        return ask("show", "sample", link="v1", private_number=number, **rest)
+
+    assert show(1) == {"resend": True}
+    frame = show(1, private={"notes": "first"})
+    assert "first" in frame["summary"]
+    assert show(1) == frame
+    assert show(2) == {"resend": True}
+    assert "second" in show(2, private={"notes": "second"})["summary"]
+    assert show(1) == {"resend": True}
+
+
 def test_an_action_cannot_leave_the_declared_range():
     assert "accepts" in ask("show", "sample", state={"size": 10}, events=[["do", "grow"]])["error"]
 
