@@ -1,8 +1,9 @@
 """The surface that marks draw on: its scales, and what has been drawn so far."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from lab_core.kit.markup import escape
+from lab_core.kit.plot.labels import Label, arrange
 from lab_core.kit.plot.paths import GRID
 from lab_core.kit.plot.scales import Scale
 from lab_core.numerics.arrays import Array
@@ -24,37 +25,6 @@ COLOURS: dict[str, str] = {
     "paper": "#fff",
 }
 SWATCH = "M1 1h10v10H1z"  # a filled mark, in the legend
-LABEL_GAP = 0.085  # of the plot's height: one line of text on a small plot
-LABEL_WIDTH = 0.024  # of the plot's width: one character on a phone
-WIDE_LABEL_WIDTH = 0.016  # and on a wider screen
-
-
-class Label(NamedTuple):
-    up: float
-    across: float
-    text: str
-    colour: str
-    lean: int  # which way the text runs from its point: -1 left, 0 both ways, 1 right
-    lift: int  # -1 below its point, 0 on it, 1 above
-
-    def overlaps(self, other: "Label") -> bool:
-        (left, right), (other_left, other_right) = self.extent(), other.extent()
-        apart = abs(self.up - other.up + (self.lift - other.lift) * LABEL_GAP / 2)
-        return apart < LABEL_GAP - 1e-9 and left < other_right and other_left < right
-
-    def extent(self, character: float = LABEL_WIDTH) -> tuple[float, float]:
-        width = len(self.text) * character
-        left = self.across + width * (self.lean - 1) / 2
-        return left, left + width
-
-    def svg(self) -> str:
-        anchor = ("end", "middle", "start")[self.lean + 1]
-        drop = ("1.25em", ".35em", "-.55em")[self.lift + 1]
-        return (
-            f'<text x="{percent(self.across)}" y="{percent(1 - self.up)}" dx="{4 * self.lean}"'
-            f' dy="{drop}" text-anchor="{anchor}" {ink(self.colour)} fill="currentColor">'
-            f"{escape(self.text)}</text>"
-        )
 
 
 def percent(share: float) -> str:
@@ -87,7 +57,16 @@ def markers(path: str, colour: str, shape: Shape, size: float, extra: str = "") 
     return stroke(path, colour, width, cap + extra) + hole
 
 
-def stretched(shapes: str, overflow: str) -> str:
+def _text(label: Label) -> str:
+    anchor = ("end", "middle", "start")[label.lean + 1]
+    return (
+        f'<text x="{percent(label.across)}" y="{percent(1 - label.up)}" dx="{4 * label.lean}"'
+        f' dy="{"-.55em" if label.lift > 0 else "1.25em"}" text-anchor="{anchor}"'
+        f' {ink(label.colour)} fill="currentColor">{escape(label.text)}</text>'
+    )
+
+
+def _stretched(shapes: str, overflow: str) -> str:
     return (
         f'<svg viewBox="0 0 {GRID} {GRID}" preserveAspectRatio="none" overflow="{overflow}"'
         f' stroke-linejoin="round">{shapes}</svg>'
@@ -104,46 +83,10 @@ class Canvas:
         self.labels: list[Label] = []  # where each would like to stand
         self.obstacles: list[tuple[Array, Array]] = []  # points that labels should not cover
 
-    def _clear_of_obstacles(self, label: Label) -> Label:
-        left, right = label.extent(WIDE_LABEL_WIDTH)
-        heights = [
-            height
-            for across, up in self.obstacles
-            for height in up[(left - 0.01 < across) & (across < right + 0.01)].tolist()
-        ]
-        rise = 0.0
-        for gap in sorted(
-            label.lift * (height - label.up) for height in heights if height == height
-        ):
-            if rise < gap < rise + LABEL_GAP:
-                rise = gap
-        return label._replace(up=label.up + label.lift * rise) if rise < 2 * LABEL_GAP else label
-
-    def _placed(self, wanted: Label, others: list[Label]) -> Label:
-        """Inside the plot, off its points, and at the nearest height that no other label has."""
-        left, right = wanted.extent()
-        if left < 0 or right > 1:
-            wanted = wanted._replace(lean=-1 if wanted.across > 0.5 else 1)
-        wanted = self._clear_of_obstacles(wanted)
-        shift = wanted.lift * LABEL_GAP / 2
-        heights = [min(max(wanted.up, LABEL_GAP / 2 - shift), 1 - LABEL_GAP / 2 - shift)] + [
-            other.up + (other.lift / 2 + side) * LABEL_GAP - shift
-            for other in others
-            for side in (1, -1)
-        ]
-        for height in sorted(heights, key=lambda height: abs(height - wanted.up)):
-            label = wanted._replace(up=height)
-            if 0.02 < height + shift < 0.98 and not any(map(label.overlaps, others)):
-                break
-        return label
-
     def svg(self) -> str:
-        placed: list[Label] = []
-        for wanted in self.labels:
-            placed.append(self._placed(wanted, placed))
-        labels = "".join(label.svg() for label in placed)
+        labels = "".join(map(_text, arrange(self.labels, self.obstacles))) if self.labels else ""
         return (
-            stretched("".join(self.shapes), "hidden")
+            _stretched("".join(self.shapes), "hidden")
             + f'<g class="labels">{labels}</g>'
-            + stretched("".join(self.points), "visible")
+            + _stretched("".join(self.points), "visible")
         )

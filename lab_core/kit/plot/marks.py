@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 
 from lab_core.kit.plot import paths
-from lab_core.kit.plot.canvas import SWATCH, Canvas, Colour, Label, Shape, fill, markers, stroke
+from lab_core.kit.plot.canvas import SWATCH, Canvas, Colour, Shape, fill, markers, stroke
+from lab_core.kit.plot.labels import Label
 from lab_core.kit.plot.scales import Values, floats
 from lab_core.kit.record import record
 from lab_core.numerics.arrays import Array
@@ -16,7 +17,7 @@ type Dash = Literal["solid", "dashed", "dotted"]
 
 DASHES = {"solid": "", "dashed": ' stroke-dasharray="7 5"', "dotted": ' stroke-dasharray="2 4"'}
 LATER_COLOURS: tuple[Colour, ...] = ("orange", "green", "purple", "red", "teal")
-MOST_OBSTACLES = 100  # in a denser cloud a label finds no gap
+MOST_OBSTACLES = 1000  # points of a series that labels keep clear of
 
 
 class Mark:

@@ -51,8 +51,9 @@ def curve(across: Array, up: Array) -> str:
     for gap, end in pairwise([-1, *gaps, len(up)]):
         if gap + 1 < end:
             points = _grid(*_thin(across[gap + 1 : end], up[gap + 1 : end]))
-            steps = _each("%d %d ", points[1:] - points[:-1]) or "1 0"
-            pieces.append(f"{_each('M%d %dl', points[:1])}{steps.rstrip()}")
+            steps = points[1:] - points[:-1]
+            moves = _each("%d %d ", steps[(steps[:, 0] | steps[:, 1]) != 0]).rstrip()
+            pieces.append(_each("M%d %dl", points[:1]) + (moves or "1 0"))
     return "".join(pieces).replace(" -", "-")
 
 

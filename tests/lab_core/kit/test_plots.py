@@ -1,4 +1,5 @@
 import re
+from itertools import combinations
 from xml.etree import ElementTree
 
 import numpy as np
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from lab_core.kit import Area, Axis, Bar, HeatMap, Line, Plot, Scatter, Stem
 from lab_core.kit.plot import paths
+from lab_core.kit.plot.labels import LINE, Label, arrange
 from lab_core.kit.plot.scales import Scale, fit_scale, tick_labels
 from tests.asking import ask
 
@@ -103,3 +105,22 @@ def test_a_label_steps_clear_of_points_and_of_other_labels():
     assert heights() == ["50"]
     assert heights(Scatter([0.98], [0.55])) == ["45"]
     assert heights(Line([0, 1], [0.5, 0.5], "flat")) == ["50", "41.5"]
+    assert heights(Scatter([0.89], [0.61])) == ["39"]  # it reaches the text only on a phone
+
+
+def test_a_label_with_no_room_above_its_curve_goes_below():
+    column = np.full(20, 0.5), np.linspace(0.5, 1, 20)
+    [label] = arrange([Label(0.5, 0.5, "curve", "blue", lean=0, lift=1)], [column])
+    assert (label.up, label.lift) == (0.5, -1)
+
+
+@seeded
+@given(st.lists(st.tuples(st.floats(0, 1), st.floats(0, 1), st.sampled_from([-1, 1])), max_size=5))
+def test_labels_stay_in_the_plot_and_off_each_other(spots):
+    placed = arrange(
+        [Label(up, across, "a label", "ink", 0, lift) for up, across, lift in spots], []
+    )
+    assert all(0 <= end <= 1 for label in placed for end in (label.middle, *label.extent()))
+    for one, other in combinations(placed, 2):
+        beside = one.extent()[1] <= other.extent()[0] or other.extent()[1] <= one.extent()[0]
+        assert beside or abs(one.middle - other.middle) > LINE - 1e-6
