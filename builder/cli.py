@@ -55,7 +55,7 @@ def build(path: Path, output: Path, single_file: bool, strict: bool) -> None:
     from builder.build import build
     from builder.site.output import check_output
 
-    gc.disable()  # a build is short, and keeps nearly all that it makes
+    gc.set_threshold(1_000_000)  # a build is short, and keeps nearly all that it makes
     check_output(output, path)
     built = build(path, output, single_file=single_file, strict=strict)
     for warning in built.warnings:

@@ -7,7 +7,7 @@ from builder.document.embed import EmbedKind
 from builder.document.excerpts import excerpt
 from builder.document.files import Missing, Outside, find_text
 from builder.document.tree import MAX_NESTING, Gravity, Node, Part, escape, problem, walk
-from builder.document.trees import Trees
+from builder.document.tree_cache import TreeCache
 from builder.problems import BuildError
 from builder.project import MAX_TEXT_BYTES, Project, read_text, split_front_matter
 from builder.toolchain import LAB_CORE
@@ -17,7 +17,7 @@ MAX_INCLUDES = 1000
 
 class Includer:
     def __init__(self, project: Project, kinds: Sequence[EmbedKind]) -> None:
-        self.project, self.trees = project, Trees(project, kinds)
+        self.project, self.trees = project, TreeCache(project, kinds)
         self.count, self.size = 0, len(project.text)
 
     def read(self, file: str, text: str, line: int = 1, chain: tuple[str, ...] = ()) -> list[Part]:

@@ -22,7 +22,7 @@ from lab_core.kit.protocol import respond
 def evaluate(request: Message) -> Message:
     def run(lab: str, /, **state: object) -> Any:
         text = canonical({"op": "run", "lab": lab, "state": state})
-        key = fingerprint(request["lab_keys"].get(lab, ""), text)
+        key = fingerprint(request["lab_keys"].get(lab) or canonical(request["lab_keys"]), text)
         reply = remember("results", key, lambda: finish(respond(text)).encode())
         answer = json.loads(reply, object_hook=Record)
         if "error" in answer:

@@ -6,7 +6,7 @@ from collections import deque
 from dataclasses import dataclass, field, replace
 from functools import partial
 from http.server import BaseHTTPRequestHandler
-from threading import Condition
+from threading import Condition, Lock
 from typing import Any, Self
 from urllib.parse import unquote, urlsplit
 
@@ -21,6 +21,7 @@ NEWS = "/.labpress/news"
 SCRIPT = "/.labpress/reload.js"
 HEARTBEAT_SECONDS = 15  # only a write shows that a page has gone
 REMEMBERED = 10  # editions from which a page that was out of sight can still be patched
+READING = Lock()  # an asset may be baked as it is read, and an oven takes one request at a time
 # A page from elsewhere can point its own name at this machine, and would then read the draft.
 OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")
 BLANK = Site(
@@ -58,7 +59,8 @@ class Edition:
         return b"".join(hosted_page(self.site._replace(html=html, allowed=allowed)))
 
     def file(self, path: str) -> bytes | None:
-        return self.assets[path].read() if path in self.assets else self.site.files.get(path)
+        with READING:
+            return self.assets[path].read() if path in self.assets else self.site.files.get(path)
 
 
 class Preview:

@@ -39,9 +39,11 @@ def write_site(site: Site, folder: Path, single_file: bool = False) -> Path:
         if single_file:
             target.publish({PAGE: [_single_file(site, assets)]})
         else:
-            kept = [golden.path for golden in site.goldens if target.holds(golden.path)]
-            goldens = {each.path: each.read() for each in site.goldens if each.path not in kept}
-            target.publish(_hosted(site, assets, goldens), kept)
+            # An asset's name stands for its content, so one that is there needs no comparing.
+            kept = {each.path for each in [*site.assets, *site.goldens] if target.holds(each.path)}
+            new = {path: data for path, data in assets.items() if path not in kept}
+            new |= {each.path: each.read() for each in site.goldens if each.path not in kept}
+            target.publish(_hosted(site, assets, new), kept)
     return folder / PAGE
 
 
@@ -58,8 +60,9 @@ def _single_file(site: Site, assets: dict[str, bytes]) -> bytes:
     return seal(b"".join(one_file(site.html, assets, site.files, site.allowed, appendix)))
 
 
-def _hosted(site: Site, assets: dict[str, bytes], goldens: dict[str, bytes]) -> dict[str, Pieces]:
-    whole = {**assets, **goldens, **site.files, ".nojekyll": b""}
+def _hosted(site: Site, assets: dict[str, bytes], new: dict[str, bytes]) -> dict[str, Pieces]:
+    """The two pages, the files with fixed names, and the `new` assets."""
+    whole = {**new, **site.files, ".nojekyll": b""}
     files: dict[str, Pieces] = {path: [data] for path, data in whole.items()}
     offline = one_file(site.html, assets, site.files, site.allowed)
     if size_of(offline) <= LARGEST_FILE:

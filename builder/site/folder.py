@@ -46,15 +46,18 @@ class Folder:
 
     def held(self, path: str) -> bytes | None:
         """The file, if it is still as it was written."""
-        data = self._read(path)
-        return data if self._checksums[path] in self.record.get(path, ()) else None
+        if path not in self.record or not (self.root / path).is_file():
+            return None
+        data = (self.root / path).read_bytes()
+        self._checksums[path] = checksum([data])
+        return data if self.holds(path) else None
 
     def holds(self, path: str) -> bool:
         return self._checksum_on_disk(path) in self.record.get(path, ())
 
     def publish(self, files: Mapping[str, Pieces], kept: Collection[str] = ()) -> None:
         """`kept` names more files of the site, which the folder already `holds`."""
-        checksums = {path: self._checksum_of(path, pieces) for path, pieces in files.items()}
+        checksums = {path: checksum(pieces) for path, pieces in files.items()}
         changed = [path for path in files if self._needs_writing(path, checksums[path])]
         changed.sort(key=lambda path: (not path.startswith("assets/"), path == PAGE))
         ours = {path: [checksums[path]] for path in files if path in changed or path in self.record}
@@ -81,11 +84,6 @@ class Folder:
             self._write_record(ours)
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
-
-    def _checksum_of(self, path: str, pieces: Pieces) -> str:
-        """An asset's name stands for its content, so one that is held is not summed again."""
-        found = self._checksums.get(path)
-        return found if found and found in self.record.get(path, ()) else checksum(pieces)
 
     def _needs_writing(self, path: str, wanted: str) -> bool:
         file = self.root / path
@@ -123,12 +121,6 @@ class Folder:
             file = self.root / path
             self._checksums[path] = file_checksum(file) if file.is_file() else None
         return self._checksums[path]
-
-    def _read(self, path: str) -> bytes | None:
-        file = self.root / path
-        data = file.read_bytes() if file.is_file() else None
-        self._checksums[path] = None if data is None else checksum([data])
-        return data
 
     def _read_record(self) -> Record:
         file = self.root / RECORD

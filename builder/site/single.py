@@ -20,7 +20,6 @@ BODY_END, SCRIPT_END = b"</body>", b"</script>"
 
 # Text in the page has its "<" escaped, so these match markup and never prose or code samples.
 SCRIPT = re.compile(r'<script\b([^<>]*?) src="(assets/[^"]+)"([^<>]*)>[^<]*</script>')
-HINT = re.compile(r'<link\b(?=[^<>]*\brel="(?:preload|prefetch)")[^<>]*>')
 LINK = re.compile(r'<a\b([^<>]*?) href="([^"#:]+)"')
 ASSET = re.compile(r"""assets/[^"'<>/]*?\.[0-9a-f]{12}(?:\.\w+)?""")
 BLOCK = re.compile(rb'<script type="text/plain" data-asset="([^"]+)">(labpressAsset\([^<]*)')
@@ -65,8 +64,7 @@ def one_file(
 
     changes: dict[Span, Pieces] = {}
     for start, end in _tags_naming(page, ["assets/", *files]):
-        html = HINT.sub("", page[start:end].decode())
-        html = SCRIPT.sub(script, ASSET.sub(medium, LINK.sub(link, html)))
+        html = SCRIPT.sub(script, ASSET.sub(medium, LINK.sub(link, page[start:end].decode())))
         changes[start, end] = [html.encode()]
     blocks: Pieces = []
     for path, data in late.items():

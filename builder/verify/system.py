@@ -9,11 +9,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, cast
+from typing import Any
 
 import websocket
 from selenium.common.exceptions import WebDriverException
-from selenium.webdriver import ActionChains, Keys, WebKitGTK, WebKitGTKOptions, WebKitGTKService
+from selenium.webdriver import ActionChains, Keys, Remote, WebKitGTKOptions, WebKitGTKService
+from selenium.webdriver.common.proxy import Proxy
+from selenium.webdriver.remote.client_config import ClientConfig
 from selenium.webdriver.remote.remote_connection import RemoteConnection
 
 from builder.problems import LabpressError
@@ -85,11 +87,10 @@ class BidiTab(Tab):
 
 
 class SeleniumTab(Tab):
-    def __init__(self, driver: WebKitGTK) -> None:
+    def __init__(self, driver: Remote) -> None:
         self._driver = driver
         self.name = f"WebKitGTK {driver.capabilities['browserVersion']}"
         driver.set_script_timeout(CALL_SECONDS)
-        cast(RemoteConnection, driver.command_executor).client_config.timeout = CALL_SECONDS
 
     def navigate(self, address: str) -> None:
         self._driver.get(address)
@@ -130,11 +131,14 @@ def webkit_tab(program: str) -> Iterator[Tab]:
         environment = dict(os.environ)
         if not (environment.get("DISPLAY") or environment.get("WAYLAND_DISPLAY")):
             environment["DISPLAY"] = stack.enter_context(_virtual_display())
-        options = WebKitGTKOptions()
-        options.ignore_local_proxy_environment_variables()
         try:
             service = WebKitGTKService(program, env=environment)
-            yield SeleniumTab(stack.enter_context(WebKitGTK(options, service)))
+            service.start()
+            stack.callback(service.stop)
+            direct = Proxy({"proxyType": "direct"})  # the driver is on this machine
+            config = ClientConfig(service.service_url, proxy=direct, timeout=CALL_SECONDS)
+            driver = Remote(RemoteConnection(client_config=config), options=WebKitGTKOptions())
+            yield SeleniumTab(stack.enter_context(driver))
         except WebDriverException as error:
             raise LabpressError(f"WebKit failed: {error.msg}") from None
 

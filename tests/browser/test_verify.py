@@ -2,9 +2,11 @@ import json
 import math
 import re
 import shutil
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 
+from builder.loopback import listening
 from builder.site.checksums import seal
 from tests.browser.authoring import project
 
@@ -66,6 +68,18 @@ def test_one_changed_bit_of_a_golden_fails(labpress, site, engine):
     assert "path:    result.value" in message
     assert f"CPython: {changed}\n  browser: {1000 / 3}" in message
     assert f"assets/{goldens.name} has changed" in message
+
+
+@pytest.mark.engines
+@pytest.mark.filterwarnings("error::DeprecationWarning")
+def test_webkit_is_driven_directly_and_by_no_deprecated_call(monkeypatch):
+    from builder.verify.system import webkit_tab
+
+    with listening(BaseHTTPRequestHandler) as proxy:
+        monkeypatch.setenv("http_proxy", proxy)
+        monkeypatch.setenv("no_proxy", "")
+        with webkit_tab(shutil.which("WebKitWebDriver")) as tab:
+            assert tab.evaluate("6 * 7") == "42"
 
 
 def test_one_changed_line_of_the_shipped_python_fails(labpress, site):

@@ -20,7 +20,6 @@ GOLDEN = Asset.of("goldens-a.json", json.dumps([{"reply": FRAME}]).encode())
 SITE = Site(
     f"<head><!--labpress:head--><title>Q &amp; A</title>"
     f"<style>@font-face{{src:url({FONT.path})}}</style>"
-    f'<link rel="preload" href="{FONT.path}" as="font">'
     f'<script defer src="{MAIN.path}"></script></head><body><p>The text.</p>'
     f'<img src="{PICTURE.path.replace("é ", "%C3%A9%20")}"><a href="notices.txt">Notices</a>'
     '<code>&lt;a href="notices.txt"&gt;</code><!--labpress:offline--></body>'.encode(),
@@ -39,7 +38,7 @@ def test_it_refers_to_no_other_file(tmp_path):
     assert "url(data:font/woff2;base64,Zm9udA==)" in page
     assert '<img src="data:image/png;base64,cGljdHVyZQ==">' in page
     assert '<a download="notices.txt" href="data:text/plain;charset=utf-8;base64,TUlU">' in page
-    assert "<link" not in page and "offline" not in page
+    assert "offline" not in page
     assert '<code>&lt;a href="notices.txt"&gt;</code>' in page
 
 

@@ -13,7 +13,7 @@ from builder.project import Project
 from builder.versions import code_version
 
 
-class Trees:
+class TreeCache:
     def __init__(self, project: Project, kinds: Sequence[EmbedKind]) -> None:
         self.kinds, self.smartquotes = kinds, project.settings.get("smartquotes", False)
         grammar = [kind._asdict() | {"options": sorted(kind.options)} for kind in kinds]
