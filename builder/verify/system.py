@@ -128,14 +128,15 @@ def firefox_tab(program: str) -> Iterator[Tab]:
 @contextmanager
 def webkit_tab(program: str) -> Iterator[Tab]:
     with ExitStack() as stack:
-        environment = dict(os.environ)
+        # The driver would reach its own browser, on this machine, through a proxy.
+        environment = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
         if not (environment.get("DISPLAY") or environment.get("WAYLAND_DISPLAY")):
             environment["DISPLAY"] = stack.enter_context(_virtual_display())
         try:
             service = WebKitGTKService(program, env=environment)
             service.start()
             stack.callback(service.stop)
-            direct = Proxy({"proxyType": "direct"})  # the driver is on this machine
+            direct = Proxy({"proxyType": "direct"})
             config = ClientConfig(service.service_url, proxy=direct, timeout=CALL_SECONDS)
             driver = Remote(RemoteConnection(client_config=config), options=WebKitGTKOptions())
             yield SeleniumTab(stack.enter_context(driver))
