@@ -1,6 +1,7 @@
 """Labs, values and claims in the prose, and the faults that stop a build."""
 
 import json
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -10,6 +11,7 @@ import pytest
 
 from builder.build import build, make_site
 from builder.cache import cache_folder
+from builder.new.wheel import files_under
 from builder.problems import BuildError, LabpressError, Problems
 from builder.project import open_project
 from builder.toolchain import SITE_ASSETS
@@ -234,6 +236,21 @@ def test_a_notebooks_kernel_gives_its_cells_their_language(write_project, tmp_pa
     text = "---\nkernelspec: {name: ir, language: R}\n---\n```{code-cell}\nprint(1)\n```"
     [warning] = build(write_project({"index.md": text}), tmp_path).warnings
     assert "its language is r" in warning.message
+
+
+def test_any_one_kind_of_entry_may_be_dropped_from_the_cache(write_project, tmp_path, monkeypatch):
+    project = write_project({"index.md": EVERYTHING, "part.md": "Part", "labs/share.py": LAB})
+    build(project, tmp_path / "first")
+    cache = cache_of_tools_only(cache_folder(), tmp_path / "cache")
+    monkeypatch.setenv("LABPRESS_CACHE", str(cache))
+    build(project, tmp_path / "first")
+    kinds = [[folder] for folder in cache.iterdir() if not folder.is_symlink()]
+    behind_the_record = [cache / name for name in ("assets", "asset-paths", "labs", "replies")]
+    for number, folders in enumerate([*kinds, behind_the_record]):
+        for folder in folders:
+            shutil.rmtree(folder, ignore_errors=True)
+        site = build(project, tmp_path / str(number)).page.parent
+        assert files_under(site) == files_under(tmp_path / "first"), folders
 
 
 def cache_of_tools_only(full, folder):
