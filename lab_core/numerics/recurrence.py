@@ -59,7 +59,7 @@ class Recurrence:
 def chunks(basis: Basis, count: int, points: int) -> Iterator[tuple[slice, Array]]:
     """Degrees below `count` in runs that fit in memory, each with its steps, ready to advance."""
     runs = -(-count * points // CHUNK_VALUES)
-    places = max(2, isqrt(count // runs // 2))
+    places = max(2, isqrt(count // runs))
     width = -(-count // (runs * places)) * places
     steps = basis.steps(count + width)
     for start in range(0, count, width):

@@ -189,3 +189,14 @@ def test_a_sweep_that_was_dropped_halfway_ends_with_the_same_bits(monkeypatch):
             next(dropped)
         dropped.close()
         assert finish(respond(json.dumps(request))) == whole
+
+
+def test_a_sweep_says_where_and_why_it_is_undefined():
+    frame = ask(
+        "show", "sweep", state={"points": 250, "span": 0.01, "max_degree": 400}, result=True
+    )
+    result = frame["result"]
+    lost = [d for d, why in zip(result["degrees"], result["reasons"], strict=True) if why]
+    assert [error is None for error in result["test_rmse"]] == [*map(bool, result["reasons"])]
+    assert lost[0] < result["threshold"] < lost[-1]
+    assert f"degrees from {lost[0]} to" in frame["summary"]

@@ -12,6 +12,7 @@ from lab_core.numerics.divided_differences import clustered_conditions
 from lab_core.numerics.fourier import fourier_sums
 from lab_core.numerics.gram import GramSums
 from lab_core.numerics.multipole import legendre_to_chebyshev
+from lab_core.numerics.orthonormal import factorise
 from lab_core.numerics.recurrence import moments
 from lab_core.numerics.sizes import root_mean_square
 
@@ -75,3 +76,14 @@ def test_cholesky_with_absorbed_columns():
 @pytest.mark.parametrize("size", [0, 1e-300, 1, 1.7e308])
 def test_root_mean_square_neither_overflows_nor_underflows(size):
     assert root_mean_square(np.array([size, -size])) == pytest.approx(size, rel=1e-15, abs=0)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_orthonormal_factors_give_the_fit_of_every_degree(seed):
+    random = np.random.default_rng(seed)
+    columns, y = random.normal(size=(6, 20)), random.normal(size=20)
+    factors = factorise(columns)
+    np.testing.assert_allclose(factors.r @ factors.q, columns, atol=1e-13)
+    for count, weights in enumerate(factors.fits(y), 1):
+        expected = np.linalg.lstsq(columns[:count].T, y)[0]
+        np.testing.assert_allclose(weights, np.pad(expected, (0, 6 - count)), atol=1e-13)

@@ -23,7 +23,7 @@ def first_row_looks_like_names(found: Candidates) -> bool:
     if found.rows[0] != found.layout.first_row:
         return False
     first, *others = (_number_cells(found, place) for place in range(min(len(found), NEARBY)))
-    if len(set(first)) < len(first):
+    if not 2 <= len(set(first)) == len(first):  # names differ from one another
         return False
     if keeps_step(found.points[0]):  # then only its spelling can tell against it
         written_as_floats = any(cell.endswith(".0") for cells in others for cell in cells)

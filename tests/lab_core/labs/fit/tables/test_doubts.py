@@ -98,3 +98,7 @@ def test_ordinary_tables_are_seldom_doubted():
         ]
         doubted += bool(read("\n".join(lines), "skip").not_data)
     assert doubted <= 2
+
+
+def test_a_note_of_two_lines_does_not_set_a_row_apart():
+    assert read('"two\nlines",0.5,2\n' + NAMED).y.tolist() == [2, *Y]
