@@ -24,7 +24,7 @@ def footer_length(lines: Sequence[str], pairs: Sequence[tuple[str, str]], layout
     length = 0
     for count, (heading, pair) in enumerate(zip(headings[::-1], pairs[::-1], strict=True), 1):
         numbers, words = [*map(read_number, pair)], any(map(is_label, pair))
-        extreme = ALSO_A_NAME.fullmatch(heading) and statistics > 1
+        extreme = ALSO_A_NAME.fullmatch(heading) and (words or statistics > 1)
         headed = is_word(heading) and heading in map(str.strip, pair)  # in place of a number
         if (words and not any(numbers)) or SUMMARY.fullmatch(heading) or extreme or headed:
             length = count
