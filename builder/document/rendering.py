@@ -38,7 +38,7 @@ def render(document: Document, draw: Draw, problems: Problems) -> Rendered:
         first.kind = "target"  # the masthead shows it; links to it still land
     for node in document.of_kind("title"):
         title_html = writer.html(node.children).strip()
-    body = writer.html(document.parts) + writer.end_matter()
+    body = writer.body()
     if first:
         first.kind = "heading"
     prose = [part for node in document.nodes for part in node.caption + node.children]

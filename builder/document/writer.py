@@ -41,21 +41,18 @@ class Writer:
         self.enclosing: list[str] = []  # the kinds of the nodes being written
         self.previous = ""  # the HTML just ahead of the node that is starting
 
-    def html(self, parts: list[Part], previous: str = "") -> str:
-        pieces = []
-        for part in parts:
-            if not isinstance(part, str):
-                self.previous = previous
-                part = self._node(part)
-            pieces.append(part)
-            previous = part or previous
-        return "".join(pieces)
+    def body(self) -> str:
+        """The whole document. Its notes and references come last, once all marks are known."""
+        return "".join([*self._pieces(self.document.parts), self._end_matter()])
+
+    def html(self, parts: list[Part]) -> str:
+        return "".join(self._pieces(parts))
 
     def title_of(self, node: Node) -> str:
         """A heading or caption, fit to be the text of a link."""
         return self._quoted(node.children if node.kind == "heading" else node.caption).strip()
 
-    def end_matter(self) -> str:
+    def _end_matter(self) -> str:
         html = self.footnotes.section(self.html)
         if not self.citations.placed and (works := self.citations.reference_list()):
             title, location = escape(say("prose.references")), self.document.project.location_of("")
@@ -63,6 +60,19 @@ class Writer:
             heading = Node("heading", location, "", {"level": "2"}, [title], label=label)
             html += self.html([heading, works])
         return html
+
+    def _pieces(self, parts: list[Part], previous: str = "") -> list[str]:
+        pieces = []
+        for part in parts:
+            if isinstance(part, str):
+                pieces.append(part)
+            elif part.kind == "group":  # such as an included file, which is not worth a copy
+                pieces += [self._target(part), *self._pieces(part.children, previous)]
+            else:
+                self.previous = previous
+                pieces.append(self._node(part))
+            previous = pieces[-1] or previous
+        return pieces
 
     def _quoted(self, parts: list[Part]) -> str:
         pieces = []
@@ -95,13 +105,10 @@ class Writer:
     def _target(self, node: Node) -> str:
         return f"<span{_id(node)}></span>" if node.label else ""
 
-    def _group(self, node: Node) -> str:
-        return self._target(node) + self.html(node.children, self.previous)
-
     def _heading(self, node: Node) -> str:
         after = self._after("heading", "</h1>\n", "</h2>\n", "</h3>\n")
         level, title = node.attrs["level"], self.title_of(node)
-        if set(self.enclosing) <= {"heading", "group"} and title:
+        if set(self.enclosing) <= {"heading"} and title:
             self.headings.append(Heading(int(level), node.label, title))
         # The anchor repeats the contents list, so it is for the pointer alone.
         anchor = f'<a class="anchor" href="#{escape(node.label)}" aria-hidden="true" tabindex="-1">'

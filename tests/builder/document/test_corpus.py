@@ -18,13 +18,13 @@ EXCEPTIONS = {
 
 
 class Outline(HTMLParser):
-    """HTML without what labpress adds: ids, wrappers, highlighting and focus."""
+    """HTML without what labpress adds: ids, marks for styles, wrappers, highlighting and focus."""
 
     def __init__(self, source):
         super().__init__()
         self.events = []
         source = re.sub(r'(?s)<div class="code[^"]*">(.*?</pre>)</div>', self._listing, source)
-        self.feed(re.sub(r'(<h\d) id="[^"]*"', r"\1", source))
+        self.feed(re.sub(r'(<h\d) id="[^"]*"( data-after="heading")?', r"\1", source))
         self.close()
 
     def _listing(self, found):
