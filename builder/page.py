@@ -20,7 +20,7 @@ LENGTHY = 200_000  # characters of HTML past which one layout would stall the pa
 NOTICES = "third-party-notices.txt"
 SENT_WORDS = ("page.", "runtime.", "cell.", "checkpoint.")  # those that the page's scripts say
 TEXT_SHEETS = ("theme", "layout", "prose", "code")
-EMBED_SHEETS = ("plot", "controls", "lab", "cell", "checkpoint")
+EMBED_SHEETS = ("plot", "panels", "controls", "lab", "lab-phone", "lab-print", "cell", "checkpoint")
 
 
 def assemble(

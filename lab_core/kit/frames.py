@@ -1,20 +1,17 @@
 """The lab requests of the protocol. A frame is all that the page shows of one state."""
 
-from collections import Counter
-from collections.abc import Generator, Iterable
-from dataclasses import replace
+from collections.abc import Generator
 from time import monotonic
 from typing import Any
 
 from lab_core.kit.catalog import find_lab
 from lab_core.kit.controls import draw_controls
 from lab_core.kit.events import apply_event
-from lab_core.kit.fields import Points, Unusable
+from lab_core.kit.fields import Unusable
 from lab_core.kit.lab import Lab, Steps
-from lab_core.kit.panels import Note, Panel
-from lab_core.kit.plot.figure import Plot
-from lab_core.kit.plot.handles import Buttons, Draggable, Pick
+from lab_core.kit.panels import Note
 from lab_core.kit.private import private_values
+from lab_core.kit.views import panels_of
 
 type Message = dict[str, Any]
 type Work = Generator[Message | None, None, Message]
@@ -49,46 +46,14 @@ def show(request: Message) -> Work:
 def download(request: Message) -> Work:
     lab, state = lab_and_state(request)
     result = yield from quietly(lab.compute(state))
-    files = {name: make for p in panels(lab, state, result) for name, make in p.files().items()}
+    shown = panels_of(lab, state, result)
+    files = {name: make for panel in shown for name, make in panel.files().items()}
     return {"text": files[request["name"]]()}
 
 
 def probe(request: Message) -> Message:
     probes = {probe.__name__: probe for probe in find_lab(request["lab"]).probes}
     return {"result": probes[request["name"]]()}
-
-
-def panels[S](lab: Lab[S], state: S, result: object) -> list[Panel]:
-    view = lab.view(state, result)
-    shown: list[Panel] = []
-    plots: Counter[str] = Counter()
-    for panel in view if isinstance(view, Iterable) else [view]:
-        if isinstance(panel, Plot):
-            _check_handles(lab, panel)
-            plots[panel.name] += 1
-            if plots[panel.name] > 1:  # its files go by its name
-                panel = replace(panel, name=f"{panel.name}-{plots[panel.name]}")
-        if isinstance(panel, Panel):
-            shown.append(panel)
-        elif panel is not None or view is None:
-            raise TypeError(
-                f"view gave a {type(panel).__name__}, but must return or yield panels "
-                "such as Plot([Line(x, y)]) and Note(text)"
-            )
-    return shown
-
-
-def _check_handles[S](lab: Lab[S], plot: Plot) -> None:
-    """Otherwise a wrong name would show only under a reader's hand."""
-    for mark in plot.marks:
-        if isinstance(mark, Draggable | Pick):
-            field = lab.schema.field(mark.field)
-            if isinstance(mark, Draggable) and not isinstance(field, Points):
-                raise TypeError(f"Draggable needs a points() field, and {mark.field} is not one")
-        elif isinstance(mark, Buttons):
-            name = mark.action.__name__
-            if all(action.name != name for action in lab.actions):
-                raise ValueError(f"Buttons needs Action({name}) among the lab's actions")
 
 
 def lab_and_state(request: Message) -> tuple[Lab[Any], Any]:
@@ -99,7 +64,7 @@ def lab_and_state(request: Message) -> tuple[Lab[Any], Any]:
 
 
 def _draw[S](lab: Lab[S], state: S, result: object) -> Message:
-    shown = panels(lab, state, result)
+    shown = panels_of(lab, state, result)
     return {
         "panels": [[panel.name, panel.html()] for panel in shown],
         "summary": " ".join(filter(None, (panel.announcement() for panel in shown))),

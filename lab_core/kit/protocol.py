@@ -23,7 +23,7 @@ OPERATIONS = {
     "probe": "lab_core.kit.frames:probe",
     "compare": "lab_core.kit.protocol:compare",
     "cell": "lab_core.kit.cells.running:respond",
-    "task": "lab_core.kit.cells.checks:task",
+    "task": "lab_core.kit.cells.tasks:task",
 }
 
 if Path(SHIPPED_OVERRIDES).exists():

@@ -7,3 +7,8 @@ export function say(key, values = {}) {
   const words = String(config.words?.[key] ?? key);
   return words.replace(/\{(\w+)\}/g, (slot, name) => String(values[name] ?? slot));
 }
+
+/** What to tell the reader of anything thrown. @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -8,7 +8,7 @@ from builder.embeds.labs.placing import Placement
 from builder.oven import Oven
 from builder.problems import Location, Problems
 from builder.templates import fill
-from lab_core.kit.markup import tag
+from lab_core.kit.markup import tag, without_handles
 
 
 def bake(embeds: list[Embed], oven: Oven, problems: Problems) -> Baked:
@@ -60,4 +60,4 @@ def _chosen_panels(embed: Embed, frame: Frame, problems: Problems) -> list[list[
         if name not in known:
             problems.error(embed.location, f"there is no panel {name!r}, only {', '.join(known)}")
     chosen = [panel for name in names for panel in frame["panels"] if panel[0] == name]
-    return chosen or frame["panels"][:1]
+    return [[name, without_handles(html)] for name, html in chosen or frame["panels"][:1]]

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from lab_core.kit.markup import without_handles
 from lab_core.kit.panels import Download, Panel
 from lab_core.kit.words import say
 
@@ -118,4 +119,4 @@ def _is_panel(value: object) -> bool:
 def _drawing(panel: Any) -> str:
     from lab_core.kit.plot.figure import Plot  # most cells draw nothing
 
-    return panel.html(downloads=False) if isinstance(panel, Plot) else str(panel.html())
+    return without_handles(panel.html(downloads=False) if isinstance(panel, Plot) else panel.html())

@@ -75,7 +75,10 @@ def dots(across: Array, up: Array) -> str:
         cells = points[:, 0] // cell * side + points[:, 1] // cell
         np.minimum.at(taken, cells, np.arange(len(points), dtype=np.int32))
         cell, shown = 2 * cell, points[taken[taken < len(points)]]
-    return _each("M%d %dh.1", shown)
+    # Steps from left to right compress far better than positions.
+    steps = shown[shown[:, 0].argsort(kind="stable")]
+    steps[1:] = steps[1:] - steps[:-1]
+    return _each("m%d.1 %dh-.1", steps)
 
 
 def uprights(across: Array, start: Array, end: Array) -> str:

@@ -1,11 +1,12 @@
 // One cell: its code, its buttons and its output.
 
 import { config } from "../config.js";
+import { copyText, make, partOf } from "../dom.js";
 import { loadScript } from "../runtime/assets.js";
-import { say } from "../words.js";
-import { make, showOutputs } from "./output.js";
+import { save } from "../saved.js";
+import { messageOf, say } from "../words.js";
+import { showOutputs } from "./output.js";
 import { forgetEdits, MEGABYTES, runCell, warmUp } from "./runner.js";
-import { save } from "./saved.js";
 
 /** @typedef {import("./runner.js").Output} Output */
 /** @typedef {import("./runner.js").Outcome} Outcome */
@@ -64,13 +65,13 @@ export class Cell {
 
   /** @param {string} selector */
   part(selector) {
-    return /** @type {HTMLElement} */ (this.element.querySelector(selector));
+    return partOf(this.element, selector);
   }
 
   /** Shows a saved edit. It runs only when the reader asks. @param {string} code */
   restore(code) {
     this.#show(code);
-    this.#mark();
+    this.#showEditState();
     this.#open().catch(() => {}); // pressing Edit tries again, and tells the cause
   }
 
@@ -114,7 +115,7 @@ export class Cell {
     this.#running = undefined;
     showOutputs(area, outcome.outputs ?? streamed);
     this.#shownFor = code;
-    this.#mark();
+    this.#showEditState();
     this.#conclude(outcome, seconds);
   }
 
@@ -153,7 +154,7 @@ export class Cell {
     const status = this.part(".cell-status [role=status]");
     if (status.textContent === text && !spoken) return; // or it would be announced again
     status.textContent = text;
-    if (spoken) status.append(make("span", "cell-spoken", ` ${spoken}`));
+    if (spoken) status.append(make("span", "spoken", ` ${spoken}`));
   }
 
   /** @param {{x: number, y: number}} [point] */
@@ -166,7 +167,7 @@ export class Cell {
       if ([from, document.body].includes(document.activeElement)) editor.focus(point);
       if (!this.#running) this.#tell("");
     } catch (error) {
-      this.#tell(say("cell.no_editor", { cause: /** @type {Error} */ (error).message }));
+      this.#tell(say("cell.no_editor", { cause: messageOf(error) }));
     }
   }
 
@@ -185,12 +186,12 @@ export class Cell {
   /** @param {string} code */
   #show(code) {
     this.code = code;
-    this.#list();
+    this.#updateListing();
     this.#editor?.setCode(code);
   }
 
   /** The plain listing stands in until the editor arrives, and again in print. */
-  #list() {
+  #updateListing() {
     const listing = this.part(".cell-code > pre");
     if (listing.textContent === this.code) return;
     listing.replaceChildren(make("code", "", this.code));
@@ -204,12 +205,12 @@ export class Cell {
     this.#discarded = undefined;
     const edit = code === original ? undefined : { label, original, code };
     this.#saved = save(EDITS, this.key, edit) || !edit;
-    this.#list();
-    this.#mark();
+    this.#updateListing();
+    this.#showEditState();
     if (!this.#running) this.#enter("edited", "");
   }
 
-  #mark() {
+  #showEditState() {
     const area = this.part(".cell-output");
     if (this.code === this.#shownFor) delete area.dataset.outdated;
     else area.dataset.outdated = say("cell.outdated");
@@ -229,17 +230,12 @@ export class Cell {
     this.#discarded = code === this.original ? undefined : code;
     this.#shownFor = this.original;
     this.part(".cell-output").replaceChildren(...this.#baked);
-    this.#mark();
+    this.#showEditState();
     this.#enter("baked", say("cell.was_reset"));
     this.element.dispatchEvent(new CustomEvent("cell", { bubbles: true }));
   }
 
   async #copy() {
-    try {
-      await navigator.clipboard.writeText(this.code);
-      this.#tell(say("cell.copied"));
-    } catch {
-      this.#tell(say("cell.not_copied"));
-    }
+    this.#tell(say((await copyText(this.code)) ? "cell.copied" : "cell.not_copied"));
   }
 }

@@ -1,5 +1,7 @@
 // Showing what a run produced. Text stays text, and a panel is rebuilt from known parts alone.
 
+import { make } from "../dom.js";
+
 /** @typedef {import("./runner.js").Output} Output */
 
 const TEXT_KINDS = ["stdout", "stderr", "value", "warning", "error"];
@@ -8,17 +10,12 @@ const ELEMENTS = set(`div span b p dl dt dd details summary table thead tbody tr
   svg g path line rect text`);
 const ATTRIBUTES = set(`viewBox preserveAspectRatio overflow width height x y x1 x2 y1 y2 dx dy d
   color fill opacity stroke stroke-width stroke-linecap stroke-linejoin stroke-dasharray
-  vector-effect text-anchor shape-rendering aria-hidden open`);
+  vector-effect text-anchor aria-hidden open`);
 const CLASSES = set(`plot plot-head plot-area plot-foot plot-data half labels readout lab-note
   lab-table lab-scroll plain good warning blue orange green purple red teal grey ink grid paper`);
 const PLAIN_VALUE = /^[\w\s#%.,+-]*$/; // so no url()
 const MOST_TAGS = 50_000;
 const DEEPEST = 16;
-
-/** @param {string} name @param {string} className @param {string} [text] */
-export function make(name, className, text = "") {
-  return Object.assign(document.createElement(name), { textContent: text }, className && { className });
-}
 
 /** @param {HTMLElement} area @param {Output[]} outputs */
 export function showOutputs(area, outputs) {

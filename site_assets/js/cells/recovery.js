@@ -1,9 +1,9 @@
 // Edits of code that the author has since changed. The new code stands, and the edit is offered.
 
+import { make } from "../dom.js";
+import { records, save } from "../saved.js";
 import { say } from "../words.js";
 import { EDITS } from "./cell.js";
-import { make } from "./output.js";
-import { records, save } from "./saved.js";
 
 /** @typedef {import("./cell.js").Cell} Cell */
 /** @typedef {{label: string, original: string, code: string}} Edit */

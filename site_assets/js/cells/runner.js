@@ -2,7 +2,7 @@
 
 import { config } from "../config.js";
 import { Python } from "../runtime/python.js";
-import { say } from "../words.js";
+import { messageOf, say } from "../words.js";
 
 /** @typedef {{kind: string, text: string}} Output */
 /**
@@ -130,7 +130,7 @@ async function supervise(request, seconds, { signal, onPhase, onOutput }) {
   } catch (error) {
     const timedOut = error instanceof DOMException && error.name === "TimeoutError";
     if (!ending) end(timedOut ? "timeout" : "broken");
-    return { ending, cause: String(/** @type {Error} */ (error).message).slice(0, 300) };
+    return { ending, cause: messageOf(error).slice(0, 300) };
   } finally {
     over = true;
     clearTimeout(backstop);

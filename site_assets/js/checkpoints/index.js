@@ -1,12 +1,12 @@
-// Marks the reader's answers, and remembers them.
+// Takes the reader's answers, shows their verdicts, and remembers them.
 
-import { make } from "../cells/output.js";
-import { records, save } from "../cells/saved.js";
+import { make, partOf } from "../dom.js";
+import { records, save } from "../saved.js";
 import { say } from "../words.js";
-import { readings } from "./numbers.js";
+import { graded, judgeChoice, judgeLab, judgeNumber } from "./judging.js";
 
-/** @typedef {{name: string, link: string, private: object, settled(): Promise<void>}} Lab */
-/** @typedef {{tone: "right" | "wrong" | "plain", text: string, feedback?: Element[]}} Verdict */
+/** @typedef {import("../lab/lab.js").Lab} Lab */
+/** @typedef {import("./judging.js").Verdict} Verdict */
 
 const ANSWERS = "answers-v1";
 const SHOWN_FEEDBACK = "[data-shown] > .choice-feedback, .checkpoint-mistake[data-shown]";
@@ -50,7 +50,7 @@ function listenToForm(point, form, labs, earlier) {
   form.addEventListener("input", () => show(point, undefined));
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (!form.dataset.task) {
+    if (!lab) {
       const given = inputs.filter((input) => input.type === "text" || input.checked);
       return conclude(point, judge(), given.map((input) => input.value));
     }
@@ -70,51 +70,6 @@ function listenToForm(point, form, labs, earlier) {
   }
 }
 
-/** @param {boolean} right @param {string} [reason] @param {Element[]} [feedback] @returns {Verdict} */
-function graded(right, reason = "", feedback = []) {
-  return { tone: right ? "right" : "wrong", text: reason, feedback };
-}
-
-/** @param {HTMLElement} point @param {HTMLInputElement[]} inputs @returns {Verdict} */
-function judgeChoice(point, inputs) {
-  const chosen = inputs.flatMap((input) => (input.checked && input.closest(".choice")) || []);
-  if (!chosen.length) return { tone: "plain", text: say("checkpoint.no_choice") };
-  if (point.dataset.kind === "predict") return { tone: "plain", text: say("checkpoint.committed") };
-  const wrong = chosen.filter((choice) => !choice.hasAttribute("data-right"));
-  if (wrong.length) return graded(false, "", wrong);
-  const complete = chosen.length === point.querySelectorAll(".choice[data-right]").length;
-  return complete ? graded(true, "", chosen) : graded(false, say("checkpoint.incomplete"));
-}
-
-/** @param {HTMLElement} point @param {HTMLElement} form @param {string} text @returns {Verdict} */
-function judgeNumber(point, form, text) {
-  const numbers = readings(text, document.documentElement.lang);
-  if (!numbers.length) return { tone: "plain", text: say("checkpoint.no_number") };
-  const holds = (/** @type {Element} */ element) => {
-    const [low, high] = String(element.getAttribute("data-range")).split(" ").map(Number);
-    return numbers.some((number) => low <= number && number <= high);
-  };
-  if (holds(form)) return graded(true);
-  const number = String(Number(numbers[0].toPrecision(12)));
-  const reason = number === text.trim() ? "" : say("checkpoint.read_as", { number });
-  return graded(false, reason, [...point.querySelectorAll(".checkpoint-mistake")].filter(holds));
-}
-
-/** @param {Lab | undefined} lab @param {string} tests @returns {Promise<Verdict>} */
-async function judgeLab(lab, tests) {
-  try {
-    await lab?.settled();
-    // In the labs' own Python, which is warm and out of reach of the reader's code.
-    const request = { op: "task", subject: lab?.name, link: lab?.link, private: lab?.private, tests };
-    const reply = JSON.parse(await /** @type {any} */ (window).labpress.ask(request));
-    if (reply.error) throw new Error(reply.error);
-    return graded(reply.passed, reply.verdict);
-  } catch (error) {
-    const cause = /** @type {Error} */ (error).message;
-    return { tone: "plain", text: say("checkpoint.unchecked", { cause }) };
-  }
-}
-
 /** @param {HTMLElement} point @param {Verdict} verdict @param {string[]} [answer] */
 function conclude(point, verdict, answer) {
   show(point, verdict);
@@ -127,7 +82,7 @@ function conclude(point, verdict, answer) {
 
 /** @param {HTMLElement} point @param {Verdict | undefined} verdict @param {boolean} [aloud] */
 function show(point, verdict, aloud = true) {
-  const status = /** @type {HTMLElement} */ (point.querySelector(":scope > .checkpoint-verdict"));
+  const status = partOf(point, ":scope > .checkpoint-verdict");
   const feedback = verdict?.feedback ?? [];
   for (const part of point.querySelectorAll(".choice, .checkpoint-mistake")) {
     part.toggleAttribute("data-shown", feedback.includes(part));
@@ -140,7 +95,7 @@ function show(point, verdict, aloud = true) {
   status.append(verdict.text);
   // The feedback stands by its choice, so a screen reader gets a copy here.
   const spoken = [...point.querySelectorAll(SHOWN_FEEDBACK)].map(plainText);
-  if (spoken.length) status.append(make("span", "cell-spoken", ` ${spoken.join(" ")}`));
+  if (spoken.length) status.append(make("span", "spoken", ` ${spoken.join(" ")}`));
 }
 
 /** @param {Element} element */

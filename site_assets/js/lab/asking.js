@@ -1,5 +1,6 @@
-// Asking Python for a frame. Private values may be megabytes, so they go once, under a number.
+// A lab's requests to Python.
 
+/** @typedef {import("../runtime/python.js").Python} Python */
 /** @typedef {import("./lab.js").Position} Position */
 
 /** @type {WeakMap<object, number>} */
@@ -7,7 +8,8 @@ const numbers = new WeakMap();
 let lastNumber = 0;
 
 /**
- * @param {import("../runtime/python.js").Python} python @param {string} lab
+ * Private values may be megabytes, so they go once, under a number.
+ * @param {Python} python @param {string} lab
  * @param {Position} from @param {unknown[][]} events
  * @param {AbortSignal} signal @param {(partial: any) => void} onPartial
  * @returns {Promise<any>} The final reply.
@@ -26,4 +28,11 @@ export async function askForFrame(python, lab, from, events, signal, onPartial) 
   const numbered = { private_number: numbers.get(from.private) };
   const reply = await ask(numbered);
   return reply.resend ? ask({ ...numbered, private: from.private }) : reply;
+}
+
+/** @param {Python} python @param {object} request @returns {Promise<any>} */
+export async function askOrThrow(python, request) {
+  const reply = JSON.parse(await python.ask(request));
+  if (reply.error) throw new Error(reply.error);
+  return reply;
 }

@@ -1,5 +1,8 @@
 // Files that a lab or a static figure makes on request.
 
+import { messageOf } from "../words.js";
+import { askOrThrow } from "./asking.js";
+
 /** @type {Record<string, string>} */
 const TYPES = { csv: "text/csv", svg: "image/svg+xml" };
 
@@ -14,14 +17,12 @@ export function offerDownloads(labs, python) {
     target.ariaBusy = "true";
     delete target.dataset.said;
     try {
-      await lab?.settled();
-      const state = { link: figure.dataset.link, private: lab?.private ?? {} };
-      const request = { op: "download", lab: lab?.name ?? figure.dataset.figure, name, ...state };
-      const { text, error } = JSON.parse(await python.ask(request));
-      if (error) throw new Error(error);
+      const request = { op: "download", name };
+      const still = { lab: figure.dataset.figure, link: figure.dataset.link };
+      const { text } = await (lab ? lab.ask(request) : askOrThrow(python, { ...request, ...still }));
       save(name, text);
     } catch (error) {
-      target.dataset.said = error instanceof Error ? error.message : String(error);
+      target.dataset.said = messageOf(error);
       lab?.screen.showError(target.dataset.said);
     }
     target.ariaBusy = null;

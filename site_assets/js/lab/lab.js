@@ -1,6 +1,7 @@
 // One lab's state and its queue of input. What an event means is known only to Python.
 
-import { askForFrame } from "./asking.js";
+import { messageOf } from "../words.js";
+import { askForFrame, askOrThrow } from "./asking.js";
 import { loadBaked } from "./baked.js";
 import { Screen } from "./screen.js";
 
@@ -51,10 +52,6 @@ export class Lab extends EventTarget {
     return this.#position.link;
   }
 
-  get private() {
-    return this.#position.private;
-  }
-
   get busy() {
     return this.#draining !== undefined;
   }
@@ -64,10 +61,16 @@ export class Lab extends EventTarget {
     await this.#draining;
   }
 
+  /** Asks Python about the state that the input so far leads to. @param {object} request */
+  async ask(request) {
+    await this.settled();
+    return askOrThrow(this.#python, { lab: this.name, ...this.#position, ...request });
+  }
+
   /** The events that bring a fresh page to where this lab is heading, less the reader's data. */
   get route() {
     const waiting = [...this.#parked, ...this.#queue];
-    const personal = Object.keys(this.private).length || waiting.some((step) => step.data);
+    const personal = Object.keys(this.#position.private).length || waiting.some((step) => step.data);
     const events = waiting.map(({ jump, event }) => (jump ? ["open", jump.link] : event));
     const arrived = this.link === this.opening ? [] : [["open", this.link]];
     return personal ? arrived : [...arrived, ...events.filter(Boolean)];
@@ -218,7 +221,7 @@ export class Lab extends EventTarget {
     if (accepted) this.#parked.push({ jump: this.#position, gesture: {} });
     this.#parked.push(...this.#queue.splice(0));
     this.#fallBack();
-    this.screen.showError(error instanceof Error ? error.message : String(error));
+    this.screen.showError(messageOf(error));
   }
 
   #fallBack() {

@@ -1,5 +1,6 @@
 // A lab's state in an address (#id?link), and across a reload.
 
+import { copyText } from "../dom.js";
 import { keep, load } from "../storage.js";
 import { say } from "../words.js";
 
@@ -70,10 +71,7 @@ export async function copyLink(lab) {
   const address = new URL(`#${lab.id}?${lab.link}`, location.href).href;
   history.replaceState(null, "", address);
   const button = lab.screen.part('[data-action="link"]');
-  const copied = await navigator.clipboard?.writeText(address).then(
-    () => true,
-    () => false,
-  );
+  const copied = await copyText(address);
   button.dataset.said = say(copied ? "page.link_copied" : "page.link_in_address_bar");
   lab.screen.announce(button.dataset.said);
   setTimeout(() => delete button.dataset.said, 2500);

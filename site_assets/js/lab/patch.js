@@ -19,6 +19,20 @@ export function patch(element, html) {
   else shown.set(element, html);
 }
 
+/** An input can differ from its markup, as after a refused edit. @param {HTMLElement} form */
+export function restoreValues(form) {
+  for (const input of form.querySelectorAll("input, textarea")) {
+    if (!(input instanceof HTMLInputElement || input instanceof HTMLTextAreaElement)) continue;
+    if (input.hasAttribute("data-typing") || input.type === "file") continue;
+    if (input instanceof HTMLInputElement && input.type === "checkbox") {
+      input.checked = input.defaultChecked;
+    } else if (input.value !== input.defaultValue) input.value = input.defaultValue;
+  }
+  for (const option of form.querySelectorAll("option")) {
+    if (option.defaultSelected && !option.selected) option.selected = true;
+  }
+}
+
 /** @param {HTMLElement} element @param {string} html */
 function morph(element, html) {
   const wanted = document.createElement("div");

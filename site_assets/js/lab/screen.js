@@ -1,6 +1,7 @@
 // One lab's element, which shows frames.
 
-import { patch } from "./patch.js";
+import { make, partOf } from "../dom.js";
+import { patch, restoreValues } from "./patch.js";
 
 /** @typedef {[name: string, html: string][]} Panels */
 /** @typedef {{link: string, controls: string, panels: Panels, summary: string}} Frame */
@@ -26,7 +27,7 @@ export class Screen {
 
   /** @param {string} selector @returns {HTMLElement} */
   part(selector) {
-    return /** @type {HTMLElement} */ (this.element.querySelector(selector));
+    return partOf(this.element, selector);
   }
 
   /** The frame that the page arrived with. @returns {Frame} */
@@ -140,22 +141,7 @@ export class Screen {
 
 /** @param {string} name */
 function newPanel(name) {
-  const panel = document.createElement("div");
-  panel.className = "panel";
+  const panel = make("div", "panel");
   panel.dataset.name = name;
   return panel;
-}
-
-/** An input can differ from its markup, as after a refused edit. @param {HTMLElement} form */
-function restoreValues(form) {
-  for (const input of form.querySelectorAll("input, textarea")) {
-    if (!(input instanceof HTMLInputElement || input instanceof HTMLTextAreaElement)) continue;
-    if (input.hasAttribute("data-typing") || input.type === "file") continue;
-    if (input instanceof HTMLInputElement && input.type === "checkbox") {
-      input.checked = input.defaultChecked;
-    } else if (input.value !== input.defaultValue) input.value = input.defaultValue;
-  }
-  for (const option of form.querySelectorAll("option")) {
-    if (option.defaultSelected && !option.selected) option.selected = true;
-  }
 }

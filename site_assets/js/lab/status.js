@@ -1,7 +1,7 @@
 // The line under a lab: how Python is doing, and whether this browser matches the reference.
 
 import { config } from "../config.js";
-import { say } from "../words.js";
+import { messageOf, say } from "../words.js";
 import { loadBaked } from "./baked.js";
 
 /** @typedef {import("./lab.js").Lab} Lab */
@@ -40,8 +40,7 @@ export function followStatus(lab, python) {
     try {
       verdict = await check(lab, python);
     } catch (error) {
-      const text = error instanceof Error ? error.message : String(error);
-      if (python.status.phase === "ready") verdict = { check: "failed", text };
+      if (python.status.phase === "ready") verdict = { check: "failed", text: messageOf(error) };
     }
     checking = false;
     show();

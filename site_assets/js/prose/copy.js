@@ -1,5 +1,6 @@
 // A copy button on each listing.
 
+import { copyText } from "../dom.js";
 import { say } from "../words.js";
 
 const NOTICE_MILLISECONDS = 2000;
@@ -21,11 +22,7 @@ export function addCopyButtons() {
 
 /** @param {Element} listing @returns {Promise<string>} the key of what to tell the reader */
 async function copy(listing) {
-  try {
-    await navigator.clipboard.writeText(listing.textContent ?? "");
-    return "page.copied";
-  } catch {
-    getSelection()?.selectAllChildren(listing); // plain HTTP has no clipboard
-    return "page.copy_by_hand";
-  }
+  if (await copyText(listing.textContent ?? "")) return "page.copied";
+  getSelection()?.selectAllChildren(listing);
+  return "page.copy_by_hand";
 }

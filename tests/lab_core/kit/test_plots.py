@@ -7,7 +7,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lab_core.kit import Area, Axis, Bar, HeatMap, Line, Plot, Scatter, Stem
+from lab_core.kit import (
+    Area,
+    Axis,
+    Bar,
+    Buttons,
+    Draggable,
+    HeatMap,
+    Line,
+    Pick,
+    Plot,
+    Scatter,
+    Stem,
+)
+from lab_core.kit.markup import without_handles
 from lab_core.kit.plot import paths
 from lab_core.kit.plot.labels import LINE, Label, arrange
 from lab_core.kit.plot.scales import Scale, fit_scale, tick_labels
@@ -65,8 +78,8 @@ def test_a_long_curve_is_thinned_but_keeps_its_spikes():
 def test_a_large_cloud_is_thinned_but_keeps_its_outliers():
     across, up = np.random.default_rng(0).uniform(0, 0.6, (2, 200_000))
     across[-1] = up[-1] = 0.9
-    path = paths.dots(across, up)
-    assert path.count("M") <= paths.MOST_DOTS and "M1800 200h" in path
+    points = vertices(paths.dots(across, up).replace("h-.1", "").replace(".1", ""))
+    assert len(points) <= paths.MOST_DOTS and [1800, 200] in points.tolist()
 
 
 def test_a_gap_breaks_a_curve():
@@ -94,6 +107,13 @@ def test_a_readers_text_stays_text():
     svg = ElementTree.fromstring(ask("download", "sample", state=state, name="plot.svg")["text"])
     assert '=<img src="x"> &' in svg.itertext()
     assert "\n\"'=<img" in ask("download", "sample", state=state, name="plot.csv")["text"]
+
+
+def test_a_static_plot_loses_its_handles_and_nothing_else():
+    line = Line([0, 1], [0, 1], '<div data-pick="x"></div>')
+    handles = [Pick("size", [0, 1]), Buttons([0], [0], keys="a", labels=[">"], action=len)]
+    assert without_handles(Plot([line, *handles]).html()) == Plot([line]).html()
+    assert "<button" not in without_handles(Plot([Draggable("p", [(0, 0)])]).html(downloads=False))
 
 
 def test_a_label_steps_clear_of_points_and_of_other_labels():

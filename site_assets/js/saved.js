@@ -1,6 +1,6 @@
 // Named records in the page's storage. Each write starts from what is stored, for other tabs' sake.
 
-import { keep, load } from "../storage.js";
+import { keep, load } from "./storage.js";
 
 /** @param {string} shelf Its name ends with the format's version. @returns {Record<string, any>} */
 export function records(shelf) {

@@ -1,0 +1,21 @@
+// Small helpers for the document.
+
+/** @param {string} name @param {string} className @param {string} [text] */
+export function make(name, className, text = "") {
+  return Object.assign(document.createElement(name), { textContent: text }, className && { className });
+}
+
+/** A part that the template always holds. @param {Element} element @param {string} selector */
+export function partOf(element, selector) {
+  return /** @type {HTMLElement} */ (element.querySelector(selector));
+}
+
+/** @param {string} text @returns Whether it was copied. Plain HTTP has no clipboard. */
+export async function copyText(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
