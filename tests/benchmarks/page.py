@@ -1,6 +1,7 @@
 """What a reader waits for in the page: bytes, controls, long tasks, shifts and memory."""
 
 import gzip
+from random import Random
 from statistics import median
 
 from builder.loopback import static_host
@@ -101,6 +102,20 @@ def run_cells(page):
     row("Its later runs", median(times[1:]) / 1000)
 
 
+def edit_a_large_table(page):
+    random = Random(0)
+    xs = [random.uniform(0, 9) for _ in range(100_000)]
+    table = "input,target\n" + "".join(f"{x},{x * x + random.random()}\n" for x in xs)
+    page.evaluate(TIME_EDITS, ("fit", [("select", "fixed")]))
+    lab = page.locator('[data-lab="fit"]')
+    file = {"name": "large.csv", "mimeType": "text/csv", "buffer": table.encode()}
+    lab.locator("[type=file]").set_input_files(file)
+    lab.locator('[data-field="x"]', has_text="input").wait_for()
+    lab.and_(page.locator('[data-phase="live"]')).wait_for()
+    times = page.evaluate(TIME_EDITS, ("fit", edits("degree", [2, 4, 3, 5] * 3)))
+    row("Control to updated page: `fit`, 100,000 rows, degree", median(times) / 1000)
+
+
 def measure():
     site = chapter_site()
     with chromium() as browser, static_host(site) as address:
@@ -132,3 +147,4 @@ def measure():
         for heap in before:
             row(f"{heap} after 1,000 edits, against before", after[heap], before[heap], "MB")
         row("Document nodes, the same", nodes_after, nodes_before, "")
+        edit_a_large_table(page)

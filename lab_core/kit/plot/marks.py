@@ -17,6 +17,7 @@ type Dash = Literal["solid", "dashed", "dotted"]
 
 DASHES = {"solid": "", "dashed": ' stroke-dasharray="7 5"', "dotted": ' stroke-dasharray="2 4"'}
 LATER_COLOURS: tuple[Colour, ...] = ("orange", "green", "purple", "red", "teal")
+ALONG_A_RULE = np.arange(17) / 16  # close enough that no label fits between them
 MOST_OBSTACLES = 1000  # points of a series that labels keep clear of
 
 
@@ -230,6 +231,7 @@ class Rule(Mark):
         else:
             share = float(canvas.y.place([self.y])[0])
             label = Label(share, 0, self.label, self.colour, lean=1, lift=1)
+            canvas.obstacles.append((ALONG_A_RULE, np.full(len(ALONG_A_RULE), share)))
         if 0 <= share <= 1:
             path = paths.rule(share, upright=self.x is not None)
             canvas.shapes.append(stroke(path, self.colour, 1, DASHES[self.dash]))

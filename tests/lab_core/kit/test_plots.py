@@ -17,6 +17,7 @@ from lab_core.kit import (
     Line,
     Pick,
     Plot,
+    Rule,
     Scatter,
     Stem,
 )
@@ -125,6 +126,7 @@ def test_a_label_steps_clear_of_points_and_of_other_labels():
     assert heights() == ["50"]
     assert heights(Scatter([0.98], [0.55])) == ["45"]
     assert heights(Line([0, 1], [0.5, 0.5], "flat")) == ["50", "41.5"]
+    assert heights(Rule(y=0.54)) == ["46"]
     assert heights(Scatter([0.89], [0.61])) == ["39"]  # it reaches the text only on a phone
 
 
