@@ -3,14 +3,18 @@
 import hashlib
 import json
 import lzma
+import re
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
+from io import BytesIO
+from zipfile import ZipFile
 
 from builder.assets import Asset
 from builder.cache import fingerprint, remember
 from builder.versions import code_version
 
 BLOCK = b'<script type="text/plain" id="labpress-goldens">'
+SOURCE_LINK = re.compile(rb'<a download="source\.\w+\.zip" href="data:[^,"]*,([^"]*)')
 
 
 def abridged(reply: str) -> str:
@@ -25,6 +29,7 @@ def abridged(reply: str) -> str:
 def goldens_block(index: bytes, files: Sequence[Asset]) -> bytes:
     def pack() -> bytes:
         contents = json.loads(index)
+        contents.pop("sources", None)  # the download of the source has them
         contents["goldens"] = [
             golden | {"reply": abridged(golden["reply"])}
             for file in files
@@ -37,6 +42,16 @@ def goldens_block(index: bytes, files: Sequence[Asset]) -> bytes:
 
 
 def goldens_in(page: bytes) -> bytes | None:
-    """Like goldens.json, but with the abridged goldens in place of their files' names."""
+    """Like goldens.json less its sources, with abridged goldens in place of their files' names."""
     _, found, rest = page.rpartition(BLOCK)
     return lzma.decompress(b64decode(rest.partition(b"<")[0])) if found else None
+
+
+def sources_in(page: bytes) -> dict[str, str]:
+    """The Python that made the goldens, from the file's download of the source."""
+    with ZipFile(BytesIO(b64decode(SOURCE_LINK.findall(page)[-1]))) as archive:
+        return {
+            name.partition("/")[2]: archive.read(name).decode(errors="replace")
+            for name in archive.namelist()
+            if name.endswith(".py")
+        }

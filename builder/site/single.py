@@ -2,6 +2,7 @@
 
 import io
 import re
+import zlib
 from base64 import b64encode
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from html import escape, unescape
@@ -69,7 +70,8 @@ def one_file(
     blocks: Pieces = []
     for path, data in late.items():
         if not data.startswith(b"labpressAsset("):  # code that the page will run on demand
-            code.append(data := _inline_code(data))
+            code.append(_inline_code(data))
+            data = _deflated(code[-1])
         blocks += [b'<script type="text/plain" data-asset="%s">' % escape(path).encode()]
         blocks += [data, b"</script>\n"]
     changes |= at_marks(page, policy_tag(allowed, inline=code), offline_link="")
@@ -117,6 +119,11 @@ def _download(name: str, data: bytes) -> tuple[str, bytes]:
         return name, data
     key = fingerprint(name, data, code_version(__name__))
     return name.removesuffix(".txt") + ".zip", remember("zips", key, zip_it)
+
+
+def _deflated(code: bytes) -> bytes:
+    key = fingerprint(code, code_version(__name__))
+    return remember("zips", key, lambda: b64encode(zlib.compress(code, 9)))
 
 
 def _data_address(path: str, data: bytes) -> str:

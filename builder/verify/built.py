@@ -3,21 +3,26 @@
 import json
 import lzma
 import re
+import zlib
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
+from zipfile import BadZipFile
 
 from builder.assets import content_hash
 from builder.goldens import INDEX_FILE, INDEX_VERSION, Golden
 from builder.problems import LabpressError
 from builder.site import OFFLINE_FILE
-from builder.site.carried import goldens_in
+from builder.site.carried import goldens_in, sources_in
 from builder.site.folder import PAGE
 from builder.site.single import payloads_in
 
 CONFIG = b'id="labpress-config">'
-UNREADABLE = (ValueError, KeyError, TypeError, AttributeError, lzma.LZMAError)
+UNREADABLE = (
+    *(ValueError, LookupError, TypeError, AttributeError),
+    *(lzma.LZMAError, zlib.error, BadZipFile),
+)
 
 
 class BuiltSite(NamedTuple):
@@ -54,8 +59,8 @@ def _read(page: Path) -> BuiltSite:
     if not carried:
         return _read_folder(page, index)
     goldens = [Golden(**golden) for golden in index["goldens"]]
-    damage = _changes(payloads_in(html), index["sources"])
-    return BuiltSite(page, True, goldens, index["sources"], list(damage))
+    sources = sources_in(html)
+    return BuiltSite(page, True, goldens, sources, list(_changes(payloads_in(html), sources)))
 
 
 def _read_folder(page: Path, index: dict[str, Any]) -> BuiltSite:

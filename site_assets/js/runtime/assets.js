@@ -2,6 +2,7 @@
 // allows. In a single file each is an inert block instead.
 
 import { say } from "../words.js";
+import { fromBase64 } from "./worker/base64.js";
 
 /** A file did not arrive whole. `kind` is the end of its key among the interface's words. */
 export class AssetError extends Error {
@@ -53,6 +54,7 @@ export function distrust(kind, path) {
 /** @param {string} path */
 async function runScript(path) {
   const block = await findBlock(path);
+  const code = block && (await inflate(block.textContent ?? "", path));
   let broken = false;
   const notice = (/** @type {ErrorEvent} */ event) => {
     // On file:// an error has no file name.
@@ -60,15 +62,25 @@ async function runScript(path) {
   };
   addEventListener("error", notice);
   try {
-    if (block) {
+    if (code !== null) {
       const script = document.createElement("script");
-      script.textContent = block.textContent;
+      script.textContent = code;
       document.head.append(script);
     } else await addScript(path);
   } finally {
     removeEventListener("error", notice);
   }
   if (broken) throw distrust("damaged", path);
+}
+
+/** A single file holds its scripts deflated. @param {string} base64 @param {string} path */
+async function inflate(base64, path) {
+  try {
+    const bytes = new Blob([fromBase64(base64)]).stream();
+    return await new Response(bytes.pipeThrough(new DecompressionStream("deflate"))).text();
+  } catch {
+    throw distrust("damaged", path);
+  }
 }
 
 /** @param {string} path @returns {Promise<HTMLScriptElement>} */
