@@ -3,9 +3,8 @@
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Self
+from typing import NamedTuple, Self
 
 from builder.cache import remember, store
 
@@ -16,8 +15,7 @@ def content_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:HASH_LENGTH]
 
 
-@dataclass(frozen=True)
-class Asset:
+class Asset(NamedTuple):
     """`read` is lazy, so that a build need not load what the site already holds."""
 
     path: str

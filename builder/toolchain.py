@@ -29,7 +29,8 @@ def npm_fingerprint() -> str:
 
 
 def bundler_fingerprint() -> str:
-    return fingerprint(npm_fingerprint(), BUNDLER.read_bytes())
+    plugin = BUNDLER.with_name("trim_pyodide.cjs")
+    return fingerprint(npm_fingerprint(), BUNDLER.read_bytes(), plugin.read_bytes())
 
 
 def scripts_fingerprint() -> str:

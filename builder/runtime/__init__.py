@@ -1,9 +1,8 @@
 """Python for the page: Pyodide, NumPy, the project's own code and the packages it names."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from builder.assets import Asset
 from builder.runtime.interpreter import interpreter_packs
@@ -15,8 +14,7 @@ from builder.runtime.worker import worker_pack
 __all__ = ["Runtime", "host_packages", "pack_runtime", "page_notices"]
 
 
-@dataclass(frozen=True)
-class Runtime:
+class Runtime(NamedTuple):
     assets: list[Asset]
     config: dict[str, Any]  # for `new Python(config)` in the page
     notices: str  # for Python and its packages; `page_notices()` has the rest

@@ -3,9 +3,9 @@
 import sys
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from builder.cache import recall, store
 from builder.problems import LabpressError
@@ -16,8 +16,7 @@ PLATFORM = "pyemscripten_2026_0_wasm32"
 FOR_THE_PAGE = ["--platform", PLATFORM, "--python-version", PYTHON_VERSION, "--no-deps"]
 
 
-@dataclass(frozen=True)
-class Pin:
+class Pin(NamedTuple):
     name: str
     version: str
     sha256: str

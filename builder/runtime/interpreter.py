@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Container
 
 from builder.cache import fingerprint
 from builder.runtime.downloads import pinned_wheels, read_pins
 from builder.runtime.packs import PackSet, archive, remember_packs
 from builder.runtime.pyodide import INSIDE, Files, compress, in_pyodide, recipe, unzip, zipped
+from builder.runtime.snapshot import LINK, NUMPY_CORE, take_snapshot, without_data
 from builder.toolchain import node_modules
 
 STANDARD_LIBRARY = "/lib/python3.14/"
@@ -24,14 +24,14 @@ UNUSED = re.compile(
     r"|^(xmlrpc/|wsgiref/|(http/server|ftplib|imaplib|poplib|smtplib|mailbox)\.py$)"
     r"|^_pyrepl/(?!(__init__|pager|trace|types|utils)\.py)"  # pdb and pydoc use these
 )
-DEFERRED = "numpy.linalg._umath_linalg"  # `import numpy` gets a stand-in: see labpress_page.py
-FIRST = ("python", "numpy")
-LATER = ("python-common", "numpy-rest", "python-rest")
+DEFERRED = "numpy.linalg._umath_linalg"  # the snapshot has a stand-in: see labpress_page.py
+LIBRARY_PACKS = ("python", "python-common", "numpy-rest", "python-rest")
 
 
 def interpreter_packs() -> PackSet:
     pins = [pin.sha256 for file in ("shipped.txt", "compiler.txt") for pin in read_pins(file)]
-    return remember_packs(fingerprint(recipe("interpreter"), *pins), _make_packs)
+    key = fingerprint(recipe("interpreter", "snapshot"), LINK.read_bytes(), *pins)
+    return remember_packs(key, _make_packs)
 
 
 def module_name(path: str) -> str | None:
@@ -43,21 +43,28 @@ def module_name(path: str) -> str | None:
 def _make_packs() -> PackSet:
     from concurrent.futures import ThreadPoolExecutor
 
-    blobs = {"engine": (node_modules() / "pyodide" / "pyodide.asm.wasm").read_bytes()}
     wheels = [unzip(wheel) for wheel in pinned_wheels(read_pins("shipped.txt"))]
     installed = {path: data for files in wheels for path, data in files.items()}
-    tools = pinned_wheels(read_pins("compiler.txt"))
+    engine = (node_modules() / "pyodide" / "pyodide.asm.wasm").read_bytes()
+    code = {"engine": without_data(engine), "numpy": without_data(installed[NUMPY_CORE])}
 
     with ThreadPoolExecutor() as pool:
-        engine = pool.submit(compress, dict(blobs))
-        groups = _divide(_compile(installed, tools), {_top(path) for path in installed})
-        blobs |= {name: archive(files) for name, files in groups.items()}
-        first = pool.submit(compress, {name: blobs[name] for name in FIRST})
-        frames = compress({name: blobs[name] for name in LATER})
-        frames |= engine.result() | first.result()
+        compressed_code = pool.submit(compress, code)
+        library = _compile(installed, pinned_wheels(read_pins("compiler.txt")))
+        tops = {_top(path) for path in installed}
+        places = {
+            path: (SITE_PACKAGES if _top(path) in tops else STANDARD_LIBRARY) + path
+            for path in library
+        }
+        snapshot = take_snapshot({places[path]: data for path, data in library.items()})
+        memory = {"snapshot": archive(snapshot.files)}
+        compressed_memory = pool.submit(compress, memory)
+        groups = _divide(library, places, snapshot.modules - {DEFERRED})
+        files = {name: archive(group) for name, group in groups.items()}
+        frames = compress(files) | compressed_code.result() | compressed_memory.result()
 
     packs = PackSet()
-    for name, blob in blobs.items():
+    for name, blob in (code | memory | files).items():
         packs.add_compressed(name, frames[name], len(blob))
     return packs
 
@@ -70,23 +77,25 @@ def _compile(installed: Files, tools: list[bytes]) -> Files:
     return unzip(in_pyodide("sourceless_bytecode", inputs)["library.zip"])
 
 
-def _divide(library: Files, installed: Container[str]) -> dict[str, Files]:
-    """Sort files into packs, under the paths that they have in the page."""
+def _divide(library: Files, places: dict[str, str], imported: set[str]) -> dict[str, Files]:
+    """Sort the files that the snapshot has not used up into packs, each under its place."""
     traced = {path: library[path] for path in library if path.startswith(("numpy/", "sitecustom"))}
     first, common, frozen = map(set, json.loads(in_pyodide("trace", traced)["modules"]))
-    groups: dict[str, Files] = {name: {} for name in FIRST + LATER}
+    groups: dict[str, Files] = {name: {} for name in LIBRARY_PACKS}
     later = {}
     for path, data in library.items():
         module = module_name(path)
-        if module in frozen:  # the engine holds it
+        if module in frozen or module in imported:
             continue
-        group = "numpy" if path.startswith("numpy/") else "python"
-        if module not in first or module == DEFERRED:
-            group += "-common" if group == "python" and module in common else "-rest"
-            if module:
-                later[module] = group
-        folder = SITE_PACKAGES if _top(path) in installed else STANDARD_LIBRARY
-        groups[group][folder + path] = data
+        if module in first and module != DEFERRED:
+            group = "python"
+        elif path.startswith("numpy/"):
+            group = "numpy-rest"
+        else:
+            group = "python-common" if module in common else "python-rest"
+        if module and group != "python":
+            later[module] = group
+        groups[group][places[path]] = data
     groups["python"][LATER_MODULES] = json.dumps(later, sort_keys=True).encode()
     return groups
 

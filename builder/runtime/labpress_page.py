@@ -5,23 +5,23 @@ Code that answers a request may call `send(text)`; the page gets it at once, as 
 
 import json
 import sys
+import time
 from collections.abc import Generator
 from contextlib import suppress
 from importlib import import_module
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import BuiltinImporter, ModuleSpec, PathFinder
+from importlib.util import module_from_spec
 from pathlib import Path
-from time import monotonic
-from types import ModuleType
 from typing import Any
 
 import labpress_worker as worker  # type: ignore[import-not-found]
-import sitecustomize  # type: ignore[import-not-found, unused-ignore]
 from pyodide.ffi import JsException, can_run_sync, run_sync  # type: ignore[import-not-found]
 
 TURN_SECONDS = 0.004  # how long a request keeps its turn while it has nothing to show
 DEFERRED = "numpy.linalg._umath_linalg"
 
 send = worker.send
+lapack = sys.modules[DEFERRED]
 
 LATER_MODULES = Path(json.__path__[0]).with_name("later-modules.json")
 pack_of: dict[str, str] = json.loads(LATER_MODULES.read_bytes()) | json.loads(worker.packageModules)
@@ -51,32 +51,31 @@ class LaterModules:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name not in pack_of:
             return None
-        if name == DEFERRED and not worker.has(pack_of[name]):
-            return ModuleSpec(name, self)  # type: ignore[arg-type]
         require(pack_of[name])
         return PathFinder.find_spec(name, path)
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
 
-    def exec_module(self, stand_in: ModuleType) -> None:
-        """`import numpy` imports LAPACK, a megabyte that only `numpy.linalg` calls."""
-
-        def load(attribute: str) -> object:
-            if attribute.startswith("__"):  # as when `inspect` looks through all modules
-                raise AttributeError(attribute)
-            require(pack_of[DEFERRED])
-            sys.modules.pop(DEFERRED, None)
-            vars(stand_in).update(vars(import_module(DEFERRED)))
-            del vars(stand_in)["__getattr__"]
-            return getattr(stand_in, attribute)
-
-        vars(stand_in)["__getattr__"] = load
+def load_lapack(attribute: str) -> object:
+    """`import numpy` got an empty module for LAPACK, a megabyte that only `numpy.linalg` calls."""
+    if attribute.startswith("__"):  # as when `inspect` looks through all modules
+        raise AttributeError(attribute)
+    require(pack_of[DEFERRED])
+    sys.modules.pop(DEFERRED, None)
+    vars(lapack).update(vars(import_module(DEFERRED)))
+    del vars(lapack)["__getattr__"]
+    return getattr(lapack, attribute)
 
 
-def warm_up() -> None:
-    import_module("numpy")
-    sitecustomize.started()
+def start_event_loop() -> None:
+    import_module("pyodide.webloop")._initialize_event_loop()
+
+
+def read_time_zone() -> None:
+    """`time` read it on import, which was before the snapshot."""
+    fresh = module_from_spec(time.__spec__)
+    BuiltinImporter.exec_module(fresh)
+    for name in ("timezone", "altzone", "daylight", "tzname"):
+        setattr(time, name, getattr(fresh, name))
 
 
 def step(number: int, request: str | None) -> str:
@@ -87,8 +86,8 @@ def step(number: int, request: str | None) -> str:
     try:
         if request:
             running[number] = respond(request)
-        end = monotonic() + TURN_SECONDS
-        while not (partial := next(running[number])) and monotonic() < end:
+        end = time.monotonic() + TURN_SECONDS
+        while not (partial := next(running[number])) and time.monotonic() < end:
             pass
         outcome = f"partial {partial}"
     except StopIteration as stop:
@@ -119,6 +118,7 @@ def close(number: int) -> None:
             generator.close()
 
 
-sitecustomize.forget_stand_ins()
+vars(lapack)["__getattr__"] = load_lapack
+read_time_zone()
 sys.path[0] = str(Path.cwd())
 sys.meta_path.append(LaterModules())

@@ -115,7 +115,7 @@ def lock(packages: Sequence[str], root: Path) -> Locked:
             [pin for pin in pins if pin.sha256 not in were_own],
         )
         pins = [Pin(wheel.name, wheel.version, wheel.sha256) for wheel in wheels]
-        text = json.dumps(asked | {"wheels": [vars(pin) for pin in pins]}, indent=2)
+        text = json.dumps(asked | {"wheels": [pin._asdict() for pin in pins]}, indent=2)
         replace_file(root / LOCK, f"{text}\n".encode())
     return Locked(pins, {hashes[name]: file for name, file in own.items()})
 

@@ -3,7 +3,6 @@
 import base64
 import json
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Self
 
@@ -14,11 +13,11 @@ from builder.problems import LabpressError
 PART_BYTES = 800_000  # a megabyte as text, which the page's thread handles in milliseconds
 
 
-@dataclass
 class PackSet:
-    packs: dict[str, dict[str, Any]] = field(default_factory=dict)  # as the page's config has them
-    assets: list[Asset] = field(default_factory=list)
-    notices: str = ""
+    def __init__(self, notices: str = "") -> None:
+        self.packs: dict[str, dict[str, Any]] = {}  # as the page's config has them
+        self.assets: list[Asset] = []
+        self.notices = notices
 
     def add(self, name: str, parts: Iterable[object], stamp: str, **facts: object) -> Self:
         """The stamp stands in each part and in the page, which so notices a stale file."""
@@ -69,5 +68,7 @@ def remember_packs(key: str, make: Callable[[], PackSet]) -> PackSet:
     if (index := recall("packs", key)) is None:
         with locked("packs", key):  # a second build waits for the first one's work
             index = remember("packs", key, make_and_store)
-    packs, paths, notices = json.loads(index)
-    return PackSet(packs, [Asset(path, partial(read, path)) for path in paths], notices)
+    recalled = PackSet()
+    recalled.packs, paths, recalled.notices = json.loads(index)
+    recalled.assets = [Asset(path, partial(read, path)) for path in paths]
+    return recalled

@@ -29,7 +29,7 @@ def recipe(*modules: str) -> str:
     return fingerprint(pinned, folder_fingerprint(INSIDE), *code)
 
 
-def in_pyodide(script: str, inputs: Mapping[str, bytes]) -> Files:
+def in_pyodide(script: str, inputs: Mapping[str, bytes], runner: str = "run") -> Files:
     """Run inside/<script>.py in a folder that holds `inputs`, and return what it puts in out/."""
     with tempfile.TemporaryDirectory() as folder:
         for name, data in inputs.items():
@@ -37,7 +37,7 @@ def in_pyodide(script: str, inputs: Mapping[str, bytes]) -> Files:
             Path(folder, name).write_bytes(data)
         Path(folder, "out").mkdir()
         job = {"folder": folder, "code": (INSIDE / f"{script}.py").read_text(encoding="utf-8")}
-        run_node(INSIDE / "run.cjs", json.dumps(job))
+        run_node(INSIDE / f"{runner}.cjs", json.dumps(job))
         return {file.name: file.read_bytes() for file in Path(folder, "out").iterdir()}
 
 

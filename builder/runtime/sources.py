@@ -1,11 +1,10 @@
 """The project's own files, shipped as readable text."""
 
 import base64
-import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from builder.assets import content_hash
+from builder.assets import HASH_LENGTH
 from builder.cache import fingerprint
 from builder.runtime.packs import PackSet, archive, remember_packs
 from builder.runtime.pyodide import cached_bytecode, compress, recipe
@@ -15,9 +14,14 @@ PAGE_MODULE = Path(__file__).with_name("labpress_page.py")
 
 def source_packs(sources: Mapping[str, bytes]) -> list[PackSet]:
     files = {**sources, PAGE_MODULE.name: PAGE_MODULE.read_bytes()}
+    return [_readable(files), _bytecode(files)]
+
+
+def _readable(files: Mapping[str, bytes]) -> PackSet:
     listing = {path: _text_or_base64(data) for path, data in files.items()}
-    stamp = content_hash(json.dumps(listing, sort_keys=True).encode())
-    return [PackSet().add("sources", [listing], stamp), _bytecode(files)]
+    paths = sorted(files)
+    stamp = fingerprint(*paths, *map(files.__getitem__, paths))[:HASH_LENGTH]
+    return PackSet().add("sources", [listing], stamp)
 
 
 def _text_or_base64(data: bytes) -> str | dict[str, str]:

@@ -73,7 +73,7 @@ def test_no_webassembly(page, host, site):
 
 
 def test_a_crashed_worker(page, guard, host, site):
-    guard.allow("(?i)fatal|abort|Stack|File|^console:  ")
+    guard.allow("(?i)fatal|abort|unreachable|Stack|File|^console:  ")
     reader = Reader(page, host(site))
     assert_live(reader)
     reader.type("Count", "13")

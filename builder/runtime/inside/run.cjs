@@ -8,6 +8,7 @@ const env = {
   PYTHONPATH: "/job",
   PYTHONHASHSEED: "0",
   PYTHONDONTWRITEBYTECODE: "1",
+  PYTHONNODEBUGRANGES: "1", // the columns for a traceback's carets are a fifth of a pack
   SOURCE_DATE_EPOCH: "1000000000", // with a fixed date, bytecode holds no time stamp
 };
 const fsInit = async (files) => files.mount(files.filesystems.NODEFS, { root: folder }, "/job");

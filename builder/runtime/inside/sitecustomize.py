@@ -1,10 +1,5 @@
-"""Runs in the page before Pyodide's own Python does, and spares it work that is never used.
+"""Runs before Pyodide's own Python does, and keeps what is never used out of the snapshot."""
 
-With site_assets/js/runtime/worker/adapt.js, this is what an upgrade of Pyodide will break.
-"""
-
-import gc
-import os
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -19,18 +14,9 @@ def nothing() -> None:
     pass
 
 
-def started() -> None:
-    """Called when Pyodide and NumPy are up. All that exists by then lasts to the end."""
-    gc.freeze()
-    gc.enable()
+def forget_event_loop() -> None:
+    del sys.modules["asyncio"], sys.modules["pyodide.webloop"]
 
-
-def forget_stand_ins() -> None:
-    if LEAN:
-        del sys.modules["asyncio"], sys.modules["pyodide.webloop"]
-
-
-gc.disable()
 
 # The page installs no wheels, so it needs no zipfile, shutil or tempfile.
 stand_in(
@@ -40,11 +26,14 @@ stand_in(
     init_loaded_packages=nothing,
 )
 
-# Nobody reads the docstrings of its JavaScript proxies, which it builds with `inspect`.
+# Nobody reads the docstrings of its JavaScript proxies.
 stand_in("_pyodide.docstring", get_cmeth_docstring=lambda method: "")
 
 # Only a worker that pauses for a download needs an event loop: fifty modules, with ssl and logging.
-LEAN = not os.environ.get("LABPRESS_EVENT_LOOP")
-if LEAN:
-    stand_in("asyncio", get_event_loop=nothing)
-    stand_in("pyodide.webloop", _initialize_event_loop=nothing)
+# Pyodide keeps the module and these functions, so they have to find the real ones later.
+stand_in(
+    "asyncio",
+    get_event_loop=lambda: sys.modules["asyncio"].get_event_loop(),
+    ensure_future=lambda awaitable: sys.modules["asyncio"].ensure_future(awaitable),
+)
+stand_in("pyodide.webloop", _initialize_event_loop=nothing)

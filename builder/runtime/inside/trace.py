@@ -1,4 +1,4 @@
-"""List the modules that start-up imports, and then those that a reader's code is likely to.
+"""List the modules that most labs import, and then those that a reader's code is likely to.
 
 The lists are the same for every project, so that no edit changes a pack.
 """
@@ -25,7 +25,7 @@ def imported(names: str) -> list[str]:
     return sorted(name for name, spec in specs.items() if spec and spec.has_location)
 
 
-import_module("sitecustomize").forget_stand_ins()
+import_module("sitecustomize").forget_event_loop()
 np = import_module("numpy")
 x = np.linspace(0, 1, 5)
 repr([x, x.dtype, x.mean(), x.std(), np.unique(x), np.median(x), np.percentile(x, 10), x @ x])

@@ -2,12 +2,12 @@
 // So layout.css lets the browser skip the blocks after the first lab while they are out of sight,
 // and they are released here a few at a time. In the end the page is as if none had been skipped.
 
-const SLICE_MILLISECONDS = 25;
+const SLICE_MILLISECONDS = 10;
 const LONGEST_WAIT = 2000; // ms for which Python's start has the cores to itself
 
 /** @param {import("../runtime/python.js").Python} python */
 export function layOutGradually(python) {
-  const waiting = [...document.querySelectorAll(".lengthy .prose > .lab ~ :not(.lab)")];
+  const waiting = [...document.querySelectorAll(".lengthy .prose > .lab ~ :not(.lab, .checkpoint)")];
   const release = (/** @type {Element} */ block) => block.toggleAttribute("data-laid-out", true);
   const releaseAll = () => waiting.splice(0).forEach(release);
 

@@ -5,12 +5,13 @@ import { discardPack, gunzip, loadPack } from "./packs.js";
 
 /** @typedef {{packs: Record<string, import("./packs.js").Pack>}} RuntimeConfig */
 /** @typedef {{stateful?: boolean, memoryLimit?: number}} Options */
+/** @typedef {Record<"engine" | "numpy", WebAssembly.Module>} Compiled */
 
-const FIRST_PACKS = ["worker", "engine", "python", "sources", "bytecode", "numpy"];
+const FIRST_PACKS = ["worker", "engine", "numpy", "snapshot", "python", "sources", "bytecode"];
 const DOWNLOAD_SHARE = 0.9; // of the progress; the rest is Python's start
 
-/** @type {WebAssembly.Module | undefined} The first worker compiles it for the later ones. */
-let engine;
+/** @type {Compiled | undefined} The first worker compiles these for the later ones. */
+let compiled;
 
 export class Session {
   /** @type {Worker | undefined} */
@@ -43,10 +44,8 @@ export class Session {
     const load = (/** @type {string} */ name) =>
       loadPack(packs[name], (size) => onProgress((DOWNLOAD_SHARE * (loaded += size)) / total));
 
-    // NumPy goes last, so that on a slow line it arrives while Python starts.
-    const early = FIRST_PACKS.slice(0, -1).map(load);
+    const early = FIRST_PACKS.map(load);
     Promise.all(early).catch(this.#onFailure);
-    early[1].then(() => load("numpy")).catch(this.#onFailure);
 
     const code = await gunzip(await early[0]).catch(() => {
       throw discardPack(packs.worker);
@@ -54,12 +53,12 @@ export class Session {
     if (this.#ended) throw this.#ended;
     this.#spawn(code);
     const modules = packs.packages?.modules ?? [];
-    const booting = this.call("boot", { ...options, engine, modules });
+    const booting = this.call("boot", { ...options, compiled, modules });
     // The worker wants these at once. By the time it says so, this thread may be busy.
-    this.#sentAhead = new Set([...(engine ? [] : ["engine"]), "python", "sources", "bytecode"]);
+    this.#sentAhead = new Set(FIRST_PACKS.slice(compiled ? FIRST_PACKS.indexOf("snapshot") : 1));
     for (const name of this.#sentAhead) this.#feed(name);
-    const compiled = await booting;
-    engine ??= compiled;
+    const fresh = await booting;
+    compiled ??= fresh;
   }
 
   /** Calls a function of worker/main.js. @param {string} name @param {unknown[]} values */

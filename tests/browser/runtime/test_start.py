@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-FIRST_PACKS = {"worker", "engine", "python", "sources", "bytecode", "numpy"}
+FIRST_PACKS = {"worker", "engine", "python", "sources", "bytecode", "numpy", "snapshot"}
 SUM = {"code": "import numpy as np, sys", "value": "sys.platform, np.arange(5).sum().item()"}
 
 
@@ -89,6 +89,8 @@ def flip_a_bit(file):
         ("engine-2", truncate, "incomplete or damaged"),
         ("engine-1", flip_a_bit, "incomplete or damaged"),
         ("numpy-1", swap_for_another_version, "another version"),
+        ("snapshot-1", flip_a_bit, "incomplete or damaged"),
+        ("python-1", flip_a_bit, "incomplete or damaged"),
         ("numpy-rest-1", remove, "could not be loaded"),
     ],
 )
@@ -118,7 +120,7 @@ def test_a_browser_without_webassembly_is_told(open_console):
 
 
 def test_a_crash_is_reported_and_a_restart_downloads_nothing(open_console, guard):
-    guard.allow("(?i)fatal|abort|Stack|File|^console:  ")
+    guard.allow("(?i)fatal|abort|unreachable|Stack|File|^console:  ")
     console = open_console()
     assert "stopped unexpectedly" in console.ask(code="import os; os.abort()")
     assert console.status["phase"] == "failed"

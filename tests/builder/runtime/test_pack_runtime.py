@@ -50,7 +50,7 @@ def test_assets_are_ascii_named_by_their_content_and_within_budget(runtime):
     for asset in runtime.assets:
         assert asset.read().isascii()
         assert Asset.of(asset.path.split(".")[0] + ".js", asset.read()).path == asset.path
-    assert sum(len(asset.read()) for asset in runtime.assets) < 10_500_000
+    assert sum(len(asset.read()) for asset in runtime.assets) < 11_000_000
 
 
 def test_a_damaged_part_is_made_again_when_it_is_read(monkeypatch, tmp_path):

@@ -1,57 +1,65 @@
-// All that it takes to start Pyodide in a classic blob: worker with no network.
-// With sitecustomize.py, this is what an upgrade of Pyodide will break.
+// All that it takes to restore Pyodide from a snapshot, in a classic blob: worker with no network.
 
 import "./seal.js";
 
 import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 
+import { OPTIONS } from "./link.js";
+import { Snapshot } from "./snapshot.js";
+
 const NOWHERE = "labpress:/";
 const PAGE_BYTES = 65536;
 
 /**
- * @param {Promise<WebAssembly.Module>} engine
- * @param {(files: any) => Promise<void>} writeFiles Fills the file system before Python starts.
- * @param {(error: unknown) => void} onFatal
- * @param {{eventLoop: boolean, memoryLimit?: number}} options
+ * @typedef {object} Ingredients
+ * @property {Promise<WebAssembly.Module>} engine
+ * @property {Promise<WebAssembly.Module>} numpy
+ * @property {Promise<import("./unpack.js").Files>} saved The snapshot's files.
  */
-export async function startPyodide(engine, writeFiles, onFatal, options) {
-  /** @type {WebAssembly.Memory} */
-  let memory;
 
-  // The loader only logs a failure here, and then waits for ever.
-  const instantiateStreaming = async (/** @type {unknown} */ _, /** @type {any} */ imports) => {
-    try {
-      const module = await engine;
-      const instance = await WebAssembly.instantiate(module, imports);
-      memory = /** @type {WebAssembly.Memory} */ (instance.exports.memory);
-      limit(memory, options.memoryLimit ?? Infinity);
-      return { module, instance };
-    } catch (error) {
-      onFatal(error);
-      throw error;
-    }
-  };
-  Object.assign(WebAssembly, { instantiateStreaming });
+/**
+ * @param {Ingredients} ingredients
+ * @param {(error: unknown) => void} onFatal
+ * @param {number} [memoryLimit]
+ */
+export async function startPyodide({ engine, numpy, saved }, onFatal, memoryLimit = Infinity) {
+  /** @type {any} */
+  let emscripten;
+  /** @type {Snapshot} */
+  let snapshot;
+
+  /** The loader only logs a failure in its hooks, and then waits for ever. @param {unknown} error */
+  const stop = (error) => (onFatal(error), new Promise(() => {}));
+
+  /** @param {WebAssembly.Imports} imports */
+  async function instantiate(imports) {
+    const module = await engine;
+    const { exports } = await WebAssembly.instantiate(module, imports);
+    limit(/** @type {WebAssembly.Memory} */ (exports.memory), memoryLimit);
+    snapshot = new Snapshot(await saved, emscripten, exports);
+    return { module, instance: { exports: snapshot.prepare() } };
+  }
+
+  Object.assign(WebAssembly, {
+    instantiateStreaming: (/** @type {unknown} */ _, /** @type {WebAssembly.Imports} */ imports) =>
+      instantiate(imports).catch(stop),
+  });
 
   const pyodide = await loadPyodide({
+    ...OPTIONS,
     indexURL: NOWHERE,
     packageBaseUrl: NOWHERE,
-    createPyodideModule,
-    lockFileContents: /** @type {any} */ ({ info: { abi_version: "2026_0" }, packages: {} }),
-    env: {
-      HOME: "/project",
-      PYTHONPATH: "/lib/python3.14",
-      PYTHONDONTWRITEBYTECODE: "1",
-      PYTHONHASHSEED: "0", // every reader gets the order of sets that `verify` saw
-      LABPRESS_EVENT_LOOP: options.eventLoop ? "1" : "", // see sitecustomize.py
+    fsInit: () => numpy.then((module) => snapshot.linkNumpy(module)).catch(stop),
+    _loadSnapshot: new Uint8Array(), // Pyodide's own format holds all memory, used or not
+    async createPyodideModule(settings) {
+      await createPyodideModule((emscripten = settings));
+      emscripten.API.restoreSnapshot = () => snapshot.restore();
+      return emscripten;
     },
-    jsglobals: { Object, setTimeout, clearTimeout, setInterval, clearInterval },
-    stdin: () => null,
-    fsInit: (files) => writeFiles(files).catch((error) => (onFatal(error), new Promise(() => {}))),
   });
-  /** @type {any} */ (pyodide)._api.on_fatal = onFatal;
-  return { pyodide, heapSize: () => memory.buffer.byteLength };
+  emscripten.API.on_fatal = onFatal;
+  return { pyodide, heapSize: () => emscripten.HEAPU8.length };
 }
 
 /**

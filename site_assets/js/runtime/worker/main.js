@@ -3,6 +3,8 @@
 import { interruptWhen, startPyodide } from "./adapt.js";
 import { deliver, PackError, packBytes, packFiles, writeFiles } from "./unpack.js";
 
+/** @typedef {import("../session.js").Compiled} Compiled */
+
 /**
  * A pack brings the packs that its compiled modules import from, because one of those cannot
  * start again after an import has failed half-way through it.
@@ -24,44 +26,41 @@ let pauses = false;
 let dueAt = Infinity;
 const installed = new Set();
 
-/** @param {import("../session.js").Options & {engine?: WebAssembly.Module, modules: string[]}} options */
-async function boot({ engine, modules, stateful, memoryLimit }) {
-  const compiling = Promise.resolve(engine ?? packBytes("engine").then(WebAssembly.compile));
-  const early = ["python", "sources", "bytecode", ...(stateful ? ["python-common"] : [])];
-  const first = Promise.all(early.map(packFiles));
-  void Promise.allSettled([compiling, first]); // a failure is reported when they are awaited
-  python = await new Promise((resolve, reject) => {
-    const fill = async (/** @type {any} */ system) => {
-      for (const files of await first) writeFiles(system, files);
-      for (const pack of early) installed.add(pack);
-    };
-    const onFatal = (/** @type {unknown} */ error) => (python ? crash(error) : reject(error));
-    const options = { eventLoop: Boolean(stateful), memoryLimit };
-    startPyodide(compiling, fill, onFatal, options).then(resolve, reject);
-  });
+/** @param {import("../session.js").Options & {compiled?: Compiled, modules: string[]}} options */
+async function boot({ compiled, modules, stateful, memoryLimit }) {
+  pauses = Boolean(stateful) && "Suspending" in WebAssembly;
+  // Code that can neither pause nor run again needs every pack from the start.
+  const all = modules.length ? ["packages"] : NEEDS.packages;
+  const more = stateful ? (pauses ? ["python-common"] : all) : [];
 
-  const { pyodide } = python;
-  pyodide.registerJsModule("labpress_worker", {
+  const compile = async (/** @type {keyof Compiled} */ pack) =>
+    compiled?.[pack] ?? WebAssembly.compile(await packBytes(pack));
+  const [engine, numpy] = [compile("engine"), compile("numpy")];
+  const starting = new Promise((resolve, reject) => {
+    const onFatal = (/** @type {unknown} */ error) => (python ? crash(error) : reject(error));
+    const saved = packFiles("snapshot");
+    Promise.all([engine, numpy, saved]).catch(reject);
+    startPyodide({ engine, numpy, saved }, onFatal, memoryLimit).then(resolve, reject);
+  }).then((started) => (python = started));
+  const first = ["python", "sources", "bytecode", ...more];
+  await Promise.all(first.map((pack) => install(pack, starting)));
+
+  python.pyodide.registerJsModule("labpress_worker", {
     packageModules: JSON.stringify(Object.fromEntries(modules.map((name) => [name, "packages"]))),
     has: (/** @type {string} */ pack) => installed.has(pack),
     fetch: installOffTheClock,
     send: (/** @type {string} */ output) => postMessage({ output }),
   });
-  const { step, close, warm_up: warmUp } = pyodide.pyimport("labpress_page");
-  guest = { step, close };
-
-  pauses = Boolean(stateful) && "Suspending" in WebAssembly;
-  // Code that can neither pause nor run again needs every pack from the start.
-  const later = modules.length ? ["packages"] : NEEDS.packages;
-  await Promise.all(["numpy", ...(stateful && !pauses ? later : [])].map(install));
-  warmUp();
-  return engine ? undefined : compiling;
+  const page = python.pyodide.pyimport("labpress_page");
+  guest = { step: page.step, close: page.close };
+  if (stateful) page.start_event_loop();
+  return compiled ? undefined : { engine: await engine, numpy: await numpy };
 }
 
-/** @param {string} pack */
-async function install(pack) {
+/** @param {string} pack @param {Promise<unknown>} [ready] The pack is decoded meanwhile. */
+async function install(pack, ready) {
   const missing = [pack, ...(NEEDS[pack] ?? [])].filter((name) => !installed.has(name));
-  const contents = await Promise.all(missing.map(packFiles));
+  const [contents] = await Promise.all([Promise.all(missing.map(packFiles)), ready]);
   for (const [index, name] of missing.entries()) {
     if (!installed.has(name)) writeFiles(python.pyodide.FS, contents[index]);
     installed.add(name);

@@ -6,7 +6,7 @@ import { fromBase64 } from "./base64.js";
 import { fromBase85 } from "./base85.js";
 
 /** @typedef {{parts: any[], size?: number}} Delivery */
-/** @typedef {Iterable<[string, Uint8Array | string]>} Files */
+/** @typedef {Iterable<[string, Uint8Array]>} Files */
 
 /** A pack did not arrive. The page has put the cause in the reader's words. */
 export class PackError extends Error {}
@@ -50,7 +50,7 @@ async function readFiles(name) {
     const [listing] = (await ask("wants", name)).parts;
     return Object.entries(listing).map(([path, text]) => [
       path,
-      typeof text === "string" ? text : fromBase64(text.base64),
+      typeof text === "string" ? new TextEncoder().encode(text) : fromBase64(text.base64),
     ]);
   }
   const bytes = await packBytes(name);

@@ -1,0 +1,56 @@
+// Reads {folder, code} from stdin, runs the code in a Pyodide like the page's, and saves its memory.
+const { readFileSync, writeFileSync } = require("node:fs");
+const { pathToFileURL } = require("node:url");
+
+// What Python saw of this machine would stay in the snapshot.
+Date.now = performance.now = () => 0;
+process.env.TZ = "UTC";
+process.getuid = () => 0;
+// Pyodide defines `run_sync` only if it can pause. Whether it really can is seen on each call.
+WebAssembly.promising = WebAssembly.Suspending = function (inner) {
+  return inner;
+};
+
+const { folder, code } = JSON.parse(readFileSync(0, "utf8"));
+const PYODIDE = `${process.env.NODE_PATH}/pyodide`;
+const compile = (path) => new WebAssembly.Module(readFileSync(path));
+const load = (path) => import(pathToFileURL(path));
+const save = (name, data) => writeFileSync(`${folder}/out/${name}`, data);
+
+async function main() {
+  const { loadPyodide } = await load(`${PYODIDE}/pyodide.mjs`);
+  const { default: createModule } = await load(`${PYODIDE}/pyodide.asm.mjs`);
+  const { OPTIONS, link } = await load(`${folder}/link.mjs`);
+  const [engine, numpy] = [`${PYODIDE}/pyodide.asm.wasm`, `${folder}/numpy.wasm`].map(compile);
+  let emscripten;
+  const pyodide = await loadPyodide({
+    ...OPTIONS,
+    _makeSnapshot: true,
+    packageBaseUrl: "labpress:/",
+    stdLibURL: `${folder}/empty.zip`,
+    createPyodideModule: (settings) => createModule((emscripten = settings)),
+    async fsInit(files) {
+      for (const path of JSON.parse(readFileSync(`${folder}/paths.json`, "utf8"))) {
+        files.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+        files.writeFile(path, readFileSync(folder + path));
+      }
+      link(emscripten, numpy);
+    },
+  });
+  save("modules", pyodide.runPython(code));
+  const functions = [engine, numpy]
+    .flatMap(WebAssembly.Module.exports)
+    .filter(({ name, kind }) => kind === "function" && name in emscripten.GOT)
+    .map(({ name }) => [name, emscripten.GOT[name].value]);
+  const references = emscripten.API.serializeHiwireState();
+  save("state", JSON.stringify({ functions: Object.fromEntries(functions), references }));
+  // Below the stack lie the engine's variables, and above it the heap.
+  const stack = [emscripten._emscripten_stack_get_end(), emscripten._emscripten_stack_get_base()];
+  save("0", emscripten.HEAPU8.subarray(0, stack[0]));
+  save(stack[1], emscripten.HEAPU8.subarray(stack[1], emscripten._sbrk(0)));
+}
+
+main().catch((error) => {
+  console.error(String(error));
+  process.exitCode = 1;
+});

@@ -1,0 +1,26 @@
+"""Bring Python to the state in which every page finds it, and list the modules that it holds.
+
+Nothing here may import `random`: every reader would draw the same numbers.
+"""
+
+import gc
+import json
+import sys
+from importlib import import_module
+
+WARM = "dataclasses numpy numpy.typing pathlib"
+LAPACK = "numpy.linalg._umath_linalg"  # labpress_page.py loads it on first use
+
+sitecustomize = sys.modules["sitecustomize"]
+sitecustomize.stand_in(LAPACK)
+for name in WARM.split():
+    import_module(name)
+vars(sys.modules["numpy.linalg"])["_umath_linalg"] = sys.modules[LAPACK]
+sitecustomize.forget_event_loop()
+
+sys.path.remove("")  # Pyodide adds it on each start
+sys.path_importer_cache.clear()
+gc.collect()
+gc.freeze()  # all that exists by now lasts to the end
+
+json.dumps(sorted(sys.modules))

@@ -1,0 +1,47 @@
+"""Python's memory once Pyodide has started and NumPy is imported, so that no page does either."""
+
+import json
+from typing import NamedTuple
+
+from builder.runtime.pyodide import Files, in_pyodide, zipped
+from builder.toolchain import SITE_ASSETS
+
+LINK = SITE_ASSETS / "js/runtime/worker/link.js"
+NUMPY_CORE = "numpy/_core/_multiarray_umath.cpython-314-wasm32-emscripten.so"
+DATA_SECTIONS = (11, 12)
+
+
+class Snapshot(NamedTuple):
+    files: Files  # stretches of memory, each named by its address, and the "state" outside it
+    modules: set[str]
+
+
+def take_snapshot(library: Files) -> Snapshot:
+    """`library` has the paths that its files have in the page."""
+    [core] = [path for path in library if path.endswith(NUMPY_CORE)]
+    inputs = {path.lstrip("/"): data for path, data in library.items()} | {
+        core.lstrip("/"): b"",  # it is linked already, and `dlopen` would keep a copy
+        "numpy.wasm": library[core],
+        "paths.json": json.dumps(sorted(library)).encode(),
+        "link.mjs": LINK.read_bytes(),
+        "empty.zip": zipped({}),
+    }
+    files = in_pyodide("snapshot", inputs, runner="snapshot")
+    return Snapshot(files, set(json.loads(files.pop("modules"))))
+
+
+def without_data(module: bytes) -> bytes:
+    """A WebAssembly module less its initial memory, which the snapshot replaces."""
+    kept, start = [module[:8]], 8
+    while start < len(module):
+        size, body = _number_at(module, start + 1)
+        if module[start] not in DATA_SECTIONS:
+            kept.append(module[start : body + size])
+        start = body + size
+    return b"".join(kept)
+
+
+def _number_at(data: bytes, start: int) -> tuple[int, int]:
+    """An unsigned LEB128 number, and where it ends."""
+    end = next(at for at in range(start, len(data)) if data[at] < 0x80) + 1
+    return sum((byte & 0x7F) << 7 * place for place, byte in enumerate(data[start:end])), end
