@@ -43,9 +43,13 @@ TIME_CELL = """async (runs) => {
   const stop = cell.querySelector('[data-action="stop"]'), times = [];
   cell.scrollIntoView({behavior: "instant"});
   while (times.length < runs) {
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     const start = performance.now();
     cell.querySelector('[data-action="run"]').click();
-    do await new Promise((resolve) => setTimeout(resolve)); while (stop.ariaDisabled === "false");
+    await new Promise((resolve) => new MutationObserver((_, observer) => {
+      if (stop.ariaDisabled === "true") resolve(observer.disconnect());
+    }).observe(stop, {attributeFilter: ["aria-disabled"]}));
+    cell.offsetHeight;
     times.push(performance.now() - start);
   }
   return times;
@@ -97,7 +101,7 @@ def memory(page):
 
 
 def run_cells(page):
-    times = page.evaluate(TIME_CELL, 6)
+    times = page.evaluate(TIME_CELL, 12)
     row("A cell's first run, with its Python's start", times[0] / 1000)
     row("Its later runs", median(times[1:]) / 1000)
 
