@@ -2,6 +2,7 @@
 
 import { config } from "../config.js";
 import { loadAsset } from "../runtime/assets.js";
+import { inflate } from "../runtime/inflate.js";
 import { fromBase64 } from "../runtime/worker/base64.js";
 
 /** @typedef {import("./screen.js").Frame} Frame */
@@ -58,6 +59,5 @@ export function loadBaked(lab) {
 
 /** @param {string} packed */
 async function unpack(packed) {
-  const bytes = new Blob([fromBase64(packed)]).stream();
-  return new Baked(await new Response(bytes.pipeThrough(new DecompressionStream("deflate"))).json());
+  return new Baked(await inflate(fromBase64(packed)).json());
 }

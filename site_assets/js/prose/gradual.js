@@ -3,7 +3,9 @@
 // and they are released here a few at a time. In the end the page is as if none had been skipped.
 
 const SLICE_MILLISECONDS = 10;
-const LONGEST_WAIT = 2000; // ms for which Python's start has the cores to itself
+// Python's start and self-checks go first. While they fill the cores, asking the system for a font
+// can hold the page up for a fifth of a second.
+const LONGEST_WAIT = 5000; // ms
 
 /** @param {import("../runtime/python.js").Python} python */
 export function layOutGradually(python) {

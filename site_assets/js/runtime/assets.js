@@ -2,6 +2,7 @@
 // allows. In a single file each is an inert block instead.
 
 import { say } from "../words.js";
+import { inflate } from "./inflate.js";
 import { fromBase64 } from "./worker/base64.js";
 
 /** A file did not arrive whole. `kind` is the end of its key among the interface's words. */
@@ -54,7 +55,7 @@ export function distrust(kind, path) {
 /** @param {string} path */
 async function runScript(path) {
   const block = await findBlock(path);
-  const code = block && (await inflate(block.textContent ?? "", path));
+  const code = block && (await scriptIn(block.textContent ?? "", path));
   let broken = false;
   const notice = (/** @type {ErrorEvent} */ event) => {
     // On file:// an error has no file name.
@@ -74,10 +75,9 @@ async function runScript(path) {
 }
 
 /** A single file holds its scripts deflated. @param {string} base64 @param {string} path */
-async function inflate(base64, path) {
+async function scriptIn(base64, path) {
   try {
-    const bytes = new Blob([fromBase64(base64)]).stream();
-    return await new Response(bytes.pipeThrough(new DecompressionStream("deflate"))).text();
+    return await inflate(fromBase64(base64)).text();
   } catch {
     throw distrust("damaged", path);
   }

@@ -1,6 +1,7 @@
 // The runtime's packs, still encoded. All workers share them, so a restart downloads nothing.
 
 import { distrust, loadAsset } from "./assets.js";
+import { inflate } from "./inflate.js";
 import { fromBase85 } from "./worker/base85.js";
 
 /** @typedef {{path: string, size: number}} Part */
@@ -24,8 +25,7 @@ export function loadPack(pack, onPart) {
 
 /** @param {unknown[]} encoded A gzipped pack's parts. */
 export async function gunzip(encoded) {
-  const gzipped = new Response(fromBase85(encoded)).body;
-  return new Response(gzipped?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  return inflate(fromBase85(encoded), "gzip").arrayBuffer();
 }
 
 /** Drops a pack that did not decode, and returns the error for it. @param {Pack} pack */

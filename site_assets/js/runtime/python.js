@@ -51,9 +51,9 @@ export class Python extends EventTarget {
     this.#options = options;
   }
 
-  /** Whether it is starting, or someone is waiting for an answer. */
+  /** Whether it is starting, or has a request to answer. */
   get occupied() {
-    return this.status.phase === "loading" || [...this.#jobs].some((job) => !job.background);
+    return this.status.phase === "loading" || this.#jobs.size > 0;
   }
 
   /** Starts Python unless it runs. Resolves when it is ready or has failed; see `status`. */
