@@ -2,13 +2,15 @@
 
 import argparse
 
-from tests.benchmarks import authoring, descent, fit, page, startup
+from tests.benchmarks import authoring, commands, descent, fit, long_page, page, startup
 from tests.benchmarks.harness import HEAD
 
 PARTS = {
     "startup": startup.measure,
     "page": page.measure,
+    "long-page": long_page.measure,
     "authoring": authoring.measure,
+    "commands": commands.measure,
     "fit": fit.measure,
     "descent": descent.measure,
     "large-sweep": descent.measure_large_sweep,

@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
@@ -21,6 +22,11 @@ def row(measure, ours, baseline=None, unit="s"):
     if baseline:
         cells[2:] = amount(baseline, unit), f"{ours / baseline:.2g} ×"
     print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def report(measure, pairs):
+    """A row from turns of (ours, baseline)."""
+    row(measure, *map(median, zip(*pairs, strict=True)))
 
 
 def amount(value, unit):

@@ -43,7 +43,8 @@ json.dumps({"result": np.polyfit(x, np.sin(x), 3).tolist()})`));
 """
 CALL_AT_ONCE = """
 window.firstResult = new Promise((resolve, reject) => {
-  Object.defineProperty(window, "labpress", {set(labpress) {
+  Object.defineProperty(window, "labpress", {configurable: true, set(labpress) {
+    Object.defineProperty(window, "labpress", {value: labpress});
     labpress.run("LAB", {}).then((reply) => resolve({reply, at: performance.now()}), reject);
   }});
 });
