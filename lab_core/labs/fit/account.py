@@ -5,20 +5,14 @@ from lab_core.kit import exact
 from lab_core.labs.fit.source import read_table
 from lab_core.labs.fit.state import State
 from lab_core.labs.fit.tables.columns import MARK_NAMES
+from lab_core.labs.fit.tables.errors import listed_rows
 from lab_core.labs.fit.tables.names import spelling_advice
 from lab_core.labs.fit.tables.records import SEPARATORS
 from lab_core.labs.fit.tables.table import Pairs
 
-LISTED_ROWS = 6
-
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _listed(rows: list[int]) -> str:
-    more = ", …" if len(rows) > LISTED_ROWS else ""
-    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:LISTED_ROWS]))}{more}"
 
 
 def account(state: State, pairs: Pairs) -> str:
@@ -33,9 +27,9 @@ def account(state: State, pairs: Pairs) -> str:
         f"{count(len(pairs.x), 'row')} used"
     )
     if rows := pairs.incomplete:
-        text += f"; {len(rows):,} left out for an empty or NA cell ({_listed(rows)})"
+        text += f"; {len(rows):,} left out for an empty or NA cell ({listed_rows(rows)})"
     if rows := pairs.not_data:
-        text += f"; {len(rows):,} passed over as notes or totals ({_listed(rows)})"
+        text += f"; {len(rows):,} passed over as notes or totals ({listed_rows(rows)})"
     units = (f" “{n}” is in {u}." for n, u in zip(pairs.names, pairs.units, strict=True) if u)
     return f"{text}.{''.join(units)}{spelling_advice(layout.header)}"
 

@@ -21,6 +21,7 @@ class Body(NamedTuple):
     x_cells: list[str]
     y_cells: list[str]
     not_data: list[int]
+    mistyped: int | None  # the first row of the footer, if it may be data with a slip
 
 
 def read_body(lines: Sequence[str], layout: Layout, x: int, y: int) -> Body:
@@ -41,7 +42,11 @@ def read_body(lines: Sequence[str], layout: Layout, x: int, y: int) -> Body:
         raise TableError(
             f"The table has more than {MOST_ROWS:,} rows, from row {rows[MOST_ROWS]} on."
         )
-    return Body(rows[:end], x_cells[:end], y_cells[:end], not_data + rows[end:])
+    unsure = end < len(rows) and footer.may_be_mistyped(
+        lines, rows[end], rows[end - 1], (x_cells[end], y_cells[end]), layout
+    )
+    mistyped = rows[end] if unsure else None
+    return Body(rows[:end], x_cells[:end], y_cells[:end], not_data + rows[end:], mistyped)
 
 
 def _is_regular(layout: Layout, block: Block) -> bool:

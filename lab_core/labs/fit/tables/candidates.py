@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lab_core.labs.fit.tables.layout import Layout
-from lab_core.labs.fit.tables.records import cells_of
+from lab_core.labs.fit.tables.records import cells_of, follows_a_blank
 from lab_core.numerics.arrays import Array
 
 FEWEST_ROWS = 3  # to judge another row by
@@ -34,8 +34,7 @@ class Candidates:
         return cells_of(self.line(place), self.layout.separator)
 
     def follows_a_blank(self, place: int) -> bool:
-        above = self.lines[self.rows[place] - 2] if self.rows[place] > 1 else "-"
-        return not above.replace(self.layout.separator, "").strip()
+        return follows_a_blank(self.lines, self.rows[place], self.layout.separator)
 
 
 def keeps_step(values: Array) -> bool:

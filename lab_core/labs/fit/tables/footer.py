@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from lab_core.labs.fit.tables.cells import is_label, is_word, read_number
 from lab_core.labs.fit.tables.layout import Layout
-from lab_core.labs.fit.tables.records import cells_of
+from lab_core.labs.fit.tables.records import cells_of, follows_a_blank
 
 REACH = 12  # rows at the end that may be totals
 SUMMARY = re.compile(
@@ -31,6 +31,20 @@ def footer_length(lines: Sequence[str], pairs: Sequence[tuple[str, str]], layout
         elif all(numbers):
             break
     return length
+
+
+def may_be_mistyped(
+    lines: Sequence[str], row: int, row_above: int, pair: tuple[str, str], layout: Layout
+) -> bool:
+    """Whether the footer's first row may be data with a slip in it, as "six,14.2" may.
+
+    A known word, a colon, or a blank line in rows that have none between them shows that it is not.
+    """
+    heading = _heading(lines[row - 1], layout)
+    if SUMMARY.fullmatch(heading) or ALSO_A_NAME.fullmatch(heading) or heading.endswith((":", "=")):
+        return False
+    blank, blank_above = (follows_a_blank(lines, r, layout.separator) for r in (row, row_above))
+    return any(map(read_number, pair)) and (blank_above or not blank)
 
 
 def _heading(line: str, layout: Layout) -> str:

@@ -14,6 +14,7 @@ from lab_core.labs.fit.tables.candidates import (
     in_order,
     keeps_step,
 )
+from lab_core.numerics.arrays import Array
 
 FAR = 10  # times the range of the other rows
 YEARS = range(1900, 2100)
@@ -25,18 +26,19 @@ def first_row_looks_like_names(found: Candidates) -> bool:
     first, *others = (_number_cells(found, place) for place in range(min(len(found), NEARBY)))
     if not 2 <= len(set(first)) == len(first):  # names differ from one another
         return False
-    if keeps_step(found.points[0]):  # then only its spelling can tell against it
-        written_as_floats = any(cell.endswith(".0") for cells in others for cell in cells)
-        return not found.layout.header and _are_from_pandas(first) and written_as_floats
+    x = found.points[0]
     if found.layout.header:  # a second row of names
-        return _are_years(first, others) and _is_far(found)
+        return not keeps_step(x) and _are_years(first, others) and _is_far(found)
+    if _are_from_pandas(found.cells(0), others, x):
+        return True
+    if keeps_step(x):
+        return False
+    if _are_years(first, others) or _are_counted_off(first, others) or _alone_are_quoted(found):
+        return True
+    if 0 in found.points[:, 0]:  # a blank measurement or a starting point, which often stands out
+        return False
     return (
-        _are_years(first, others)
-        or _is_far(found)
-        or breaks_order(found.points[0])
-        or _are_counted_off(first, others)
-        or _alone_are_whole(first, others, found)
-        or _stands_apart(found)
+        _is_far(found) or breaks_order(x) or _alone_are_whole(first, others) or _stands_apart(found)
     )
 
 
@@ -49,8 +51,12 @@ def _whole_numbers(cells: list[str]) -> list[int]:
     return [*map(int, cells)] if all(c.isdecimal() and len(c) < 20 for c in cells) else []
 
 
-def _are_from_pandas(cells: list[str]) -> bool:
-    return _whole_numbers(cells) == [*range(len(cells))]
+def _are_from_pandas(first: list[str], others: list[list[str]], x: Array) -> bool:
+    """0,1 above floats. A curve may start there too, but then x rises, and 2 is not written 2.0."""
+    cells = [cell for row in others for cell in row if cell]
+    if _whole_numbers(first) != [*range(len(first))] or not all("." in cell for cell in cells):
+        return False
+    return any(cell.endswith(".0") for cell in cells) or not (x[1:] > x[:-1]).all()
 
 
 def _are_years(first: list[str], others: list[list[str]]) -> bool:
@@ -75,19 +81,18 @@ def _are_counted_off(first: list[str], others: list[list[str]]) -> bool:
     return counted(first) and not any(map(counted, others))
 
 
-def _alone_are_whole(first: list[str], others: list[list[str]], found: Candidates) -> bool:
-    """10,20 above 1.5,2.25. A spreadsheet writes the start of a curve like that too, at x = 0."""
+def _alone_are_whole(first: list[str], others: list[list[str]]) -> bool:
+    """10,20 above 1.5,2.25."""
     cells = [cell for row in others for cell in row if cell]
-    if not _whole_numbers(first) or not all("." in cell or "," in cell for cell in cells):
-        return False
-    x = found.points[0]
-    return _are_from_pandas(first) or not (x[0] == 0 and (x[1:] > x[:-1]).all())
+    return bool(_whole_numbers(first)) and all("." in cell or "," in cell for cell in cells)
+
+
+def _alone_are_quoted(found: Candidates) -> bool:
+    quoted = all(f'"{cell}"' in found.line(0) for cell in _number_cells(found, 0))
+    return quoted and not any('"' in found.line(place) for place in range(1, len(found))[:NEARBY])
 
 
 def _stands_apart(found: Candidates) -> bool:
-    """By quotation marks that no other row has, or by the one blank line in rows of no order."""
-    later = range(1, min(len(found), NEARBY))
-    quoted = all(f'"{cell}"' in found.line(0) for cell in _number_cells(found, 0))
-    if quoted and not any('"' in found.line(place) for place in later):
-        return True
+    """By the one blank line, in rows of no order."""
+    later = range(1, len(found))[:NEARBY]
     return [*filter(found.follows_a_blank, later)] == [1] and not in_order(found.points[0])

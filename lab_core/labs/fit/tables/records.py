@@ -75,6 +75,10 @@ def cells_of(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in next(reader)]
 
 
+def follows_a_blank(lines: Sequence[str], row: int, separator: str) -> bool:
+    return row > 1 and not lines[row - 2].replace(separator, "").strip()
+
+
 def _tidied(lines: Sequence[str], separator: str) -> Sequence[str]:
     return [line.replace("\t", " ").strip() for line in lines] if separator == " " else lines
 

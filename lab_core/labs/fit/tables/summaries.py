@@ -8,7 +8,6 @@ from lab_core.labs.fit.tables.candidates import (
     FEWEST_ROWS,
     NEARBY,
     Candidates,
-    breaks_order,
     in_order,
     keeps_step,
 )
@@ -48,8 +47,8 @@ def _unlabelled_starts(found: Candidates) -> Iterator[int]:
 def _labelled_starts(found: Candidates) -> Iterator[int]:
     """Among the last rows that each hold a word which their column has not had before.
 
-    Such a row stands out if the word is its column's first, and heads the row or goes with an x
-    out of order; if it follows the only blank line; or if its numbers are statistics.
+    Such a row stands out if its numbers are statistics, or if it is set apart and x does not carry
+    on in order. The word alone shows nothing: "Blank" names a sample, and "repeated" is a note.
     """
     first = max(len(found) - REACH - NEARBY, 0)
     cells = [*map(found.cells, range(first, len(found)))]
@@ -58,14 +57,20 @@ def _labelled_starts(found: Candidates) -> Iterator[int]:
         if not (words := _new_words(row, above)):
             return
         x = found.points[0, start::-1]  # from this row upward
-        apart = [*filter(found.follows_a_blank, range(first + 1, start + 1))] == [start]
-        only_word = not any(map(is_word, _column(above, words[0])))
-        if (
-            (only_word and (words[0] < min(found.columns) or breaks_order(x)))
-            or (apart and not in_order(x))
-            or (not keeps_step(x) and _are_statistics(found.points, start))
+        if (not in_order(x) and _is_set_apart(found, start, words[0], above)) or (
+            not keeps_step(x) and _are_statistics(found.points, start)
         ):
             yield start
+
+
+def _is_set_apart(found: Candidates, place: int, column: int, above: list[list[str]]) -> bool:
+    """Its column's first word heads the row, in the margin or below the only blank line."""
+    earlier, header = _column(above, column), found.layout.header
+    if column > min(found.columns) or any(map(is_word, earlier)):
+        return False
+    in_the_margin = not any(earlier) and not (header and header.cells[column])
+    nearby = range(place - len(above) + 1, place + 1)
+    return in_the_margin or [*filter(found.follows_a_blank, nearby)] == [place]
 
 
 def _column(rows: list[list[str]], index: int) -> list[str]:

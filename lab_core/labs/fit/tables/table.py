@@ -9,7 +9,7 @@ from lab_core.labs.fit.tables.candidates import Candidates
 from lab_core.labs.fit.tables.cells import Mark
 from lab_core.labs.fit.tables.columns import Column, shown_mark
 from lab_core.labs.fit.tables.doubts import NAMES, doubtful_rows
-from lab_core.labs.fit.tables.errors import TableError, excerpt
+from lab_core.labs.fit.tables.errors import TableError, excerpt, listed_rows
 from lab_core.labs.fit.tables.layout import find_layout
 from lab_core.labs.fit.tables.names import distinct_names, search_key, spelling_advice
 from lab_core.labs.fit.tables.records import split_lines
@@ -76,7 +76,12 @@ class Table:
         )
 
     def pairs(self, x: int, y: int, mark: Mark | None = None, doubtful: str = "ask") -> Pairs:
-        rows, x_cells, y_cells, not_data = read_body(self.lines, self.layout, x, y)
+        rows, x_cells, y_cells, not_data, mistyped = read_body(self.lines, self.layout, x, y)
+        if mistyped and doubtful != "skip":
+            raise TableError(
+                f"Row {mistyped} reads {excerpt(self.lines[mistyped - 1])}, with a word for a "
+                "number. Correct it, or if it is a note, set “Doubtful rows” (doubtful) to skip."
+            )
         columns = Column(self.names[x], rows, x_cells), Column(self.names[y], rows, y_cells)
         elsewhere = None if mark else self._shown_mark() or shown_mark([*x_cells, *y_cells])
         x_mark, y_mark = (mark or c.decimal_mark(self.layout.separator, elsewhere) for c in columns)
@@ -92,7 +97,7 @@ class Table:
             doubts = doubtful_rows(Candidates(points, (x, y), used, self.lines, self.layout))
             places = sorted(doubts)
             if places and doubtful == "ask":
-                raise self._doubt(used[places[0]], doubts[places[0]])
+                raise self._doubt([used[place] for place in places], doubts[places[0]])
             not_data = sorted(not_data + [used[place] for place in places])
             whole[np.flatnonzero(whole)[places]] = False
         return Pairs(
@@ -106,14 +111,17 @@ class Table:
             not_data=not_data,
         )
 
-    def _doubt(self, row: int, likeness: str) -> TableError:
-        or_header = f" To name the columns by it, set “Header row” (header_row) to {row}."
-        return TableError(
+    def _doubt(self, rows: list[int], likeness: str) -> TableError:
+        row, *others = rows
+        message = (
             f"Row {row} reads {excerpt(self.lines[row - 1])}, which looks like {likeness}. "
             "Set “Doubtful rows” (doubtful) to skip it or to keep it as data."
-            + or_header
-            * (likeness == NAMES)
         )
+        if others:
+            message += f" The same choice holds for {listed_rows(others)}."
+        if likeness == NAMES:
+            message += f" To name the columns by it, set “Header row” (header_row) to {row}."
+        return TableError(message)
 
     def _shown_mark(self) -> Mark | None:
         numeric, sample = self.layout.numeric, self.layout.sample

@@ -39,9 +39,8 @@ def read(text, doubtful="ask"):
         (f"n,x,y\n{NAMED}Razem,15,28.3", [7]),
         (f"n,x,y\n{NAMED}Écart-type,1.58,2.83", [7]),
         (f"n,x,y\n{NAMED}Varianz,2.5,7.99\nFehler,0.707,1.26\nGüte,0.9,0.1", [7, 8, 9]),
-        (f"n,x,y\n{NAMED}\nFit,1.7,0.2", [8]),
-        (f"n,x,y\n{NUMBERED}Fit,1.7,0.2\n件数,5,5", [7, 8]),
-        (f"x,y\n{ROWS}1.7,0.2,slope and intercept", [7]),
+        (f"n,x,y\n{NUMBERED}\nFit,1.7,0.2\n件数,5,5", [8, 9]),
+        (",x,y\n" + NAMED.replace("a", "") + "Fit,1.7,0.2", [7]),
     ],
 )
 def test_the_reader_is_asked_and_obeyed(text, rows):
@@ -61,6 +60,13 @@ def test_the_reader_is_asked_and_obeyed(text, rows):
         "-2,-8\n-1,-1\n1,1\n2,8\n0,0",
         "0,1\n0.1,1.105\n0.2,1.221\n0.3,1.35",
         "0,20\n0.13,21.5\n0.2,22.4\n0.45,23.1",
+        "0,1\n1,2.7\n2,7.4\n3,20.0\n4,54.6",
+        "0,1\n0.13,1.14\n0.2,1.22\n0.45,1.57\n0.9,2.46",
+        "Blank,0,1\nA,2.0,3.5\nB,0.5,1.6\nC,1.5,2.9",
+        "0,0.02\n80,0.81\n40,0.43\n20,0.2\n10,0.12\n5,0.07",
+        "0.02,0\n0.81,80\n0.43,40\n0.2,20\n0.12,10\n0.07,5",
+        "0,0.02\n\n40,0.43\n80,0.81\n5,0.07\n20,0.2",
+        "0,20\n0.45,23.1\n0.13,21.5\n0.2,22.4",
         "1990,2005\n1991,2300\n1992,2450\n1993,2700",
         "1,2,3\n2,4,6\n4,8,12\n5,10,15",
         "Ann,1.52,2.31\nBo,4.17,0.62\nCy,2.25,7.18\nDi,3.35,1.94\nEd,0.71,5.57",
@@ -71,6 +77,53 @@ def test_the_reader_is_asked_and_obeyed(text, rows):
 )
 def test_ordinary_rows_raise_no_doubt(text):
     assert len(read(text).x) == len(text.split())
+
+
+@pytest.mark.parametrize("place", range(1, 9))
+def test_a_blank_line_among_named_rows_costs_none(place):
+    names = ["oak", "ash", "elm", "fir", "yew", "box", "lime", "pine", "birch"]
+    lines = [f"{name},{i * 4 % 9 + 1},{i * i}.5" for i, name in enumerate(names)]
+    text = "\n".join(["tree,x,y", *lines[:place], "", *lines[place:]])
+    assert read(text).y.tolist() == [i * i + 0.5 for i in range(9)]
+
+
+@pytest.mark.parametrize("x", [0, 2.5, 6, 40])
+@pytest.mark.parametrize(
+    "table",
+    [
+        f"n,x,y\n{NUMBERED}Blank,{{}},0.02",
+        "day,x,y\n" + NUMBERED.replace("s", "2024-03-1") + "today,{},0.02",
+        "n,x,y\n" + NUMBERED.replace("s", "") + "Blank,{},0.02",
+        "x,y,note\n" + ROWS.replace("\n", ",\n") + "{},0.02,repeated",
+        "note,x,y\n" + NAMED.replace("a", "") + "repeated,{},0.02",
+        f"x,y\n{ROWS}\n{{}},0.02,repeated",
+    ],
+)
+def test_a_word_in_the_last_row_does_not_make_it_a_summary(table, x):
+    pairs = read(table.format(x))
+    assert (pairs.x[-1], pairs.y.tolist()) == (x, [*Y, 0.02])
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (f"x,y\n{ROWS}six,14.2", [7]),
+        (f"y,x\n{ROWS}six,14.2".replace(",", " "), [7]),
+        (f"x,y\n{ROWS}six,14.2\nseven,16\n\nTotal,58.45", [7, 8, 10]),
+        (f"x,y\n{ROWS}six,14.2".replace("\n", "\n\n"), [13]),
+    ],
+)
+def test_a_word_for_a_number_in_the_last_row_is_passed_over_only_on_request(text, rows):
+    for doubtful in ("ask", "keep"):
+        with pytest.raises(TableError, match=f"Row {rows[0]} reads “six.*Correct it.*Doubtful"):
+            read(text, doubtful)
+    skipped = read(text, "skip")
+    assert (len(skipped.y), skipped.not_data) == (len(Y), rows)
+
+
+def test_the_question_names_every_row_that_it_settles():
+    with pytest.raises(TableError, match=r"Row 7 reads .*holds for rows 8, 9\."):
+        read(f"x,y\n{ROWS}15,28.25\n3,5.65\n1.6,2.8")
 
 
 @pytest.mark.parametrize(
