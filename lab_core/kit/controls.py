@@ -36,7 +36,7 @@ def _showing(field: Field, state: Any) -> tuple[Any, Offered]:
         case Number() if field.stops:
             return value, tuple(field.stops(state))
         case Text() if field.options:
-            return value, tuple(field.options(state).items())
+            return value, tuple(dict(field.options(state)).items())
     return value, None
 
 

@@ -21,7 +21,7 @@ REDRAW_SECONDS = 0.15  # between drawings of a partial result, which take time f
 
 def run(request: Message) -> Work:
     lab, state = lab_and_state(request)
-    result = yield from quietly(lab.compute(state))
+    result = yield from result_of(lab.compute(state))
     return {"result": result}
 
 
@@ -45,7 +45,7 @@ def show(request: Message) -> Work:
 
 def download(request: Message) -> Work:
     lab, state = lab_and_state(request)
-    result = yield from quietly(lab.compute(state))
+    result = yield from result_of(lab.compute(state))
     shown = panels_of(lab, state, result)
     files = {name: make for panel in shown for name, make in panel.files().items()}
     return {"text": files[request["name"]]()}
@@ -71,7 +71,7 @@ def _draw[S](lab: Lab[S], state: S, result: object) -> Message:
     }
 
 
-def quietly(outcome: object) -> Generator[None, None, object]:
+def result_of(outcome: object) -> Generator[None, None, object]:
     """The result of a `compute`, with a chance to give way at each of its steps."""
     steps = Steps(outcome)
     for _ in steps:

@@ -1,18 +1,17 @@
 """What a lab is: a state, a pure compute, a pure view, and actions from state to state."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, field, is_dataclass
+from dataclasses import KW_ONLY, dataclass, field, is_dataclass
 from functools import cached_property
 from typing import Any
 
 from lab_core.kit.panels import Panel
-from lab_core.kit.record import record
 from lab_core.kit.schema import Schema
 
 type Settings = Mapping[str, object]
 
 
-@record
+@dataclass(frozen=True)
 class Progress:
     """What a slow `compute` yields: the share that is done, and perhaps a result to show so far."""
 
@@ -20,7 +19,7 @@ class Progress:
     result: Any = None
 
 
-@record
+@dataclass(frozen=True)
 class Action[S]:
     """`apply(state, *texts)` gives the next state. With a label, the action gets a button."""
 
@@ -33,7 +32,7 @@ class Action[S]:
         return self.apply.__name__
 
 
-@record
+@dataclass(frozen=True)
 class Lab[S]:
     _: KW_ONLY
     title: str
@@ -63,7 +62,8 @@ class Lab[S]:
 
     def run(self, **values: object) -> Any:
         """The finished result for a state, as `compute` gave it."""
-        return finish(self.compute(self.schema.make(values)))
+        outcome = self.compute(self.schema.make(values))
+        return finish(outcome) if isinstance(outcome, Generator) else outcome
 
 
 class Steps:
@@ -77,9 +77,11 @@ class Steps:
             self.result = yield from self.result
 
 
-def finish[T](work: Generator[Any, None, T]) -> T:
+def finish[T](work: Generator[object, None, T]) -> T:
     """Run a generator to its end, and give what it returns."""
-    steps = Steps(work)
-    for _ in steps:
-        pass
-    return steps.result  # type: ignore[no-any-return]
+    while True:
+        try:
+            next(work)
+        except StopIteration as stop:
+            result: T = stop.value
+            return result

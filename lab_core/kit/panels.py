@@ -1,14 +1,13 @@
 """What a view is made of, besides plots: notes, key numbers, tables and downloads."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
 from typing import Literal
 
 from lab_core.kit.fields import plain
 from lab_core.kit.markup import button, escape, event, options, tag
 from lab_core.kit.numbers import rounded
-from lab_core.kit.record import record
 
 type Files = Mapping[str, Callable[[], str]]
 
@@ -28,7 +27,7 @@ class Panel:
         return {}
 
 
-@record
+@dataclass(frozen=True)
 class Note(Panel):
     text: str
     tone: Literal["plain", "good", "warning"] = "plain"
@@ -40,7 +39,7 @@ class Note(Panel):
         return "" if self.tone == "plain" else self.text
 
 
-@record
+@dataclass(frozen=True)
 class Readout(Panel):
     """The few numbers that matter most, by label."""
 
@@ -58,7 +57,7 @@ class Readout(Panel):
         return " ".join(f"{label}: {_text(value)}." for label, value in self.values.items())
 
 
-@record
+@dataclass(frozen=True)
 class Menu:
     """A table cell that calls `action(state, *arguments, chosen)`."""
 
@@ -81,7 +80,7 @@ def _menu(
     return tag("select", menu, aria_label=label, data_event=event("do", *call))
 
 
-@record
+@dataclass(frozen=True)
 class Table(Panel):
     """Each row's first cell heads it. Floats are rounded, and None reads "undefined"."""
 
@@ -105,7 +104,7 @@ class Table(Panel):
         return tag("details", summary + scroller + note, class_="lab-table", open=not self.folded)
 
 
-@record
+@dataclass(frozen=True)
 class Download(Panel):
     """A button that saves a file. `make` runs only when the reader asks."""
 

@@ -7,14 +7,14 @@ from lab_core.kit.canonical import canonical
 from lab_core.kit.catalog import find_lab
 from lab_core.kit.cells.checks import Record, first_failure
 from lab_core.kit.fields import Choice, Field, Toggle
-from lab_core.kit.frames import Message, Work, lab_and_state, quietly
+from lab_core.kit.frames import Message, Work, lab_and_state, result_of
 from lab_core.kit.words import say
 
 
 def task(request: Message) -> Work:
     """Whether a lab's state, given as a link or as values, passes the tests."""
     lab, state = lab_and_state(request | {"lab": request["subject"]})
-    result = yield from quietly(lab.compute(state))
+    result = yield from result_of(lab.compute(state))
     names = {"state": state, "result": _record(result), "run": _run}
     failure = first_failure(request["tests"], names)
     if request.get("compare"):

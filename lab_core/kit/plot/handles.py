@@ -1,7 +1,7 @@
 """Marks that the reader can operate, by pointer and by keyboard."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
 
 from lab_core.kit.fields import write_number
@@ -10,7 +10,6 @@ from lab_core.kit.numbers import exact
 from lab_core.kit.plot.canvas import Canvas, Colour, percent
 from lab_core.kit.plot.marks import Mark, Scatter
 from lab_core.kit.plot.scales import Values, floats
-from lab_core.kit.record import record
 from lab_core.kit.words import say
 from lab_core.numerics.arrays import Array
 
@@ -18,19 +17,22 @@ from lab_core.numerics.arrays import Array
 def _handles(canvas: Canvas, x: Values, y: Values, attributes: Iterable[str]) -> None:
     across = canvas.x.place(x).clip(0, 1).tolist()
     down = (1 - canvas.y.place(y)).clip(0, 1).tolist()
-    canvas.overlays += [
+    canvas.overlays += [  # `without_handles` knows a handle by its first two attributes
         f'<button type="button" style="left:{percent(left)};top:{percent(top)}" {own}></button>'
         for left, top, own in zip(across, down, attributes, strict=True)
     ]
 
 
-@lru_cache(maxsize=256)  # an edit moves the buttons, and seldom changes them
-def _roving(label: str, action: str, key: str, first: bool) -> str:
+def _roving(label: str, action: str, key: object, first: bool) -> str:
     sends, stop = escape(event("do", action, key)), 0 if first else -1
     return f'title="{escape(label)}" data-event="{sends}" data-roving tabindex="{stop}"'
 
 
-@record
+# An edit moves the buttons, and seldom changes them. Only a text is sure to suit a cache.
+_roving_by_text = lru_cache(maxsize=256)(_roving)
+
+
+@dataclass(frozen=True)
 class Buttons(Mark):
     """An unseen button on each point, which calls `action(state, key)`.
 
@@ -45,14 +47,15 @@ class Buttons(Mark):
     action: Callable[..., object]
 
     def draw(self, canvas: Canvas) -> None:
+        name = self.action.__name__
         attributes = [
-            _roving(label, self.action.__name__, key, first=index == 0)
+            (_roving_by_text if isinstance(key, str) else _roving)(label, name, key, index == 0)
             for index, (key, label) in enumerate(zip(self.keys, self.labels, strict=True))
         ]
         _handles(canvas, self.x, self.y, attributes)
 
 
-@record
+@dataclass(frozen=True)
 class Draggable(Mark):
     """The points of a `points` field: Draggable("knots", state.knots)."""
 
@@ -80,7 +83,7 @@ class Draggable(Mark):
         _handles(canvas, x, y, attributes)
 
 
-@record
+@dataclass(frozen=True)
 class Pick(Mark):
     """A click on the plot sets a field to the nearest of these x values.
 
@@ -95,7 +98,7 @@ class Pick(Mark):
         picker = tag(
             "div",
             "",
-            data_pick=event("set", self.field),
+            data_pick=event("set", self.field),  # first, for `without_handles`
             data_places=" ".join(f"{share:.3f}".removeprefix("0") for share in shares),
             data_stops=" ".join(write_number(float(value)) for value in self.values),
         )

@@ -1,6 +1,7 @@
 """What a plot can draw. A mark has data, a look, and one method that draws it."""
 
-from dataclasses import KW_ONLY, replace
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
 from itertools import chain, cycle
 from typing import Literal
 
@@ -10,7 +11,6 @@ from lab_core.kit.plot import paths
 from lab_core.kit.plot.canvas import SWATCH, Canvas, Colour, Shape, fill, markers, stroke
 from lab_core.kit.plot.labels import Label
 from lab_core.kit.plot.scales import Values, floats
-from lab_core.kit.record import record
 from lab_core.numerics.arrays import Array
 
 type Dash = Literal["solid", "dashed", "dotted"]
@@ -36,7 +36,7 @@ class Mark:
         return []
 
 
-@record
+@dataclass(frozen=True)
 class Series(Mark):
     x: Values
     y: Values
@@ -46,6 +46,10 @@ class Series(Mark):
     opacity: float = 1
 
     def __post_init__(self) -> None:
+        _ = self._arrays  # so that a fault is reported at the lab's own line
+
+    @cached_property  # a list is slow to convert
+    def _arrays(self) -> tuple[Array, Array]:
         x, y = np.asarray(self.x), np.asarray(self.y)
         if x.ndim != 1 or y.shape[-1:] != x.shape:
             shapes = f"x of shape {x.shape} but y of shape {y.shape}"
@@ -55,17 +59,19 @@ class Series(Mark):
             raise TypeError("complex numbers cannot be drawn; take abs(z), z.real or z.imag")
         if "U" in kinds:
             raise TypeError('marks take numbers; name them with Axis(ticks={0: "a", 1: "b"})')
-        vars(self).update(x=floats(x), y=floats(y))  # once, since a list is slow to convert
+        return floats(x), floats(y)
 
     def extent(self) -> tuple[list[Array], list[Array]]:
-        return [floats(self.x)], [floats(self.y)]
+        x, y = self._arrays
+        return [x], [y]
 
     def data(self) -> list[Array]:
-        x, y = floats(self.x), floats(self.y)
+        x, y = self._arrays
         return [x, y] if y.ndim == 1 else [np.tile(x, len(y)), y.ravel()]
 
     def _placed(self, canvas: Canvas) -> tuple[Array, Array]:
-        return canvas.x.place(self.x), canvas.y.place(self.y)
+        x, y = self._arrays
+        return canvas.x.place(x), canvas.y.place(y)
 
     def _faded(self) -> str:
         return "" if self.opacity == 1 else f' opacity="{self.opacity:g}"'
@@ -89,7 +95,7 @@ def coloured(marks: list[Mark]) -> list[Mark]:
     ]
 
 
-@record
+@dataclass(frozen=True)
 class Line(Series):
     """A curve, labelled where it runs. A two-dimensional y draws one curve for each row."""
 
@@ -128,7 +134,7 @@ class Line(Series):
         canvas.labels.append(Label(*spot, self.label, self.colour, lean, lift))
 
 
-@record
+@dataclass(frozen=True)
 class Scatter(Series):
     _: KW_ONLY
     shape: Shape = "circle"
@@ -144,7 +150,7 @@ class Scatter(Series):
             canvas.legend.append((markers("M6 6h.1", self.colour, self.shape, 9), self.label))
 
 
-@record
+@dataclass(frozen=True)
 class Based(Series):
     """A series drawn from a base, which is one value or one for each point."""
 
@@ -152,7 +158,8 @@ class Based(Series):
     base: Values = 0
 
     def extent(self) -> tuple[list[Array], list[Array]]:
-        return [floats(self.x)], [floats(self.y), floats(self.base)]
+        x, y = self._arrays
+        return [x], [y, floats(self.base)]
 
     def _spans(self, canvas: Canvas) -> tuple[Array, Array, Array]:
         across, up = self._placed(canvas)
@@ -164,7 +171,7 @@ class Based(Series):
             canvas.legend.append((fill(SWATCH, self.colour, opacity), self.label))
 
 
-@record
+@dataclass(frozen=True)
 class Stem(Based):
     _: KW_ONLY
     width: float = 1.5
@@ -180,7 +187,7 @@ class Stem(Based):
             canvas.legend.append((stroke("M6 0v12", self.colour, self.width), self.label))
 
 
-@record
+@dataclass(frozen=True)
 class Bar(Based):
     _: KW_ONLY
     width: float = 0.8  # in the units of x
@@ -189,7 +196,8 @@ class Bar(Based):
         return self._edges(), super().extent()[1]
 
     def _edges(self) -> list[Array]:
-        return [floats(self.x) - self.width / 2, floats(self.x) + self.width / 2]
+        x, _ = self._arrays
+        return [x - self.width / 2, x + self.width / 2]
 
     def draw(self, canvas: Canvas) -> None:
         _, base, up = self._spans(canvas)
@@ -197,7 +205,7 @@ class Bar(Based):
         self._filled(canvas, paths.boxes(left, right, base, up), 0.85 * self.opacity)
 
 
-@record
+@dataclass(frozen=True)
 class Area(Based):
     _: KW_ONLY
     opacity: float = 0.22
@@ -210,7 +218,7 @@ class Area(Based):
         self._filled(canvas, there + back, self.opacity)
 
 
-@record
+@dataclass(frozen=True)
 class Rule(Mark):
     """A line across the whole plot, at an x or at a y."""
 

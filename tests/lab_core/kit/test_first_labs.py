@@ -23,6 +23,7 @@ from lab_core.kit import (
     integer,
     number,
     points,
+    text,
 )
 from lab_core.kit.controls import draw_controls
 from tests.asking import ask
@@ -67,7 +68,7 @@ def test_labelled_series_differ_in_colour():
 
 def test_a_heat_map_shades_around_its_centre():
     html = Plot([HeatMap([[290, 300]], centre=295)]).html()
-    assert all(text in html for text in ('class="orange"', 'class="blue"', "292.5"))
+    assert all(part in html for part in ('class="orange"', 'class="blue"', "292.5"))
 
 
 def test_a_sliders_stops_may_be_an_array():
@@ -76,6 +77,36 @@ def test_a_sliders_stops_may_be_an_array():
         rate: float = number(1, 0, 2, stops=lambda state: np.linspace(0, 2, 5))
 
     assert 'data-stops="0 0.5 1 1.5 2"' in draw_controls(make(state=Stopped), Stopped())
+
+
+def test_a_menus_options_may_be_pairs():
+    @dataclass(frozen=True)
+    class Paired:
+        tree: str = text("a", options=lambda state: [("a", "Ash"), ["b", "Box"]])
+
+    assert '<option value="b">Box</option>' in draw_controls(make(state=Paired), Paired())
+
+
+@pytest.mark.parametrize(("key", "sent"), [([0, 1], "[0,1]"), (1, "1"), (True, "true")])
+def test_a_buttons_key_may_be_any_json_value(key, sent):
+    html = Plot([Buttons([0], [0], keys=[key], labels=["cell"], action=make)]).html()
+    assert f'make&quot;,{sent}]"' in html
+
+
+def test_a_mark_can_be_extended_by_a_frozen_dataclass():
+    @dataclass(frozen=True)
+    class Thick(Line):
+        width: float = 7
+
+    assert Plot([Thick(X, X)]).html() == Plot([Line(X, X, width=7)]).html()
+    assert Thick(X, X) == Thick([1, 2], [1, 2])
+
+
+def test_views_compare_by_value():
+    def view(y):
+        return [Plot([Line((1, 2), y, "a")], x=Axis("t", (0, 3))), Readout({"a": 1})]
+
+    assert view((3, 4)) == view((3, 4)) != view((3, 5))
 
 
 def test_a_replay_step_that_does_not_suit_a_state_leaves_that_state_usable():
