@@ -116,7 +116,8 @@ class Line(Series):
         if self.label and rows.size:
             if self.shape:
                 canvas.obstacles.append((across, up))
-            self._place_label(canvas, across, up)
+            edge = np.fmin if self.label_below else np.fmax  # of a bundle of curves
+            self._place_label(canvas, across, up if rows.ndim == 1 else edge.reduce(rows))
 
     def _place_label(self, canvas: Canvas, across: Array, up: Array) -> None:
         visible = paths.inside(across, up)
@@ -131,7 +132,7 @@ class Line(Series):
         lift = -1 if self.label_below else 1
         lean = 0 if abs(rise) < 0.03 else -lift if rise > 0 else lift
         spot = float(up[at]), float(across[at])
-        canvas.labels.append(Label(*spot, self.label, self.colour, lean, lift))
+        canvas.labels.append(Label(*spot, self.label, self.colour, lean, lift, (across, up)))
 
 
 @dataclass(frozen=True)

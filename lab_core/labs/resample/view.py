@@ -72,11 +72,10 @@ def _wins(state: State, result: Result) -> str:
 def fits_plot(state: State, result: Result) -> Plot:
     reach = ceil(2 + 2 * state.noise)
     mean = f"mean of {state.draws:,}"
+    first = f"first {len(result.fits)}"
     return Plot(
         [
-            Line(
-                GRID, result.fits, f"first {len(result.fits)}", width=1, opacity=0.3, label_at=0.6
-            ),
+            Line(GRID, result.fits, first, width=1, opacity=0.3, label_at=0.6, label_below=True),
             Line(GRID, result.mean_fit, mean, colour="ink", width=2.5, label_at=-0.4),
             Line(GRID, SIGNAL, "signal", colour="red", dash="dashed", label_at=0, label_below=True),
         ],

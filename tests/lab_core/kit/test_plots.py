@@ -130,6 +130,28 @@ def test_a_label_steps_clear_of_points_and_of_other_labels():
     assert heights(Scatter([0.89], [0.61])) == ["39"]  # it reaches the text only on a phone
 
 
+@pytest.mark.parametrize(("below", "height"), [(False, "40"), (True, "60")])
+def test_a_label_in_a_dip_is_not_crossed_by_its_own_curve(below, height):
+    x = np.arange(101) / 100
+    y = 0.5 + np.minimum(2 * abs(x - 0.5), 0.1) * (-1 if below else 1)
+    dip = Line(x, y, "a long label", label_at=0.5, label_below=below)
+    svg = Plot([dip], x=Axis("", (0, 1)), y=Axis("", (0, 1))).svg()
+    assert re.findall(r'y="([\d.]+)%"[^>]*>a long label<', svg) == [height]
+
+
+def test_a_bundles_label_stands_above_all_its_curves():
+    bundle = Line([0, 1], [[0.6, 0.6], [None, None], [0.2, 0.2]], "bundle")
+    svg = Plot([bundle], x=Axis("", (0, 1)), y=Axis("", (0, 1))).svg()
+    assert re.findall(r'y="([\d.]+)%"[^>]*>bundle<', svg) == ["40"]
+
+
+def test_a_label_is_centred_rather_than_climb_its_curve():
+    x = np.arange(101) / 100
+    step = x, np.where(x < 0.3, 0.0, 0.2)
+    [label] = arrange([Label(0, 0.1, "ten places", "blue", 1, 1, step)], [])
+    assert (label.up, label.extent()) == (0, pytest.approx((0, 0.26), abs=1e-6))
+
+
 def test_a_label_with_no_room_above_its_curve_goes_below():
     column = np.full(20, 0.5), np.linspace(0.5, 1, 20)
     [label] = arrange([Label(0.5, 0.5, "curve", "blue", lean=0, lift=1)], [column])
