@@ -24,7 +24,7 @@ UNUSED = re.compile(
     r"|^(xmlrpc/|wsgiref/|(http/server|ftplib|imaplib|poplib|smtplib|mailbox)\.py$)"
     r"|^_pyrepl/(?!(__init__|pager|trace|types|utils)\.py)"  # pdb and pydoc use these
 )
-DEFERRED = "numpy.linalg._umath_linalg"  # the snapshot has a stand-in: see labpress_page.py
+LAPACK = "numpy.linalg._umath_linalg"  # the snapshot has a stand-in: see labpress_page.py
 LIBRARY_PACKS = ("python", "python-common", "numpy-rest", "python-rest")
 
 
@@ -59,7 +59,7 @@ def _make_packs() -> PackSet:
         snapshot = take_snapshot({places[path]: data for path, data in library.items()})
         memory = {"snapshot": archive(snapshot.files)}
         compressed_memory = pool.submit(compress, memory)
-        groups = _divide(library, places, snapshot.modules - {DEFERRED})
+        groups = _divide(library, places, snapshot.modules - {LAPACK})
         files = {name: archive(group) for name, group in groups.items()}
         frames = compress(files) | compressed_code.result() | compressed_memory.result()
 
@@ -87,7 +87,7 @@ def _divide(library: Files, places: dict[str, str], imported: set[str]) -> dict[
         module = module_name(path)
         if module in frozen or module in imported:
             continue
-        if module in first and module != DEFERRED:
+        if module in first and module != LAPACK:
             group = "python"
         elif path.startswith("numpy/"):
             group = "numpy-rest"

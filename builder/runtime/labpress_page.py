@@ -18,10 +18,10 @@ import labpress_worker as worker  # type: ignore[import-not-found]
 from pyodide.ffi import JsException, can_run_sync, run_sync  # type: ignore[import-not-found]
 
 TURN_SECONDS = 0.004  # how long a request keeps its turn while it has nothing to show
-DEFERRED = "numpy.linalg._umath_linalg"
+LAPACK = "numpy.linalg._umath_linalg"  # inside/snapshot.py leaves a stand-in for it
 
 send = worker.send
-lapack = sys.modules[DEFERRED]
+lapack = sys.modules[LAPACK]
 
 LATER_MODULES = Path(json.__path__[0]).with_name("later-modules.json")
 pack_of: dict[str, str] = json.loads(LATER_MODULES.read_bytes()) | json.loads(worker.packageModules)
@@ -59,9 +59,9 @@ def load_lapack(attribute: str) -> object:
     """`import numpy` got an empty module for LAPACK, a megabyte that only `numpy.linalg` calls."""
     if attribute.startswith("__"):  # as when `inspect` looks through all modules
         raise AttributeError(attribute)
-    require(pack_of[DEFERRED])
-    sys.modules.pop(DEFERRED, None)
-    vars(lapack).update(vars(import_module(DEFERRED)))
+    require(pack_of[LAPACK])
+    sys.modules.pop(LAPACK, None)
+    vars(lapack).update(vars(import_module(LAPACK)))
     del vars(lapack)["__getattr__"]
     return getattr(lapack, attribute)
 

@@ -7,6 +7,7 @@ from builder.runtime.pyodide import Files, in_pyodide, zipped
 from builder.toolchain import SITE_ASSETS
 
 LINK = SITE_ASSETS / "js/runtime/worker/link.js"
+# link.js names it too, since the page links it before there is any Python to ask.
 NUMPY_CORE = "numpy/_core/_multiarray_umath.cpython-314-wasm32-emscripten.so"
 DATA_SECTIONS = (11, 12)
 

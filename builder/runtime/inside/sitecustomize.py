@@ -1,12 +1,47 @@
 """Runs before Pyodide's own Python does, and keeps what is never used out of the snapshot."""
 
 import sys
+from importlib.machinery import ModuleSpec, SourcelessFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
 
+class KeptLoader(SourcelessFileLoader):
+    """Gives the module as it is, since there is no file to run again."""
+
+    def __init__(self, module: ModuleType) -> None:
+        super().__init__(module.__name__, str(module.__file__))
+        self.module = module
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return self.module
+
+    def exec_module(self, module: ModuleType) -> None:
+        pass
+
+
+class KeptModules:
+    """Finds what is imported by now, whose files the page does not get.
+
+    Otherwise a reload would fail, or take a package's folder for a namespace package.
+    """
+
+    def __init__(self) -> None:
+        self.modules = {
+            name: module
+            for name, module in sys.modules.items()
+            if (spec := module.__spec__) and spec.has_location and spec.name == name
+        }
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if not (module := self.modules.get(name)):
+            return None
+        return spec_from_file_location(name, loader=KeptLoader(module))
+
+
 def stand_in(name: str, **attributes: object) -> None:
-    sys.modules[name] = ModuleType(name)
+    sys.modules[name] = module_from_spec(ModuleSpec(name, None))
     vars(sys.modules[name]).update(attributes)
 
 
@@ -15,6 +50,7 @@ def nothing() -> None:
 
 
 def forget_event_loop() -> None:
+    """Once Pyodide has started, the stand-ins below must go, or they would hide the real ones."""
     del sys.modules["asyncio"], sys.modules["pyodide.webloop"]
 
 
@@ -36,4 +72,5 @@ stand_in(
     get_event_loop=lambda: sys.modules["asyncio"].get_event_loop(),
     ensure_future=lambda awaitable: sys.modules["asyncio"].ensure_future(awaitable),
 )
+# Pyodide would make the loop as it starts. labpress_page.py does, in a worker that needs one.
 stand_in("pyodide.webloop", _initialize_event_loop=nothing)

@@ -17,6 +17,7 @@ for name in WARM.split():
     import_module(name)
 vars(sys.modules["numpy.linalg"])["_umath_linalg"] = sys.modules[LAPACK]
 sitecustomize.forget_event_loop()
+sys.meta_path.insert(0, sitecustomize.KeptModules())
 
 sys.path.remove("")  # Pyodide adds it on each start
 sys.path_importer_cache.clear()

@@ -1,5 +1,6 @@
 """A restored Python is as good as one that was started here."""
 
+from builder.runtime.interpreter import LAPACK
 from tests.browser.runtime.conftest import Console
 
 
@@ -55,3 +56,38 @@ def test_nothing_of_the_building_machine_is_left(console):
     seen = console.ask(value, "import os, sys")
     assert "/project" in seen
     assert not any(word in seen for word in ("tmp", "labpress", ".cjs", "node"))
+
+
+def test_every_module_without_a_file_survives_a_reload(open_console):
+    code = """
+import importlib, importlib.util, os, sys, numpy as np
+def facts(module):
+    spec = importlib.util.find_spec(module.__spec__.name)
+    return spec.origin, spec.submodule_search_locations, module.__file__, module.__doc__
+kept = [m for m in sys.modules.values() if m.__spec__ and m.__spec__.has_location]
+before = {m: facts(m) for m in kept if not os.path.exists(m.__file__)}
+harmed = [m for m in before if facts(importlib.reload(m)) != before[m]]
+"""
+    value = "np in before, harmed, np.linalg.inv([[2]]).item()"
+    assert open_console().ask(value, code) == "(True, [], 0.5)"
+
+
+def test_lapack_can_be_found_and_reloaded_before_it_has_arrived(open_console):
+    console = open_console()
+    code = "import importlib.util, numpy as np"
+    assert console.ask(f"importlib.util.find_spec({LAPACK!r}).name", code) == LAPACK
+    assert "numpy-rest" not in console.packs
+    code = "importlib.reload(np.linalg._umath_linalg)"
+    assert console.ask("np.linalg.inv([[2]]).item()", code) == "0.5"
+
+
+def test_a_module_can_be_imported_anew(open_console):
+    code = """
+import importlib, sys
+del sys.modules["json"], sys.modules["dataclasses"]
+import json, dataclasses, numpy
+importlib.reload(numpy)
+import numpy.fft
+"""
+    value = "json.dumps([1]), dataclasses.is_dataclass(1), numpy.fft.fft([1]).item()"
+    assert open_console().ask(value, code) == "('[1]', False, (1+0j))"
