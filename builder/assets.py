@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import NamedTuple, Self
 
-from builder.cache import remember, store
+from builder.cache import StaleCache, keep, recall, store
 
 HASH_LENGTH = 12
 
@@ -51,10 +51,22 @@ def packed_script(name: str, payload: object) -> Asset:
 def cached_asset(key: str, make: Callable[[], Asset]) -> Asset:
     """An asset that is made once, and not even read unless the site lacks it."""
 
-    def make_path() -> bytes:
+    def remake() -> Asset:
         asset = make()
         store("assets", key, asset.read())
-        return asset.path.encode()
+        store("asset-paths", key, asset.path.encode())
+        return asset
 
-    path = remember("asset-paths", key, make_path).decode()
-    return Asset(path, lambda: remember("assets", key, lambda: make().read()))
+    if not (stored := recall("asset-paths", key)) or not keep("assets", key):
+        return remake()
+    path = stored.decode()
+
+    def read() -> bytes:
+        data = recall("assets", key)
+        if data is not None and content_hash(data) in path:
+            return data
+        if (asset := remake()).path != path:
+            raise StaleCache(path)
+        return asset.read()
+
+    return Asset(path, read)

@@ -11,11 +11,23 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from builder.problems import LabpressError
+
 DIGEST_SIZE = hashlib.sha256().digest_size
 MOST_BYTES = 1_000_000_000  # past this, the entries that were used longest ago are dropped
 TRIM_EVERY = 50_000_000  # bytes stored, on average
 BLOCK = 4096  # what the disk spends on even the smallest file
 NEVER_DROPPED = ("npm", "wheels", "packages", "packs", "parts")  # downloads, and Python's packs
+
+
+class StaleCache(LabpressError):
+    """A file had to be made again, and is not the one that the page names.
+
+    Code that reads the clock does this. The cache is mended by now, so a new build succeeds.
+    """
+
+    def __init__(self, path: str) -> None:
+        super().__init__(f"{path} keeps changing in {cache_folder()}. Delete that folder.")
 
 
 def cache_folder() -> Path:
@@ -38,11 +50,17 @@ def fingerprint(*parts: str | bytes) -> str:
 
 def recall(kind: str, key: str) -> bytes | None:
     """The stored entry, or None if it is missing or damaged."""
+    return _read_entry(cache_folder().joinpath(kind, key)) if keep(kind, key) else None
+
+
+def keep(kind: str, key: str) -> bool:
+    """Whether the entry is there. It counts as used, so that `trim` drops it last."""
     file = cache_folder().joinpath(kind, key)
-    if (data := _read_entry(file)) is not None:
-        with suppress(OSError):  # the cache may be read-only
-            os.utime(file)  # for `trim`
-    return data
+    try:
+        os.utime(file)
+    except OSError:  # the cache may be read-only
+        return file.exists()
+    return True
 
 
 def _read_entry(file: Path) -> bytes | None:

@@ -4,13 +4,13 @@ import json
 from pathlib import Path
 from string import Formatter
 
-from builder.problems import BuildError, Location, Problem, refusal
+from builder.problems import Location, Problems, refusal
 from lab_core.kit.words import default_words
 
 WORDS_FILE = "words.json"
 
 
-def project_words(root: Path) -> dict[str, str]:
+def project_words(root: Path, problems: Problems | None = None) -> dict[str, str]:
     """The interface words that the project's words.json overrides."""
     if not (root / WORDS_FILE).is_file():
         return {}
@@ -21,19 +21,25 @@ def project_words(root: Path) -> dict[str, str]:
         raise refusal(WORDS_FILE, error.lineno, f"not JSON: {error.msg}") from None
     if not isinstance(words, dict):
         raise refusal(WORDS_FILE, 1, "this must be a JSON object")
-    problems = [
-        Problem(Location(WORDS_FILE, text.partition(f'"{key}"')[0].count("\n") + 1), "error", fault)
-        for key, word in words.items()
-        if (fault := _fault(key, word))
-    ]
-    if problems:
-        raise BuildError(problems)
-    return words
+    problems = problems or Problems()
+    for key, word in words.items():
+        location = Location(WORDS_FILE, text.partition(f'"{key}"')[0].count("\n") + 1)
+        if key not in default_words():  # it may be a word of another version
+            problems.warning(location, f"the interface has no word {key!r}; {_hint(key)}")
+        elif fault := _fault(key, word):
+            problems.error(location, fault)
+    problems.stop_on_errors()
+    return {key: word for key, word in words.items() if key in default_words()}
+
+
+def _hint(key: str) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(key, default_words(), 1)
+    return f"the nearest is {close[0]!r}" if close else "the keys are in lab_core/kit/words.json"
 
 
 def _fault(key: str, word: object) -> str | None:
-    if key not in default_words():
-        return f"the interface has no word {key!r}; the keys are in lab_core/kit/words.json"
     allowed = _slots(default_words()[key])
     try:
         if isinstance(word, str) and _slots(word) <= allowed:

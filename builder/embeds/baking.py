@@ -21,6 +21,7 @@ from builder.templates import templates_version
 from builder.toolchain import scripts_fingerprint
 from builder.versions import code_version
 
+# Code outside this folder that shapes what is baked: a change to it must end the replay.
 USED_CODE = (
     *("builder.assets", "builder.goldens", "builder.document.highlighting"),
     *("builder.document.tree", "pygments"),

@@ -6,15 +6,16 @@ differs. Then the embeds are baked after all. Work that met a problem is never r
 
 import pickle
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
 from builder.assets import Asset
-from builder.cache import recall, store
+from builder.cache import StaleCache, recall, store
 from builder.document.embed import Draw, Embed
 from builder.embeds import Baked
-from builder.problems import LabpressError, Problems
+from builder.problems import Problems
 
 
 class Drawing(NamedTuple):
@@ -78,8 +79,9 @@ class Replay:
         def read() -> bytes:
             for asset in [*self._real.assets, *self._real.goldens]:
                 if asset.path == path:
-                    return asset.read()
+                    with suppress(StaleCache):
+                        return asset.read()
             store("drawings", self._key, b"")
-            raise LabpressError("The cache was out of date and has been mended. Build again.")
+            raise StaleCache(path)
 
         return Asset(path, read)

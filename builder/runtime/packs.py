@@ -7,8 +7,7 @@ from functools import partial
 from typing import Any, Self
 
 from builder.assets import Asset, content_hash, payload_script
-from builder.cache import fingerprint, locked, recall, remember, store
-from builder.problems import LabpressError
+from builder.cache import StaleCache, fingerprint, locked, recall, remember, store
 
 PART_BYTES = 800_000  # a megabyte as text, which the page's thread handles in milliseconds
 
@@ -60,7 +59,7 @@ def remember_packs(key: str, make: Callable[[], PackSet]) -> PackSet:
         def remake() -> bytes:
             store("packs", key, make_and_store())
             if (data := recall("parts", fingerprint(path))) is None:
-                raise LabpressError("The cache was damaged and has been mended. Build again.")
+                raise StaleCache(path)
             return data
 
         return remember("parts", fingerprint(path), remake)

@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from builder import cache
-from builder.cache import cache_folder, fingerprint, recall, remember, remember_folder
+from builder.assets import Asset, cached_asset
+from builder.cache import StaleCache, cache_folder, fingerprint, recall, remember, remember_folder
 
 FILL = """
 import os, sys, time
@@ -73,6 +74,29 @@ def test_a_damaged_folder_is_made_again(harm):
     assert len(fills) == 2
     assert [file.name for file in folder.rglob("*")] == ["deep", "file"]
     assert (folder / "deep/file").read_text() == "good"
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        lambda: (cache_folder() / "assets/key").unlink(),
+        lambda: (cache_folder() / "assets/key").write_text("damaged"),
+        lambda: cache.store("assets", "key", b"another build's"),
+    ],
+)
+def test_an_asset_never_has_other_bytes_than_its_name_says(harm):
+    def asset(data):
+        return cached_asset("key", lambda: Asset.of("a.txt", data))
+
+    asset(b"first")
+    same, other = asset(b"first"), asset(b"second")
+    harm()
+    assert same.read() == b"first"
+    harm()
+    with pytest.raises(StaleCache):
+        other.read()
+    mended = asset(b"unused")
+    assert (mended.path, mended.read()) == (Asset.of("a.txt", b"second").path, b"second")
 
 
 def test_after_a_killed_build_two_at_once_fill_a_folder_once():

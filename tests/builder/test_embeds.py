@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import pytest
 
+from builder.assets import content_hash
 from builder.build import build, make_site
 from builder.cache import cache_folder
 from builder.new.wheel import files_under
@@ -81,10 +82,22 @@ def test_a_syntax_error_in_a_lab_has_its_line(build_site):
 
 
 def test_overridden_words_are_checked(build_site):
-    with pytest.raises(BuildError, match=r"(?s)words\.json:1: .*no word.*words\.json:2: .*\{low\}"):
+    with pytest.raises(BuildError, match=r"words\.json:2: error: .*\{low\}"):
         build_site(
-            {"index.md": "Text", "words.json": '{"lab.resett": "x",\n"field.whole": "{min}"}'}
+            {"index.md": "Text", "words.json": '{"lab.reset": "x",\n"field.whole": "{min}"}'}
         )
+
+
+def test_an_unknown_word_is_left_out_with_a_warning(write_project, tmp_path):
+    words = '{"page.notices": "Lizenzen",\n"page.notises": "Unused",\n"?": 1}'
+    built = build(write_project({"index.md": "Text", "words.json": words}), tmp_path)
+    assert [*map(str, built.warnings)] == [
+        "words.json:2: warning: the interface has no word 'page.notises'; "
+        "the nearest is 'page.notices'",
+        "words.json:3: warning: the interface has no word '?'; "
+        "the keys are in lab_core/kit/words.json",
+    ]
+    assert "Lizenzen" in page(tmp_path) and "Unused" not in page(tmp_path)
 
 
 def test_data_is_published_only_when_code_names_it(build_site, write_project):
@@ -251,6 +264,27 @@ def test_any_one_kind_of_entry_may_be_dropped_from_the_cache(write_project, tmp_
             shutil.rmtree(folder, ignore_errors=True)
         site = build(project, tmp_path / str(number)).page.parent
         assert files_under(site) == files_under(tmp_path / "first"), folders
+
+
+@pytest.mark.parametrize(
+    "lost", ["replies assets", "replies assets drawings", "replies assets asset-paths labs"]
+)
+def test_code_that_never_repeats_is_baked_anew_when_its_entries_are_dropped(
+    write_project, tmp_path, monkeypatch, lost
+):
+    names = "abcde"  # more than a build has retries
+    labs = {f"labs/{name}.py": LAB.replace("6 /", "__import__('time').time() /") for name in names}
+    text = "".join(PLACED.replace("share", name) for name in names)
+    project = write_project({"index.md": text, **labs})
+    build(project, tmp_path / "tools")
+    cache = cache_of_tools_only(cache_folder(), tmp_path / "cache")
+    monkeypatch.setenv("LABPRESS_CACHE", str(cache))
+    build(project, tmp_path / "first")
+    for kind in lost.split():
+        shutil.rmtree(cache / kind)
+    site = build(project, tmp_path / "second").page.parent
+    for path in json.loads((site / "goldens.json").read_text())["assets"]:
+        assert content_hash((site / path).read_bytes()) in path
 
 
 def cache_of_tools_only(full, folder):
