@@ -32,7 +32,7 @@ def serve(path: Path, port: int, report: Callable[[str], None]) -> None:
             rebuild(path, preview, report)
         report(f"Serving {path} at {origin}/ (Ctrl-C stops)")
         while True:
-            saves.wait()
+            saves.wait(preview.stale)
             with saves.interrupting():
                 rebuild(path, preview, report)
 

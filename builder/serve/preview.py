@@ -6,11 +6,12 @@ from collections import deque
 from dataclasses import dataclass, field, replace
 from functools import partial
 from http.server import BaseHTTPRequestHandler
-from threading import Condition, Lock
+from threading import Condition, Event, Lock
 from typing import Any, Self
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from builder.assets import Asset, content_hash
+from builder.cache import StaleCache
 from builder.serve.outlines import Cut, cut, outlines
 from builder.site import Site, hosted_page
 from builder.site.media import media_type
@@ -40,12 +41,20 @@ class Edition:
     assets: dict[str, Asset] = field(default_factory=dict)
     pieces: Cut = field(default_factory=list)  # of its page
 
-    def news(self, shown: Self | None) -> str:
+    def news(self, shown: Self | None, whole: bool) -> str:
         """For a page that shows an earlier edition, or with None, one that is now forgotten."""
         news: dict[str, object] = {"version": self.version, "error": self.error}
         if shown and shown.version != self.version:
-            before, after = outlines(shown.pieces, self.pieces)
-            news["change"] = {"from": shown.version, "before": before, "after": after}
+            pages = shown.pieces, self.pieces
+            before, after = (
+                (b"".join(page).decode() for page in pages) if whole else outlines(*pages)
+            )
+            news["change"] = {
+                "from": shown.version,
+                "before": before,
+                "after": after,
+                "whole": whole,
+            }
         return json.dumps(news)
 
     def differs_from(self, other: Self | None) -> bool:
@@ -67,6 +76,7 @@ class Preview:
     def __init__(self) -> None:
         self.edition = Edition()
         self.handler = partial(Handler, self)
+        self.stale = Event()  # a file of this edition cannot be made again: build anew
         self._changed = Condition()
         self._recent = deque[Edition](maxlen=REMEMBERED)
 
@@ -79,6 +89,13 @@ class Preview:
 
     def fail(self, error: str) -> bool:
         return self._publish(replace(self.edition, error=error))
+
+    def file(self, path: str) -> bytes | None:
+        try:
+            return self.edition.file(path)
+        except StaleCache:
+            self.stale.set()
+            return None
 
     def recent(self, version: str) -> Edition | None:
         with self._changed:
@@ -113,12 +130,13 @@ class Handler(BaseHTTPRequestHandler):
         if not OWN_HOST.fullmatch(host):
             self.send_error(403, "Open this preview at 127.0.0.1 or localhost")
         elif path == NEWS:
-            self._stream_news(self.preview.recent(urlsplit(self.path).query))
+            query = dict(parse_qsl(urlsplit(self.path).query))
+            self._stream_news(self.preview.recent(query.get("from", "")), "whole" in query)
         elif path == SCRIPT:
             self._send(path, (SITE_ASSETS / "js/serve/reload.js").read_bytes())
         elif path in ("/", "/index.html"):
             self._send("index.html", edition.page(host))
-        elif (data := edition.file(path[1:])) is not None:
+        elif (data := self.preview.file(path[1:])) is not None:
             self._send(path, data)
         else:
             self.send_error(404)
@@ -135,7 +153,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
-    def _stream_news(self, shown: Edition | None) -> None:
+    def _stream_news(self, shown: Edition | None, whole: bool) -> None:
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.send_header("Cache-Control", "no-store")
@@ -143,6 +161,10 @@ class Handler(BaseHTTPRequestHandler):
         told = None
         while True:
             edition = self.preview.next_edition(told)
-            message = f"data: {edition.news(told or shown)}" if edition else ": no news"
+            message = (
+                f"data: {edition.news(told or shown, whole and not told)}"
+                if edition
+                else ": no news"
+            )
             self.wfile.write(f"retry: 500\n{message}\n\n".encode())
             told = edition or told

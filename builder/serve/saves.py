@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Event
 from types import FrameType
 
 from watchfiles import watch
@@ -42,9 +43,10 @@ class Saves:
                 "If it holds very many folders, give the chapter one of its own."
             ) from None
 
-    def wait(self) -> None:
-        while not self._unbuilt:
+    def wait(self, other_cause: Event) -> None:
+        while not self._unbuilt and not other_cause.is_set():
             self._collect()
+        other_cause.clear()
         self._unbuilt.clear()
 
     @contextmanager

@@ -1,12 +1,20 @@
+import shutil
+import wave
+
 import pytest
 from playwright.sync_api import expect
 
+from builder.cache import cache_folder
 from builder.loopback import listening
 from tests.browser.authoring import CHAPTER, LAB, project, serving
+from tests.builder.test_embeds import cache_of_tools_only
 
-ARTICLE_OF = (
-    "html => new DOMParser().parseFromString(html, 'text/html').querySelector('article').innerHTML"
-)
+# Once the fonts are in and what scrolls has been measured.
+SETTLED_ARTICLE = """async () => {
+    const frame = () => new Promise(requestAnimationFrame);
+    await frame().then(frame).then(() => document.fonts.ready).then(frame).then(frame);
+    return document.querySelector("article").innerHTML;
+}"""
 FILLER = "".join(f"\nParagraph {number}.\n" for number in range(80))
 
 
@@ -61,11 +69,33 @@ def test_the_page_keeps_its_place(page, write_project):
             page.wait_for_function("() => scrollY === 1500")
 
 
-def test_prose_is_patched_in_and_the_rest_reloads(page, write_project):
-    folder = write_project({"index.md": f"# Notes\n{FILLER}\n## End\n\n- one\n- two\n"})
+def follow(page, file, old, new):
+    """Makes an edit and waits for the page. Returns whether that was patched in."""
+    page.evaluate(
+        """() => {
+            const visit = (window.sameVisit = {patched: false});
+            const changes = {childList: true, subtree: true};
+            new MutationObserver(() => (visit.patched = true)).observe(document.body, changes);
+        }"""
+    )
+    edit(file, old, new)
+    page.wait_for_function("() => window.sameVisit?.patched ?? document.readyState === 'complete'")
+    return page.evaluate("'sameVisit' in window")
+
+
+def assert_as_if_loaded(page, new_page):
+    fresh = new_page()
+    fresh.goto(page.url)
+    assert page.evaluate(SETTLED_ARTICLE) == fresh.evaluate(SETTLED_ARTICLE)
+    fresh.close()
+
+
+def test_prose_is_patched_in_and_the_rest_reloads(page, new_page, write_project):
+    ending = "## End\n\n- one\n- two\n\n:::{note}\nFirst.\n\nSecond.\n:::\n"
+    folder = write_project({"index.md": f"# Notes\n{FILLER}\n{ending}"})
+    wide = "{" + " + ".join("b" * 60) + "}"
     with serving(folder) as address:
         page.goto(address)
-        page.evaluate("window.sameVisit = true")
         for old, new, patched in [
             ("Paragraph 3.", "Paragraph *3*, $x^2$.\n\nA new one.", True),
             ("Paragraph 7.\n\nParagraph 8.\n\n", "", True),
@@ -73,21 +103,84 @@ def test_prose_is_patched_in_and_the_rest_reloads(page, write_project):
             ("Paragraph 20.\n\nParagraph 21.", "Paragraph 21.\n\nParagraph 20.", True),
             ("Paragraph 30.", "Paragraph 30.\n\nParagraph 30.\n\n$$a$$", True),
             ("$$a$$", "$$b + 1$$", True),
+            ("Paragraph 31.", "$$b$$", True),
+            ("$$b$$", f"$${wide}$$", True),
+            (wide, "b", True),
             ("Paragraph 40.", "> Paragraph 40.", True),
             ("- two", "- two\n- three", True),
+            ("{note}", "{warning}", True),
+            ("Paragraph 4.", "Raw <ul><li>list</li></ul>", True),
+            ("Paragraph 60.", "Past the list.", True),
             ("Paragraph 5.", "```python\nprint(5)\n```", False),
         ]:
-            before = page.locator("article").inner_html()
-            edit(folder / "index.md", old, new)
-            page.wait_for_function(
-                "old => document.readyState === 'complete'"
-                " && document.querySelector('article').innerHTML !== old",
-                arg=before,
-            )
-            assert page.evaluate("'sameVisit' in window") == patched, new
-            fresh = page.evaluate(ARTICLE_OF, page.request.get(address).text())
-            assert not patched or page.locator("article").inner_html() == fresh
+            assert follow(page, folder / "index.md", old, new) == patched, new
+            assert_as_if_loaded(page, new_page)
         expect(page.locator(".code button")).to_have_count(1)
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        "<style>em { color: red }</style>",
+        "<textarea><p>Text</p></textarea>",
+        "<!-- <p>Text</p> -->",
+        '<span title="<p>Text</p>">Text</span>',
+        "<template><p>Text</p></template>",
+        "<noscript><style>em { color: red }</style></noscript>",
+    ],
+)
+def test_an_edit_around_raw_text_keeps_it(page, new_page, write_project, raw):
+    folder = write_project({"index.md": f'# Notes\n\n<div class="old">\n{raw}\n</div>\n'})
+    with serving(folder) as address:
+        page.goto(address)
+        follow(page, folder / "index.md", '"old"', '"new"')
+        assert_as_if_loaded(page, new_page)
+
+
+def test_an_edit_inside_a_template_is_followed(page, write_project):
+    shadow = '<div><template shadowrootmode="open"><b>Old</b></template></div>'
+    folder = write_project({"index.md": f"# Notes\n\n{shadow}\n"})
+    with serving(folder) as address:
+        page.goto(address)
+        edit(folder / "index.md", "Old", "New")
+        expect(page.locator("article b")).to_have_text("New")
+
+
+@pytest.mark.parametrize("player", ["audio", "video"])
+def test_a_player_takes_its_new_source(page, write_project, guard, player):
+    guard.allow(r"ERR_ABORTED.*\.wav")
+    text = f'# Notes\n\n<{player} controls><source src="1.wav"></{player}>\n'
+    folder = write_project({"index.md": text})
+    for seconds in (1, 2):
+        with wave.open(str(folder / f"{seconds}.wav"), "wb") as sound:
+            sound.setparams((1, 1, 8000, 0, "NONE", ""))
+            sound.writeframes(bytes(8000 * seconds))
+    with serving(folder) as address:
+        page.goto(address)
+        expect(page.locator(player)).to_have_js_property("duration", 1)
+        assert follow(page, folder / "index.md", "1.wav", "2.wav")
+        expect(page.locator(player)).to_have_js_property("duration", 2)
+
+
+def test_a_file_that_left_the_cache_and_comes_out_otherwise_is_built_anew(
+    page, guard, build_site, write_project, tmp_path, monkeypatch
+):
+    guard.allow("404|frames-twice")
+    files = project("__import__('time').time()")
+    build_site(files)
+    cache = cache_of_tools_only(cache_folder(), tmp_path / "cache")
+    monkeypatch.setenv("LABPRESS_CACHE", str(cache))
+    [old] = (build_site(files) / "assets").glob("frames-*")
+    for kind in ("replies", "assets"):
+        shutil.rmtree(cache / kind)
+    with serving(write_project(files)) as address:
+        assert old.name in page.request.get(address).text()
+        page.goto(address)
+        page.request.get(f"{address}assets/{old.name}")
+        page.wait_for_function(
+            "old => document.readyState === 'complete' && !document.head.innerHTML.includes(old)",
+            arg=old.name,
+        )
 
 
 def test_a_chapter_that_starts_broken_shows_why_and_recovers(page, write_project):

@@ -5,9 +5,13 @@
   /** What the page's scripts take hold of when it loads. */
   const HELD = "script, .lab, .cell, .checkpoint, .code";
   const LINKED = "h1, h2, h3, h4, h5, h6, nav a";
-  /** Stands for contents that the server has left out, since they have not changed. */
-  const LEFT_OUT = "[data-same]";
-  const NOT_PLAIN = `${HELD}, ${LINKED}, ${LEFT_OUT}`;
+  /** What comes out otherwise when it is parsed by a script than when the page loads. */
+  const INERT = "template, noscript";
+  const NOT_PLAIN = `${HELD}, ${LINKED}, ${INERT}`;
+  /** These choose among their children once, so they are replaced whole. */
+  const INDIVISIBLE = "audio, video, picture, object, select, textarea";
+  /** Stands for unchanged contents that the server left out. In a style or comment it is text. */
+  const LEFT_OUT = "wbr data-same";
 
   let version = document.currentScript?.dataset.version;
   /** @type {EventSource | undefined} */
@@ -26,62 +30,83 @@
 
   /** @param {Node} node */
   const isPlain = (node) =>
-    !(node instanceof Element) || !(node.matches(NOT_PLAIN) || node.querySelector(NOT_PLAIN));
+    node instanceof Element
+      ? !(node.matches(NOT_PLAIN) || node.querySelector(NOT_PLAIN) || node.outerHTML.includes(LEFT_OUT))
+      : !node.textContent?.includes(LEFT_OUT);
 
-  /** Whether `live` could be changed as `before` was. @type {(...nodes: Node[]) => boolean} */
-  const patchChildren = (live, before, after) => {
+  /**
+   * The edits that change `live` as `before` was changed, or null if there are none that can.
+   * Nothing is touched until all are known, so that a second try finds the page as it was.
+   * @typedef {(() => void)[] | null} Plan
+   * @type {(...nodes: Node[]) => Plan}
+   */
+  const planChildren = (live, before, after) => {
     const [here, old, fresh] = [live, before, after].map((node) => [...node.childNodes]);
-    if (old.some((node, at) => node.nodeName !== here[at]?.nodeName)) return false;
+    if (old.some((node, at) => node.nodeName !== here[at]?.nodeName)) return null;
     while (old.length && old[0].isEqualNode(fresh[0] ?? null)) {
       for (const nodes of [here, old, fresh]) nodes.shift();
     }
     while (old.at(-1)?.isEqualNode(fresh.at(-1) ?? null)) {
       for (const nodes of [old, fresh]) nodes.pop();
     }
-    if (old.length === fresh.length) return old.every((node, at) => patch(here[at], node, fresh[at]));
-    if (![...old, ...fresh].every(isPlain)) return false;
-    for (const node of fresh) live.insertBefore(document.importNode(node, true), here[0] ?? null);
-    for (const node of here.slice(0, old.length)) node.remove();
-    return true;
+    if (old.length === fresh.length) {
+      const plans = old.map((node, at) => plan(here[at], node, fresh[at]));
+      return plans.every((each) => each !== null) ? plans.flat() : null;
+    }
+    if (![...old, ...fresh].every(isPlain)) return null;
+    const replace = () => {
+      for (const node of fresh) live.insertBefore(document.importNode(node, true), here[0] ?? null);
+      for (const node of here.slice(0, old.length)) node.remove();
+    };
+    return [replace];
   };
 
   /**
    * The innermost change is tried first: a new block makes the browser restyle the whole text.
-   * @type {(live: ChildNode, before: Node, after: Node) => boolean}
+   * @type {(live: ChildNode, before: Node, after: Node) => Plan}
    */
-  const patch = (live, before, after) => {
-    if (before.isEqualNode(after)) return true;
+  const plan = (live, before, after) => {
+    if (before.isEqualNode(after)) return [];
     const alike = before.cloneNode().isEqualNode(after.cloneNode());
-    const held = before instanceof Element && before.matches(HELD);
-    if (alike && !held && patchChildren(live, before, after)) return true;
-    if (!isPlain(before) || !isPlain(after)) return false;
-    live.replaceWith(document.importNode(after, true));
+    const closed = before instanceof Element && before.matches(`${HELD}, ${INDIVISIBLE}`);
+    const within = alike && !closed ? planChildren(live, before, after) : null;
+    if (within || !isPlain(before) || !isPlain(after)) return within;
+    return [() => live.replaceWith(document.importNode(after, true))];
+  };
+
+  /** What no patch may change. Of the head, only the styles may: a new letter can change a font. */
+  const fixedPart = (/** @type {Document} */ page) =>
+    [
+      page.documentElement.cloneNode(),
+      ...page.querySelectorAll(`head > :not(style), ${INERT}`),
+    ].map((element) => /** @type {Element} */ (element).outerHTML).join();
+
+  /** Whether the page could be changed. @type {(...pages: Document[]) => boolean} */
+  const patchPage = (before, after) => {
+    const edits = planChildren(document.body, before.body, after.body);
+    if (!edits) return false;
+    const [old, fresh] = [before, after].map((page) => page.head.querySelector("style"));
+    if (old && fresh && !old.isEqualNode(fresh)) {
+      const live = [...document.head.querySelectorAll("style")].find((s) => s.isEqualNode(old));
+      if (!live) return false;
+      live.textContent = fresh.textContent;
+    }
+    for (const edit of edits) edit();
+    // As after a new font, the page then measures which formulas and tables need a tab stop.
+    document.fonts.dispatchEvent(new Event("loadingdone"));
     return true;
   };
 
-  /** Of the head, only the styles may differ: a new letter can change a font. */
-  const patchPage = (/** @type {Document} */ before, /** @type {Document} */ after) => {
-    const [old, fresh] = [before, after].map((page) => page.head.querySelector("style"));
-    const styles = [...document.head.querySelectorAll("style")];
-    const live = styles.find((style) => style.isEqualNode(old));
-    if (old && fresh && live && !old.isEqualNode(fresh)) {
-      live.textContent = old.textContent = fresh.textContent;
-    }
-    return (
-      before.documentElement.cloneNode().isEqualNode(after.documentElement.cloneNode()) &&
-      before.head.isEqualNode(after.head) &&
-      patchChildren(document.body, before.body, after.body)
-    );
-  };
-
   /**
-   * @typedef {{from: string, before: string, after: string}} Change
+   * @typedef {{from: string, before: string, after: string, whole: boolean}} Change
    * @param {{version: string, error: string, change?: Change}} build
    */
   const follow = ({ change, ...build }) => {
     if (build.version !== version) {
-      const fits = change && change.from === version;
-      if (!fits || !patchPage(parse(change.before), parse(change.after))) return location.reload();
+      if (!change || change.from !== version) return location.reload();
+      const [before, after] = [change.before, change.after].map(parse);
+      if (fixedPart(before) !== fixedPart(after)) return location.reload();
+      if (!patchPage(before, after)) return change.whole ? location.reload() : listen("&whole=1");
       version = build.version;
     }
     notice.textContent = build.error;
@@ -89,13 +114,14 @@
     else notice.remove();
   };
 
-  // A browser allows six connections to a host, so tabs in the background give theirs up.
-  const listen = () => {
+  /** With `&whole=1`, the first change comes with nothing left out. */
+  const listen = (options = "") => {
     news?.close();
+    // A browser allows six connections to a host, so tabs in the background give theirs up.
     if (document.hidden) return;
-    news = new EventSource(`/.labpress/news?${version}`);
+    news = new EventSource(`/.labpress/news?from=${version}${options}`);
     news.onmessage = ({ data }) => follow(JSON.parse(data));
   };
-  document.addEventListener("visibilitychange", listen);
+  document.addEventListener("visibilitychange", () => listen());
   listen();
 }

@@ -56,7 +56,7 @@ def test_a_page_that_was_away_is_told_what_changed_unless_that_is_forgotten(serv
     shown = preview.edition.version
 
     def news():
-        with fetch(f"{origin}/.labpress/news?{shown}") as stream:
+        with fetch(f"{origin}/.labpress/news?from={shown}") as stream:
             return next(json.loads(line[5:]) for line in stream if line.startswith(b"data:"))
 
     for number in range(1, REMEMBERED):
