@@ -2,7 +2,8 @@
 // So layout.css lets the browser skip the blocks after the first lab while they are out of sight,
 // and they are released here a few at a time. In the end the page is as if none had been skipped.
 
-const SLICE_MILLISECONDS = 10;
+// Each slice moves all that is below it, so more slices for a longer page would cost its square.
+const SLICES = 40;
 // Python's start and self-checks go first. While they fill the cores, asking the system for a font
 // can hold the page up for a fifth of a second.
 const LONGEST_WAIT = 5000; // ms
@@ -10,16 +11,19 @@ const LONGEST_WAIT = 5000; // ms
 /** @param {import("../runtime/python.js").Python} python */
 export function layOutGradually(python) {
   const waiting = [...document.querySelectorAll(".lengthy .prose > .lab ~ :not(.lab, .checkpoint)")];
-  const release = (/** @type {Element} */ block) => block.toggleAttribute("data-laid-out", true);
-  const releaseAll = () => waiting.splice(0).forEach(release);
+  const share = Math.ceil(waiting.length / SLICES);
+  /** @param {number} count */
+  const release = (count) => {
+    for (const block of waiting.splice(0, count)) block.toggleAttribute("data-laid-out", true);
+  };
+  const releaseAll = () => release(Infinity);
 
   /** @param {number} patientUntil */
   function slice(patientUntil) {
     const patient = python.occupied && performance.now() < patientUntil;
-    const end = performance.now() + (patient ? 0 : SLICE_MILLISECONDS);
-    for (let block; performance.now() < end && (block = waiting.shift()); ) {
-      release(block);
-      block.getBoundingClientRect(); // lays it out now, within the slice
+    if (!patient) {
+      release(share);
+      document.body.getBoundingClientRect(); // lays them out in this task, and not with the paint
     }
     if (waiting.length) setTimeout(slice, patient ? 100 : 0, patientUntil);
   }
