@@ -6,7 +6,7 @@ from typing import Any
 
 from lab_core.kit.fields import Choice, Field, File, Number, Seed, Text, Toggle, write_number
 from lab_core.kit.lab import Lab
-from lab_core.kit.markup import button, escape, event, options, tag
+from lab_core.kit.markup import UNREMEMBERED, button, escape, event, options, tag
 from lab_core.kit.words import say
 
 type Offered = tuple[Any, ...] | None
@@ -48,7 +48,7 @@ def _control(field: Field, value: Any, offered: Offered) -> str:
 
 
 def _inputs(field: Field, value: Any, offered: Offered) -> str:
-    sends = {"data_field": field.name, "data_event": event("set", field.name)}
+    sends = {"data_field": field.name, "data_event": event("set", field.name), **UNREMEMBERED}
     label = tag("span", escape(field.label))
     match field:
         case Number():

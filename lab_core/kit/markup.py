@@ -5,6 +5,9 @@ import re
 from collections.abc import Hashable
 from functools import cache, lru_cache
 
+# On going back, a browser would refill inputs with values that their lab never took.
+UNREMEMBERED = {"autocomplete": "off"}
+
 _compact_json = json.JSONEncoder(separators=(",", ":")).encode
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from lab_core.kit.fields import plain
-from lab_core.kit.markup import button, escape, event, options, tag
+from lab_core.kit.markup import UNREMEMBERED, button, escape, event, options, tag
 from lab_core.kit.numbers import rounded
 
 type Files = Mapping[str, Callable[[], str]]
@@ -77,7 +77,7 @@ def _menu(
     value: str, labels: tuple[tuple[str, str], ...], label: str, call: tuple[str, ...]
 ) -> str:
     menu = options(dict(labels), value)
-    return tag("select", menu, aria_label=label, data_event=event("do", *call))
+    return tag("select", menu, aria_label=label, data_event=event("do", *call), **UNREMEMBERED)
 
 
 @dataclass(frozen=True)

@@ -137,6 +137,14 @@ def test_a_copied_link_and_a_reload_restore_the_state(reader, page):
     other.has("degree=6", "noise_seed=99")
 
 
+def test_going_back_leaves_no_unsent_value_in_a_control(page, site, host):
+    box = Reader(page, host(site)).lab.get_by_role("textbox", name="Degree", exact=True)
+    box.fill("7")
+    page.goto("about:blank")
+    page.go_back(wait_until="networkidle")
+    expect(box).to_have_value("2")
+
+
 def test_a_bad_link_is_named_and_stays_text(page, site, host):
     reader = Reader(page, host(site) + "#c?v1&noise=<img src=x>")
     expect(reader.error).to_contain_text('(noise) accepts a number from 0 to 2, not "<img src=x>"')

@@ -27,7 +27,6 @@ export function listenToControls(lab) {
   for (const gesture of ["input", "click"]) {
     element.addEventListener(gesture, () => clearTimeout(replaying), { capture: true });
   }
-  element.addEventListener("submit", (event) => event.preventDefault());
 
   element.addEventListener("click", ({ target }) => {
     const button = target instanceof Element ? target.closest("button") : null;
