@@ -7,6 +7,7 @@ const SLICES = 40;
 // Python's start and self-checks go first. While they fill the cores, asking the system for a font
 // can hold the page up for a fifth of a second.
 const LONGEST_WAIT = 5000; // ms
+const LEAPING_KEYS = new Set(["End", "Tab", "F3", "Control", "Meta"]); // the last two start a search
 
 /** @param {import("../runtime/python.js").Python} python */
 export function layOutGradually(python) {
@@ -43,6 +44,6 @@ export function layOutGradually(python) {
     ({ target }) => target instanceof Element && target.closest("a") && releaseAll(),
     { capture: true },
   );
-  addEventListener("keydown", releaseAll, { capture: true });
+  addEventListener("keydown", ({ key }) => LEAPING_KEYS.has(key) && releaseAll(), { capture: true });
   setTimeout(slice, 0, performance.now() + LONGEST_WAIT);
 }
