@@ -1,17 +1,18 @@
 """What a lab is: a state, a pure compute, a pure view, and actions from state to state."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, is_dataclass
+from dataclasses import KW_ONLY, field, is_dataclass
 from functools import cached_property
 from typing import Any
 
 from lab_core.kit.panels import Panel
+from lab_core.kit.record import record
 from lab_core.kit.schema import Schema
 
 type Settings = Mapping[str, object]
 
 
-@dataclass(frozen=True)
+@record
 class Progress:
     """What a slow `compute` yields: the share that is done, and perhaps a result to show so far."""
 
@@ -19,7 +20,7 @@ class Progress:
     result: Any = None
 
 
-@dataclass(frozen=True)
+@record
 class Action[S]:
     """`apply(state, *texts)` gives the next state. With a label, the action gets a button."""
 
@@ -32,7 +33,7 @@ class Action[S]:
         return self.apply.__name__
 
 
-@dataclass(frozen=True)
+@record
 class Lab[S]:
     _: KW_ONLY
     title: str

@@ -1,13 +1,14 @@
 """What a view is made of, besides plots: notes, key numbers, tables and downloads."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from functools import lru_cache
 from typing import Literal
 
 from lab_core.kit.fields import plain
 from lab_core.kit.markup import UNREMEMBERED, button, escape, event, options, tag
 from lab_core.kit.numbers import rounded
+from lab_core.kit.record import record
 
 type Files = Mapping[str, Callable[[], str]]
 
@@ -27,7 +28,7 @@ class Panel:
         return {}
 
 
-@dataclass(frozen=True)
+@record
 class Note(Panel):
     text: str
     tone: Literal["plain", "good", "warning"] = "plain"
@@ -39,7 +40,7 @@ class Note(Panel):
         return "" if self.tone == "plain" else self.text
 
 
-@dataclass(frozen=True)
+@record
 class Readout(Panel):
     """The few numbers that matter most, by label."""
 
@@ -57,7 +58,7 @@ class Readout(Panel):
         return " ".join(f"{label}: {_text(value)}." for label, value in self.values.items())
 
 
-@dataclass(frozen=True)
+@record
 class Menu:
     """A table cell that calls `action(state, *arguments, chosen)`."""
 
@@ -80,7 +81,7 @@ def _menu(
     return tag("select", menu, aria_label=label, data_event=event("do", *call), **UNREMEMBERED)
 
 
-@dataclass(frozen=True)
+@record
 class Table(Panel):
     """Each row's first cell heads it. Floats are rounded, and None reads "undefined"."""
 
@@ -104,7 +105,7 @@ class Table(Panel):
         return tag("details", summary + scroller + note, class_="lab-table", open=not self.folded)
 
 
-@dataclass(frozen=True)
+@record
 class Download(Panel):
     """A button that saves a file. `make` runs only when the reader asks."""
 

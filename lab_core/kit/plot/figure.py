@@ -1,7 +1,7 @@
 """A plot: axes and marks, as a panel of the page or as files of its own."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 
 from lab_core.kit.markup import button, escape, tag
 from lab_core.kit.panels import Files, Panel
@@ -10,13 +10,14 @@ from lab_core.kit.plot.grid import draw_grid
 from lab_core.kit.plot.listing import as_csv, as_text
 from lab_core.kit.plot.marks import Mark, coloured
 from lab_core.kit.plot.scales import Axis, fit_scale
+from lab_core.kit.record import record
 from lab_core.kit.words import say
 
 SWATCH_BOX = '<svg width="12" height="12" aria-hidden="true">'
 WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 800, 500, 76, 60, 28, 56  # of the SVG file
 
 
-@dataclass(frozen=True)
+@record
 class Plot(Panel):
     marks: Sequence[Mark | None]
     _: KW_ONLY

@@ -1,7 +1,7 @@
 """Marks that the reader can operate, by pointer and by keyboard."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from functools import lru_cache
 
 from lab_core.kit.fields import write_number
@@ -10,6 +10,7 @@ from lab_core.kit.numbers import exact
 from lab_core.kit.plot.canvas import Canvas, Colour, percent
 from lab_core.kit.plot.marks import Mark, Scatter
 from lab_core.kit.plot.scales import Values, floats
+from lab_core.kit.record import record
 from lab_core.kit.words import say
 from lab_core.numerics.arrays import Array
 
@@ -32,7 +33,7 @@ def _roving(label: str, action: str, key: object, first: bool) -> str:
 _roving_by_text = lru_cache(maxsize=256)(_roving)
 
 
-@dataclass(frozen=True)
+@record
 class Buttons(Mark):
     """An unseen button on each point, which calls `action(state, key)`.
 
@@ -55,7 +56,7 @@ class Buttons(Mark):
         _handles(canvas, self.x, self.y, attributes)
 
 
-@dataclass(frozen=True)
+@record
 class Draggable(Mark):
     """The points of a `points` field: Draggable("knots", state.knots)."""
 
@@ -83,7 +84,7 @@ class Draggable(Mark):
         _handles(canvas, x, y, attributes)
 
 
-@dataclass(frozen=True)
+@record
 class Pick(Mark):
     """A click on the plot sets a field to the nearest of these x values.
 

@@ -1,6 +1,6 @@
 """A mark that shows a grid of values as shades."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 
 import numpy as np
 
@@ -9,13 +9,14 @@ from lab_core.kit.plot import paths
 from lab_core.kit.plot.canvas import SWATCH, Canvas, fill
 from lab_core.kit.plot.marks import Mark
 from lab_core.kit.plot.scales import Values, floats
+from lab_core.kit.record import record
 from lab_core.numerics.arrays import Array
 
 SHADES = 12
 MOST_CELLS = 250_000
 
 
-@dataclass(frozen=True)
+@record
 class HeatMap(Mark):
     """values[row, column] as shades, with row 0 at the bottom: blue above centre, else orange."""
 

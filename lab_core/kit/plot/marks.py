@@ -1,6 +1,6 @@
 """What a plot can draw. A mark has data, a look, and one method that draws it."""
 
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, replace
 from functools import cached_property
 from itertools import chain, cycle
 from typing import Literal
@@ -11,6 +11,7 @@ from lab_core.kit.plot import paths
 from lab_core.kit.plot.canvas import SWATCH, Canvas, Colour, Shape, fill, markers, stroke
 from lab_core.kit.plot.labels import Label
 from lab_core.kit.plot.scales import Values, floats
+from lab_core.kit.record import record
 from lab_core.numerics.arrays import Array
 
 type Dash = Literal["solid", "dashed", "dotted"]
@@ -36,7 +37,7 @@ class Mark:
         return []
 
 
-@dataclass(frozen=True)
+@record
 class Series(Mark):
     x: Values
     y: Values
@@ -95,7 +96,7 @@ def coloured(marks: list[Mark]) -> list[Mark]:
     ]
 
 
-@dataclass(frozen=True)
+@record
 class Line(Series):
     """A curve, labelled where it runs. A two-dimensional y draws one curve for each row."""
 
@@ -135,7 +136,7 @@ class Line(Series):
         canvas.labels.append(Label(*spot, self.label, self.colour, lean, lift, (across, up)))
 
 
-@dataclass(frozen=True)
+@record
 class Scatter(Series):
     _: KW_ONLY
     shape: Shape = "circle"
@@ -151,7 +152,7 @@ class Scatter(Series):
             canvas.legend.append((markers("M6 6h.1", self.colour, self.shape, 9), self.label))
 
 
-@dataclass(frozen=True)
+@record
 class Based(Series):
     """A series drawn from a base, which is one value or one for each point."""
 
@@ -172,7 +173,7 @@ class Based(Series):
             canvas.legend.append((fill(SWATCH, self.colour, opacity), self.label))
 
 
-@dataclass(frozen=True)
+@record
 class Stem(Based):
     _: KW_ONLY
     width: float = 1.5
@@ -188,7 +189,7 @@ class Stem(Based):
             canvas.legend.append((stroke("M6 0v12", self.colour, self.width), self.label))
 
 
-@dataclass(frozen=True)
+@record
 class Bar(Based):
     _: KW_ONLY
     width: float = 0.8  # in the units of x
@@ -206,7 +207,7 @@ class Bar(Based):
         self._filled(canvas, paths.boxes(left, right, base, up), 0.85 * self.opacity)
 
 
-@dataclass(frozen=True)
+@record
 class Area(Based):
     _: KW_ONLY
     opacity: float = 0.22
@@ -219,7 +220,7 @@ class Area(Based):
         self._filled(canvas, there + back, self.opacity)
 
 
-@dataclass(frozen=True)
+@record
 class Rule(Mark):
     """A line across the whole plot, at an x or at a y."""
 

@@ -1,7 +1,7 @@
 """From values to positions along an axis, and the ticks that label it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from functools import lru_cache
 from math import ceil, floor
 from sys import float_info
@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from lab_core.kit.numbers import rounded
+from lab_core.kit.record import record
 from lab_core.numerics.arrays import Array
 
 type Values = np.typing.ArrayLike | list[float | None]  # None, like NaN, leaves a gap
@@ -21,7 +22,7 @@ LARGEST = 1e308
 SMALLEST = 1e-307
 
 
-@dataclass(frozen=True)
+@record
 class Axis:
     label: str = ""
     range: tuple[float, float] | None = None  # by default, that of the marks
