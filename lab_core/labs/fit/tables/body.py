@@ -43,7 +43,7 @@ def read_body(lines: Sequence[str], layout: Layout, x: int, y: int) -> Body:
             f"The table has more than {MOST_ROWS:,} rows, from row {rows[MOST_ROWS]} on."
         )
     unsure = end < len(rows) and footer.may_be_mistyped(
-        lines, rows[end], rows[end - 1], (x_cells[end], y_cells[end]), layout
+        lines, rows[end], rows[max(end - 2, 0) : end], (x_cells[end], y_cells[end]), layout
     )
     mistyped = rows[end] if unsure else None
     return Body(rows[:end], x_cells[:end], y_cells[:end], not_data + rows[end:], mistyped)

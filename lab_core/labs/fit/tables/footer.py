@@ -34,17 +34,17 @@ def footer_length(lines: Sequence[str], pairs: Sequence[tuple[str, str]], layout
 
 
 def may_be_mistyped(
-    lines: Sequence[str], row: int, row_above: int, pair: tuple[str, str], layout: Layout
+    lines: Sequence[str], row: int, rows_above: Sequence[int], pair: tuple[str, str], layout: Layout
 ) -> bool:
     """Whether the footer's first row may be data with a slip in it, as "six,14.2" may.
 
-    A known word, a colon, or a blank line in rows that have none between them shows that it is not.
+    A known word, a colon, or a blank line in rows that are not double-spaced shows that it is not.
     """
     heading = _heading(lines[row - 1], layout)
-    if SUMMARY.fullmatch(heading) or ALSO_A_NAME.fullmatch(heading) or heading.endswith((":", "=")):
+    if SUMMARY.fullmatch(heading) or ALSO_A_NAME.fullmatch(heading) or {*":="} & {*heading}:
         return False
-    blank, blank_above = (follows_a_blank(lines, r, layout.separator) for r in (row, row_above))
-    return any(map(read_number, pair)) and (blank_above or not blank)
+    blank, *above = (follows_a_blank(lines, r, layout.separator) for r in (row, *rows_above))
+    return any(map(read_number, pair)) and (all(above) or not blank)
 
 
 def _heading(line: str, layout: Layout) -> str:

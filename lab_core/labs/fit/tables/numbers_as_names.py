@@ -14,9 +14,9 @@ from lab_core.labs.fit.tables.candidates import (
     in_order,
     keeps_step,
 )
-from lab_core.numerics.arrays import Array
 
 FAR = 10  # times the range of the other rows
+ALONE = 0.6  # of that range, from the nearest of them
 YEARS = range(1900, 2100)
 
 
@@ -29,7 +29,7 @@ def first_row_looks_like_names(found: Candidates) -> bool:
     x = found.points[0]
     if found.layout.header:  # a second row of names
         return not keeps_step(x) and _are_years(first, others) and _is_far(found)
-    if _are_from_pandas(found.cells(0), others, x):
+    if _are_from_pandas(found, others):
         return True
     if keeps_step(x):
         return False
@@ -51,12 +51,23 @@ def _whole_numbers(cells: list[str]) -> list[int]:
     return [*map(int, cells)] if all(c.isdecimal() and len(c) < 20 for c in cells) else []
 
 
-def _are_from_pandas(first: list[str], others: list[list[str]], x: Array) -> bool:
-    """0,1 above floats. A curve may start there too, but then x rises, and 2 is not written 2.0."""
-    cells = [cell for row in others for cell in row if cell]
-    if _whole_numbers(first) != [*range(len(first))] or not all("." in cell for cell in cells):
+def _are_from_pandas(found: Candidates, others: list[list[str]]) -> bool:
+    """0,1. A curve may start there too, but then it goes on nearby, with x rising and no 2.0."""
+    first, x = found.cells(0), found.points[0]
+    if _whole_numbers(first) != [*range(len(first))]:
         return False
-    return any(cell.endswith(".0") for cell in cells) or not (x[1:] > x[:-1]).all()
+    whole_floats = any(cell.endswith((".0", ",0")) for row in others for cell in row)
+    rising = (x[1:] > x[:-1]).all()
+    return _is_alone(found) or (_are_decimals(others) and (whole_floats or not rising))
+
+
+def _is_alone(found: Candidates) -> bool:
+    row, others = found.points[:, :1], found.points[:, 1:]
+    return bool((abs(others - row) > ALONE * np.ptp(others, axis=1)[:, None]).any(axis=0).all())
+
+
+def _are_decimals(rows: list[list[str]]) -> bool:
+    return all("." in cell or "," in cell for row in rows for cell in row if cell)
 
 
 def _are_years(first: list[str], others: list[list[str]]) -> bool:
@@ -83,8 +94,7 @@ def _are_counted_off(first: list[str], others: list[list[str]]) -> bool:
 
 def _alone_are_whole(first: list[str], others: list[list[str]]) -> bool:
     """10,20 above 1.5,2.25."""
-    cells = [cell for row in others for cell in row if cell]
-    return bool(_whole_numbers(first)) and all("." in cell or "," in cell for cell in cells)
+    return bool(_whole_numbers(first)) and _are_decimals(others)
 
 
 def _alone_are_quoted(found: Candidates) -> bool:

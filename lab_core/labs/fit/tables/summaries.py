@@ -11,7 +11,7 @@ from lab_core.labs.fit.tables.candidates import (
     in_order,
     keeps_step,
 )
-from lab_core.labs.fit.tables.cells import is_word
+from lab_core.labs.fit.tables.cells import is_word, read_number
 from lab_core.labs.fit.tables.footer import REACH
 from lab_core.numerics.arrays import Array
 from lab_core.numerics.sizes import binary_size
@@ -47,8 +47,8 @@ def _unlabelled_starts(found: Candidates) -> Iterator[int]:
 def _labelled_starts(found: Candidates) -> Iterator[int]:
     """Among the last rows that each hold a word which their column has not had before.
 
-    Such a row stands out if its numbers are statistics, or if it is set apart and x does not carry
-    on in order. The word alone shows nothing: "Blank" names a sample, and "repeated" is a note.
+    Such a row stands out by a colon, if its numbers are statistics, or if it is set apart and x is
+    out of order. The word alone shows nothing: "Blank" names a sample, and "repeated" is a note.
     """
     first = max(len(found) - REACH - NEARBY, 0)
     cells = [*map(found.cells, range(first, len(found)))]
@@ -57,20 +57,27 @@ def _labelled_starts(found: Candidates) -> Iterator[int]:
         if not (words := _new_words(row, above)):
             return
         x = found.points[0, start::-1]  # from this row upward
-        if (not in_order(x) and _is_set_apart(found, start, words[0], above)) or (
-            not keeps_step(x) and _are_statistics(found.points, start)
+        if (
+            (_starts_with_a_key(row) and not any(map(_starts_with_a_key, above)))
+            or (not in_order(x) and _is_set_apart(found, start, words[0], above))
+            or (not keeps_step(x) and _are_statistics(found.points, start))
         ):
             yield start
 
 
+def _starts_with_a_key(cells: list[str]) -> bool:
+    return cells[0].endswith((":", "="))
+
+
 def _is_set_apart(found: Candidates, place: int, column: int, above: list[list[str]]) -> bool:
-    """Its column's first word heads the row, in the margin or below the only blank line."""
+    """Its column's first word heads the row, in the margin, or below numbers or a blank line."""
     earlier, header = _column(above, column), found.layout.header
     if column > min(found.columns) or any(map(is_word, earlier)):
         return False
     in_the_margin = not any(earlier) and not (header and header.cells[column])
+    below_numbers = all(map(read_number, earlier)) and 0 not in found.points[:, place]  # a blank
     nearby = range(place - len(above) + 1, place + 1)
-    return in_the_margin or [*filter(found.follows_a_blank, nearby)] == [place]
+    return in_the_margin or below_numbers or [*filter(found.follows_a_blank, nearby)] == [place]
 
 
 def _column(rows: list[list[str]], index: int) -> list[str]:
@@ -102,7 +109,13 @@ def _are_statistics(points: Array, start: int) -> bool:
 
 def _matches(row: Array, others: Array, statistics: list[Array]) -> bool:
     """To the last digit that the row shows, and with enough digits to be no coincidence."""
-    units = np.array([_last_digit(value) for value in row.tolist()])
+    own = np.array([_last_digit(value) for value in row.tolist()])
+    usual = [min(map(_last_digit, values)) for values in others[:, -NEARBY:].tolist()]
+    readings = own, np.minimum(own, usual)  # as a float, 5.0 has lost its last digit
+    return any(_matches_to(units, row, others, statistics) for units in readings)
+
+
+def _matches_to(units: Array, row: Array, others: Array, statistics: list[Array]) -> bool:
     low, high = others.min(axis=1), others.max(axis=1)
     room = (high - low) * np.where((low <= row) & (row <= high), 1, 10)
     if not np.minimum(units / room, 1).prod() < COINCIDENCE:

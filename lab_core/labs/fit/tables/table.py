@@ -77,11 +77,6 @@ class Table:
 
     def pairs(self, x: int, y: int, mark: Mark | None = None, doubtful: str = "ask") -> Pairs:
         rows, x_cells, y_cells, not_data, mistyped = read_body(self.lines, self.layout, x, y)
-        if mistyped and doubtful != "skip":
-            raise TableError(
-                f"Row {mistyped} reads {excerpt(self.lines[mistyped - 1])}, with a word for a "
-                "number. Correct it, or if it is a note, set “Doubtful rows” (doubtful) to skip."
-            )
         columns = Column(self.names[x], rows, x_cells), Column(self.names[y], rows, y_cells)
         elsewhere = None if mark else self._shown_mark() or shown_mark([*x_cells, *y_cells])
         x_mark, y_mark = (mark or c.decimal_mark(self.layout.separator, elsewhere) for c in columns)
@@ -97,7 +92,12 @@ class Table:
             doubts = doubtful_rows(Candidates(points, (x, y), used, self.lines, self.layout))
             places = sorted(doubts)
             if places and doubtful == "ask":
-                raise self._doubt([used[place] for place in places], doubts[places[0]])
+                raise self._doubt([used[place] for place in places], doubts[places[0]], mistyped)
+            if mistyped and doubtful == "ask":
+                raise TableError(
+                    f"{self._slip(mistyped)} Correct it, or if it is a note, "
+                    "set “Doubtful rows” (doubtful) to skip."
+                )
             not_data = sorted(not_data + [used[place] for place in places])
             whole[np.flatnonzero(whole)[places]] = False
         return Pairs(
@@ -111,7 +111,7 @@ class Table:
             not_data=not_data,
         )
 
-    def _doubt(self, rows: list[int], likeness: str) -> TableError:
+    def _doubt(self, rows: list[int], likeness: str, mistyped: int | None) -> TableError:
         row, *others = rows
         message = (
             f"Row {row} reads {excerpt(self.lines[row - 1])}, which looks like {likeness}. "
@@ -121,7 +121,12 @@ class Table:
             message += f" The same choice holds for {listed_rows(others)}."
         if likeness == NAMES:
             message += f" To name the columns by it, set “Header row” (header_row) to {row}."
+        if mistyped:
+            message += f" {self._slip(mistyped)} Unless you correct it, either choice skips it."
         return TableError(message)
+
+    def _slip(self, row: int) -> str:
+        return f"Row {row} reads {excerpt(self.lines[row - 1])}, with a word for a number."
 
     def _shown_mark(self) -> Mark | None:
         numeric, sample = self.layout.numeric, self.layout.sample

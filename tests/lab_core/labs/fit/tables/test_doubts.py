@@ -41,6 +41,8 @@ def read(text, doubtful="ask"):
         (f"n,x,y\n{NAMED}Varianz,2.5,7.99\nFehler,0.707,1.26\nGüte,0.9,0.1", [7, 8, 9]),
         (f"n,x,y\n{NUMBERED}\nFit,1.7,0.2\n件数,5,5", [8, 9]),
         (",x,y\n" + NAMED.replace("a", "") + "Fit,1.7,0.2", [7]),
+        ("n,x,y\n" + NUMBERED.replace("s", "") + "Uncertainty,0.05,0.1", [7]),
+        (f"n,x,y\n{NAMED}Slope:,7.02,-0.03", [7]),
     ],
 )
 def test_the_reader_is_asked_and_obeyed(text, rows):
@@ -93,7 +95,6 @@ def test_a_blank_line_among_named_rows_costs_none(place):
     [
         f"n,x,y\n{NUMBERED}Blank,{{}},0.02",
         "day,x,y\n" + NUMBERED.replace("s", "2024-03-1") + "today,{},0.02",
-        "n,x,y\n" + NUMBERED.replace("s", "") + "Blank,{},0.02",
         "x,y,note\n" + ROWS.replace("\n", ",\n") + "{},0.02,repeated",
         "note,x,y\n" + NAMED.replace("a", "") + "repeated,{},0.02",
         f"x,y\n{ROWS}\n{{}},0.02,repeated",
@@ -114,11 +115,46 @@ def test_a_word_in_the_last_row_does_not_make_it_a_summary(table, x):
     ],
 )
 def test_a_word_for_a_number_in_the_last_row_is_passed_over_only_on_request(text, rows):
-    for doubtful in ("ask", "keep"):
-        with pytest.raises(TableError, match=f"Row {rows[0]} reads “six.*Correct it.*Doubtful"):
-            read(text, doubtful)
+    with pytest.raises(TableError, match=f"Row {rows[0]} reads “six.*Correct it.*Doubtful"):
+        read(text)
     skipped = read(text, "skip")
     assert (len(skipped.y), skipped.not_data) == (len(Y), rows)
+
+
+def test_a_note_below_a_doubtful_row_leaves_both_answers_open():
+    text = "x,y\n1,2\n2,4.1\n3,5.8\n6,11.9\nSlope,2.0"
+    with pytest.raises(TableError, match=r"Row 5 reads “6,11.9.*Row 6 reads “Slope"):
+        read(text)
+    assert (read(text, "keep").not_data, read(text, "skip").not_data) == ([6], [5, 6])
+
+
+@pytest.mark.parametrize("ending", ["6,12.1\nSource: ONS,2020", "\n6,12.1\n\nSlope,2.01"])
+def test_a_colon_or_a_blank_line_marks_a_note(ending):
+    assert read(f"x,y\n{ROWS}{ending}").y.tolist() == [*Y, 12.1]
+
+
+def test_a_blank_measurement_may_follow_numbered_trials():
+    assert read("n,x,y\n" + NUMBERED.replace("s", "") + "Blank,0,0.02").y.tolist() == [*Y, 0.02]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,1\n2012,88.6\n2011,85.3\n2010,82.1\n2009,78.9",
+        "0,1\n12,86\n11,83\n10,80\n9,77",
+        "0,1\n0.11,50.25\n0.48,53.21\n0.85,56.43\n1.22,59.65",
+        "0;1\n3,2;7,1\n1,5;3,3\n8,8;17,2\n4,1;8,9",
+    ],
+)
+def test_the_header_of_pandas_is_not_fitted(text):
+    with pytest.raises(TableError, match=r"Row 1 reads .*names for the columns"):
+        read(text)
+
+
+def test_a_mean_is_known_though_its_last_digit_is_zero():
+    rows = "Ann,1.2,2.3\nBo,8.7,17.9\nCy,3.4,6.4\nDi,6.7,13.4\n"
+    with pytest.raises(TableError, match=r"Row 6 reads .*a summary"):
+        read(f"n,x,y\n{rows}Durchschnitt,5.0,10.0")
 
 
 def test_the_question_names_every_row_that_it_settles():
