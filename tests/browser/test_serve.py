@@ -26,7 +26,7 @@ def edit(file, old, new):
 
 @pytest.fixture(autouse=True)
 def stopped_server(guard):
-    guard.allow(r"net::ERR_.*/\.labpress/news")
+    guard.allow("net::ERR_")  # the page outlives the server, and may still be loading
 
 
 def test_a_new_lab_is_built_verified_and_edited(page, labpress, tmp_path):

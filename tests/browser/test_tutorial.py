@@ -20,7 +20,7 @@ def steps():
 
 
 def test_the_tutorial(page, guard, labpress, tmp_path):
-    guard.allow(r"net::ERR_.*/\.labpress/news")
+    guard.allow("net::ERR_")  # the page outlives the server, and may still be loading
     folder, printed = tmp_path, ""
     with ExitStack() as stack:
         for language, code, file in steps():

@@ -45,7 +45,13 @@ def assert_verified(finished, chapter, routes):
 
 
 def test_the_chapter_is_identical_in_chromium(labpress, chapter):
-    assert_verified(labpress("verify", chapter), chapter, ["file://", "HTTP", "single file"])
+    assert_verified(labpress("verify", chapter, "--over", "file"), chapter, ["file://"])
+
+
+@pytest.mark.engines
+def test_so_it_is_by_the_other_routes(labpress, chapter):
+    finished = labpress("verify", chapter, "--over", "http", "--over", "single-file")
+    assert_verified(finished, chapter, ["HTTP", "single file"])
 
 
 @pytest.mark.engines

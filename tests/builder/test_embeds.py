@@ -12,6 +12,7 @@ import pytest
 from builder.assets import content_hash
 from builder.build import build, make_site
 from builder.cache import cache_folder
+from builder.fonts import fonts_for
 from builder.new.wheel import files_under
 from builder.problems import BuildError, LabpressError, Problems
 from builder.project import open_project
@@ -205,14 +206,16 @@ def test_a_warm_build_equals_a_cold_one_after_each_kind_of_edit(
         }
 
     previous = built("warm")
-    warm_cache = cache_folder()
+    bare = cache_of_tools_only(cache_folder(), tmp_path / "bare")
+    with monkeypatch.context() as cold:
+        cold.setenv("LABPRESS_CACHE", str(bare))
+        fonts_for("", {})  # the same for every page, and slow to cut
     for kind, (name, old, new) in EDITS.items():
         (project / name).write_text((project / name).read_text().replace(old, new))
         warm = built("warm")
         with monkeypatch.context() as cold:
-            cold.setenv(
-                "LABPRESS_CACHE", str(cache_of_tools_only(warm_cache, tmp_path / f"cache-{kind}"))
-            )
+            cache = shutil.copytree(bare, tmp_path / f"cache-{kind}", symlinks=True)
+            cold.setenv("LABPRESS_CACHE", str(cache))
             assert built(f"cold-{kind}") == warm != previous, kind
         previous = warm
 
