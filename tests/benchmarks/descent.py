@@ -47,7 +47,7 @@ TIMED = """async request => {
   const reply = await labpress.ask(request);
   return [(performance.now() - start) / 1000, reply];
 }"""
-SEEDS = (42, 43, 44)
+SEEDS = range(42, 49)
 
 
 def timed(page, op, lab, **state):
@@ -77,7 +77,7 @@ def race(lab, sizes):
         heap = page.evaluate("() => labpress.python.heapSize()") / 1e6
         subject = "`sweep`" if lab == "sweep" else "`descent` at degree 10,000"
         for points, seconds in zip(sizes, ours, strict=True):
-            seeds = SEEDS[:1] if lab == "sweep" else SEEDS
+            seeds = SEEDS[:1] if lab == "sweep" else SEEDS[:3]
             theirs = median(plain(page, lab, points, seed) for seed in seeds)
             row(f"{subject}, {points} points, against plain NumPy", seconds, theirs)
         plain_heap = page.evaluate("() => labpress.python.heapSize()") / 1e6

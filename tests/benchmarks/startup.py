@@ -21,7 +21,7 @@ from tests.benchmarks.harness import chapter_site, chromium, row
 
 LINES = {"loopback": (float("inf"), 0), "20 Mbit/s, 40 ms": (20e6 / 8, 0.040)}  # bytes/s, seconds
 CHUNK = 32_768
-ROUNDS = 7
+ROUNDS = 15
 SETTLE = 1500  # ms; a new window keeps both cores busy with the browser's own interface at first
 
 STOCK_PAGE = b"""<!doctype html><script>
