@@ -1,16 +1,16 @@
 """The descent and sweep labs in the browser, beside the plain NumPy method.
 
-Both sides run in the same worker and are timed from the page. Each round has a new seed, so no
-answer is remembered. Our time includes drawing the view; the plain method draws nothing, and sweeps
-only 35 degrees. Its sweeps run once, and the 600-point one takes about five minutes.
+Both sides run in the same worker, take turns, and are timed from the page. Each round has a new
+seed, so no answer is remembered. Our time includes drawing the view; the plain method draws nothing
+and sweeps only 35 degrees. Sweeps are timed once; its 600-point one takes about five minutes.
 """
 
 import json
-from statistics import median
+from itertools import product
 
 import numpy as np
 
-from tests.benchmarks.harness import page_beside, row
+from tests.benchmarks.harness import page_beside, report, row
 
 PLAIN_LAB = """
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ TIMED = """async request => {
   const reply = await labpress.ask(request);
   return [(performance.now() - start) / 1000, reply];
 }"""
-SEEDS = range(42, 49)
+WARM_UP, SEEDS = range(3), range(3, 8)  # not the default, which the self-check has computed
 
 
 def timed(page, op, lab, **state):
@@ -73,13 +73,18 @@ def plain(page, lab, points, seed):
 
 def race(lab, sizes):
     with page_beside(PLAIN_LAB, "descent", "sweep") as page:
-        ours = [median(timed(page, "show", lab, points=n, seed=s)[0] for s in SEEDS) for n in sizes]
+
+        def ours(points, seed):
+            return timed(page, "show", lab, points=points, seed=seed)[0]
+
+        for points, seed in product(sizes, WARM_UP):  # also the heap, before the baseline grows it
+            ours(points, seed)
         heap = page.evaluate("() => labpress.python.heapSize()") / 1e6
         subject = "`sweep`" if lab == "sweep" else "`descent` at degree 10,000"
-        for points, seconds in zip(sizes, ours, strict=True):
-            seeds = SEEDS[:1] if lab == "sweep" else SEEDS[:3]
-            theirs = median(plain(page, lab, points, seed) for seed in seeds)
-            row(f"{subject}, {points} points, against plain NumPy", seconds, theirs)
+        for points in sizes:
+            seeds = SEEDS[:1] if lab == "sweep" else SEEDS
+            pairs = [(ours(points, seed), plain(page, lab, points, seed)) for seed in seeds]
+            report(f"{subject}, {points} points, against plain NumPy", pairs)
         plain_heap = page.evaluate("() => labpress.python.heapSize()") / 1e6
         row(f"Its heap at {sizes[-1]} points", heap, plain_heap, "MB")
 
