@@ -63,8 +63,7 @@ class Lab[S]:
 
     def run(self, **values: object) -> Any:
         """The finished result for a state, as `compute` gave it."""
-        outcome = self.compute(self.schema.make(values))
-        return finish(outcome) if isinstance(outcome, Generator) else outcome
+        return finish(self.compute(self.schema.make(values)))
 
 
 class Steps:
@@ -80,9 +79,8 @@ class Steps:
 
 def finish[T](work: Generator[object, None, T]) -> T:
     """Run a generator to its end, and give what it returns."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
+    steps = Steps(work)
+    for _ in steps:
+        pass
+    result: T = steps.result
+    return result

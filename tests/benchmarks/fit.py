@@ -7,11 +7,10 @@ table that is new to it, and ends with the best degree's coefficients.
 
 import json
 from itertools import product
-from statistics import median
 
 import numpy as np
 
-from tests.benchmarks.harness import page_beside, row
+from tests.benchmarks.harness import page_beside, report
 
 PLAIN_LAB = """
 import io
@@ -107,5 +106,4 @@ def measure():
         for (name, job), rows in product(JOBS.items(), (10_000, 100_000)):
             race(page, *job(2000, 0))  # the imports are not measured
             times = [race(page, *job(rows, seed)) for seed in range(3)]
-            ours, theirs = map(median, zip(*times, strict=True))
-            row(f"`fit`, {name}, {rows:,} rows, against `np.polynomial`", ours, theirs)
+            report(f"`fit`, {name}, {rows:,} rows, against `np.polynomial`", times)
