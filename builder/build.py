@@ -11,8 +11,8 @@ from builder.embeds.kinds import KINDS
 from builder.page import assemble
 from builder.problems import Problem, Problems
 from builder.project import Project, open_project
+from builder.publish import Site, write_site
 from builder.runtime import pack_runtime
-from builder.site import Site, write_site
 from builder.sources import gather_sources
 from builder.words import project_words
 from lab_core.kit.words import use_words

@@ -53,7 +53,7 @@ def build(path: Path, output: Path, single_file: bool, strict: bool) -> None:
     PATH is content/ by default, or this folder if it has index.md.
     """
     from builder.build import build
-    from builder.site.output import check_output
+    from builder.publish.output import check_output
 
     gc.set_threshold(1_000_000)  # a build is short, and keeps nearly all that it makes
     check_output(output, path)
@@ -86,7 +86,7 @@ def verify(site: Path, engines: tuple[str, ...], routes: tuple[str, ...]) -> Non
 
     DIR is a built site, by default dist/, or a single file.
     """
-    from builder.verify import verify
+    from builder.commands.verify import verify
 
     verify(site, engines, routes, report=click.echo)
 
@@ -96,7 +96,7 @@ def verify(site: Path, engines: tuple[str, ...], routes: tuple[str, ...]) -> Non
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port.")
 def serve(path: Path, port: int) -> None:
     """Preview on this machine, and reload on every save."""
-    from builder.serve import serve
+    from builder.commands.serve import serve
 
     serve(path, port, report=click.echo)
 
@@ -108,7 +108,7 @@ def serve(path: Path, port: int) -> None:
 @click.option("--project", type=PATH, help="The project whose lab this is.")
 def run(lab: str, state: str, files: tuple[str, ...], project: Path | None) -> None:
     """Print a lab's result as canonical JSON."""
-    from builder.run import BadState, run_lab
+    from builder.commands.run import BadState, run_lab
 
     if state.startswith("@"):
         try:
@@ -137,7 +137,7 @@ def run(lab: str, state: str, files: tuple[str, ...], project: Path | None) -> N
 @click.option("--workflow", is_flag=True, help="Only add the GitHub Pages workflow to DIR.")
 def new(folder: Path, example: bool, workflow: bool) -> None:
     """Start a chapter with one lab."""
-    from builder.new import add_workflow, new_project
+    from builder.commands.new import add_workflow, new_project
 
     if workflow and example:
         raise click.UsageError("--example already includes the workflow.")

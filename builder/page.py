@@ -4,12 +4,12 @@ import re
 
 from builder.assets import Asset, script_json
 from builder.document import Heading, Rendered
-from builder.download import source_download
 from builder.embeds import Baked
 from builder.goldens import INDEX_FILE, golden_index
 from builder.project import Project
+from builder.publish import Site
+from builder.publish.download import source_download
 from builder.runtime import Runtime, page_notices
-from builder.site import Site
 from builder.sources import Sources
 from builder.templates import fill_once
 from builder.toolchain import SITE_ASSETS, bundle

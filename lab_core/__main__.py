@@ -3,9 +3,9 @@
 import json
 import sys
 
-from lab_core.kit.canonical import canonical
 from lab_core.kit.catalog import find_lab
-from lab_core.kit.fields import Refused
+from lab_core.kit.replies.canonical import canonical
+from lab_core.kit.state.fields import Refused
 
 if len(sys.argv) not in (2, 3):
     sys.exit(__doc__)

@@ -12,7 +12,7 @@ import pytest
 import yaml
 from packaging.requirements import Requirement
 
-from builder.new.wheel import files_under
+from builder.commands.new.wheel import files_under
 
 ROOT = Path(__file__).parent.parent
 OUTER = ("PYTHONPATH", "VIRTUAL_ENV", "MAKEFLAGS", "MAKELEVEL", "PYENV_VERSION", "ARGS")

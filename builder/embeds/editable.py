@@ -12,7 +12,7 @@ from builder.oven import Oven, Request
 from builder.problems import LabpressError, Location, Problems
 from builder.templates import fill
 from builder.toolchain import bundle
-from lab_core.kit.cells.comparing import comparable
+from lab_core.cells.comparing import comparable
 
 type Reply = dict[str, Any]
 

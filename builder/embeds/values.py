@@ -8,7 +8,7 @@ from builder.embeds import Baked
 from builder.embeds.kinds import VALUES
 from builder.oven import Oven
 from builder.problems import Location, Problems
-from lab_core.kit.markup import escape
+from lab_core.kit.display.markup import escape
 
 CLAIM = re.compile(r".*?(?:^|\s)<(?P<assertion>.+)>", re.DOTALL)
 

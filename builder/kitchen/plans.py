@@ -4,9 +4,9 @@ import json
 from typing import Any
 
 from lab_core.kit.catalog import find_lab
-from lab_core.kit.events import apply_event
-from lab_core.kit.fields import Refused
-from lab_core.kit.frames import Message
+from lab_core.kit.replies.events import apply_event
+from lab_core.kit.replies.frames import Message
+from lab_core.kit.state.fields import Refused
 
 
 def plan(request: Message) -> Message:

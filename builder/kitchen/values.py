@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from builder.cache import fingerprint, remember
-from lab_core.kit.canonical import canonical
-from lab_core.kit.cells.checks import Record
-from lab_core.kit.frames import Message
+from lab_core.cells.checks import Record
+from lab_core.kit.display.numbers import SUPERSCRIPTS, rounded
 from lab_core.kit.lab import finish
-from lab_core.kit.numbers import SUPERSCRIPTS, rounded
 from lab_core.kit.protocol import respond
+from lab_core.kit.replies.canonical import canonical
+from lab_core.kit.replies.frames import Message
 
 
 def evaluate(request: Message) -> Message:

@@ -7,34 +7,36 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 _MODULES = {
-    "declare": "assignment choice file integer log_number log_stops number points seed text toggle",
-    "fields": "Refused Unusable",
+    "state.declare": (
+        "assignment choice file integer log_number log_stops number points seed text toggle"
+    ),
+    "state.fields": "Refused Unusable",
     "lab": "Action Lab Progress finish",
-    "numbers": "approx exact rounded",
-    "panels": "Download Menu Note Panel Readout Table",
+    "display.numbers": "approx exact rounded",
+    "display.panels": "Download Menu Note Panel Readout Table",
     "plot.canvas": "Colour Shape",
     "plot.figure": "Plot",
     "plot.handles": "Buttons Draggable Pick",
     "plot.heat_map": "HeatMap",
     "plot.marks": "Area Bar Line Mark Rule Scatter Stem",
     "plot.scales": "Axis",
-    "spreadsheet": "csv_text",
+    "display.spreadsheet": "csv_text",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 if TYPE_CHECKING:
-    from lab_core.kit.declare import *  # noqa: F403
-    from lab_core.kit.fields import *  # noqa: F403
+    from lab_core.kit.display.numbers import *  # noqa: F403
+    from lab_core.kit.display.panels import *  # noqa: F403
+    from lab_core.kit.display.spreadsheet import *  # noqa: F403
     from lab_core.kit.lab import *  # noqa: F403
-    from lab_core.kit.numbers import *  # noqa: F403
-    from lab_core.kit.panels import *  # noqa: F403
     from lab_core.kit.plot.canvas import *  # noqa: F403
     from lab_core.kit.plot.figure import *  # noqa: F403
     from lab_core.kit.plot.handles import *  # noqa: F403
     from lab_core.kit.plot.heat_map import *  # noqa: F403
     from lab_core.kit.plot.marks import *  # noqa: F403
     from lab_core.kit.plot.scales import *  # noqa: F403
-    from lab_core.kit.spreadsheet import *  # noqa: F403
+    from lab_core.kit.state.declare import *  # noqa: F403
+    from lab_core.kit.state.fields import *  # noqa: F403
 else:
     __all__ = sorted(_HOMES)
 

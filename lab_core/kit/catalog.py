@@ -4,8 +4,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from lab_core.kit.fields import Refused, quoted
 from lab_core.kit.lab import Lab
+from lab_core.kit.state.fields import Refused, quoted
 from lab_core.kit.words import say
 
 FOLDERS = {"labs": Path("labs"), "lab_core.labs": Path(__file__).parent.parent / "labs"}

@@ -5,9 +5,9 @@ from dataclasses import KW_ONLY, field, is_dataclass
 from functools import cached_property
 from typing import Any
 
-from lab_core.kit.panels import Panel
+from lab_core.kit.display.panels import Panel
 from lab_core.kit.record import record
-from lab_core.kit.schema import Schema
+from lab_core.kit.state.schema import Schema
 
 type Settings = Mapping[str, object]
 

@@ -9,21 +9,21 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from lab_core.kit.canonical import canonical
-from lab_core.kit.fields import Refused
 from lab_core.kit.lab import Steps
-from lab_core.kit.private import NotKept
+from lab_core.kit.replies.canonical import canonical
+from lab_core.kit.state.fields import Refused
+from lab_core.kit.state.private import NotKept
 from lab_core.kit.words import SHIPPED_OVERRIDES, say, use_words
 
 # Each takes the request and returns the reply, or is a generator of partial replies that does.
 OPERATIONS = {
-    "run": "lab_core.kit.frames:run",
-    "show": "lab_core.kit.frames:show",
-    "download": "lab_core.kit.frames:download",
-    "probe": "lab_core.kit.frames:probe",
+    "run": "lab_core.kit.replies.frames:run",
+    "show": "lab_core.kit.replies.frames:show",
+    "download": "lab_core.kit.replies.frames:download",
+    "probe": "lab_core.kit.replies.frames:probe",
     "compare": "lab_core.kit.protocol:compare",
-    "cell": "lab_core.kit.cells.running:respond",
-    "task": "lab_core.kit.cells.tasks:task",
+    "cell": "lab_core.cells.running:respond",
+    "task": "lab_core.cells.tasks:task",
 }
 
 if Path(SHIPPED_OVERRIDES).exists():
@@ -48,7 +48,7 @@ def respond(request_text: str) -> Generator[str, None, str]:
 
 
 def compare(request: dict[str, Any]) -> dict[str, Any]:
-    from lab_core.kit.compare import first_difference
+    from lab_core.kit.replies.compare import first_difference
 
     texts = request["expected"], request["actual"]
     return {"difference": first_difference(*texts, request["tolerance"])}

@@ -10,17 +10,17 @@ from math import hypot, sqrt
 
 import numpy as np
 
-from lab_core.numerics.anchors import anchored_conditions
 from lab_core.numerics.arrays import Array
 from lab_core.numerics.basis import Basis
-from lab_core.numerics.divided_differences import clustered_conditions, crowding
+from lab_core.numerics.curves.fits import Fit
+from lab_core.numerics.curves.low_degree_fit import LowDegreeFit
+from lab_core.numerics.curves.series_fit import SeriesFit
 from lab_core.numerics.elementary import arccos
-from lab_core.numerics.expansion import Expansion, expand
-from lab_core.numerics.fits import Fit
-from lab_core.numerics.low_degree_fit import LowDegreeFit
-from lab_core.numerics.series_fit import SeriesFit
+from lab_core.numerics.interpolation.anchors import anchored_conditions
+from lab_core.numerics.interpolation.divided_differences import clustered_conditions, crowding
+from lab_core.numerics.interpolation.smallest_norm import smallest_series
+from lab_core.numerics.least_squares.expansion import Expansion, expand
 from lab_core.numerics.sizes import root_mean_square
-from lab_core.numerics.smallest_norm import smallest_series
 from lab_core.numerics.work import Undefined, Work, share, stage
 
 COMFORTABLE_CROWDING = 5  # up to this, the conditions can stay with the data
@@ -133,8 +133,8 @@ class Fitter:
 
     def _powers(self, degree: int) -> Work[Fit]:
         # Imported here so that `decimal` loads only for a reader who asks for monomials.
-        from lab_core.numerics.power_fit import PowerFit
-        from lab_core.numerics.power_kernel import smallest_powers
+        from lab_core.numerics.curves.power_fit import PowerFit
+        from lab_core.numerics.interpolation.power_kernel import smallest_powers
 
         kernel = yield from smallest_powers(self.nodes, self.means, degree + 1)
         return PowerFit(kernel, self.means)

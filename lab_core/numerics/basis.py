@@ -15,7 +15,7 @@ import numpy as np
 
 from lab_core.numerics.arrays import Array
 from lab_core.numerics.elementary import exp, log
-from lab_core.numerics.multipole import legendre_to_chebyshev
+from lab_core.numerics.series.multipole import legendre_to_chebyshev
 
 
 @dataclass(frozen=True)

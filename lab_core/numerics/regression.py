@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from lab_core.numerics.arrays import Array
-from lab_core.numerics.data_units import powers_of_x
+from lab_core.numerics.data.scaling import Scaling
 from lab_core.numerics.double_double import DoubleDouble
-from lab_core.numerics.forsythe import LeastSquares, least_squares
-from lab_core.numerics.refinement import BLOCK, refine
-from lab_core.numerics.ridge import Ridge, ridge
-from lab_core.numerics.scaling import Scaling
+from lab_core.numerics.least_squares.data_units import powers_of_x
+from lab_core.numerics.least_squares.forsythe import LeastSquares, least_squares
+from lab_core.numerics.least_squares.refinement import BLOCK, refine
+from lab_core.numerics.least_squares.ridge import Ridge, ridge
 from lab_core.numerics.sizes import binary_size, finite, root_mean_square
 from lab_core.numerics.work import Pausing
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lab_core.numerics.arrays import Array, Indices
-from lab_core.numerics.refinement import BLOCK
+from lab_core.numerics.data.selection import select_degree
+from lab_core.numerics.least_squares.refinement import BLOCK
 from lab_core.numerics.regression import Models, Penalty, train
-from lab_core.numerics.selection import select_degree
 from lab_core.numerics.sizes import binary_size, finite
 from lab_core.numerics.work import Pausing
 

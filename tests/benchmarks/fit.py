@@ -22,7 +22,7 @@ from numpy.polynomial import Polynomial
 
 from lab_core.kit import Lab, Note, file, finish, integer, toggle
 from lab_core.numerics.regression import Penalty
-from lab_core.numerics.splits import cut, folds, seeded_order
+from lab_core.numerics.data.splits import cut, folds, seeded_order
 from lab_core.numerics.validation import validation_curve
 
 

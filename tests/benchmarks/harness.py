@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from builder.build import build
-from builder.loopback import static_host
-from builder.verify.chromium import launch_chromium
+from builder.commands.loopback import static_host
+from builder.commands.verify.chromium import launch_chromium
 
 ROOT = Path(__file__).parents[2]
 HEAD = "| Measure | labpress | Baseline | Ratio |\n|---|---|---|---|"

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from builder.loopback import static_host
+from builder.commands.loopback import static_host
 from tests.benchmarks.chapters import Chapter
 from tests.benchmarks.harness import chapter_site, chromium, report, wait_for_self_checks
 from tests.benchmarks.page import STEPS, TIME_EDITS, WATCH

@@ -4,7 +4,7 @@ import gzip
 from random import Random
 from statistics import median
 
-from builder.loopback import static_host
+from builder.commands.loopback import static_host
 from tests.benchmarks.harness import chapter_site, chromium, row, wait_for_self_checks
 
 WATCH = """

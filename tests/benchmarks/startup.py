@@ -14,7 +14,7 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from statistics import median
 
-from builder.loopback import listening
+from builder.commands.loopback import listening
 from builder.runtime.downloads import PLATFORM, pinned_wheels, read_pins
 from builder.toolchain import node_modules
 from tests.benchmarks.harness import chapter_site, chromium, row

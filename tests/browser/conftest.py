@@ -32,9 +32,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from builder.loopback import static_host
-from builder.verify.browsers import SYSTEM_PROGRAMS
-from builder.verify.chromium import launch_chromium
+from builder.commands.loopback import static_host
+from builder.commands.verify.browsers import SYSTEM_PROGRAMS
+from builder.commands.verify.chromium import launch_chromium
 
 AXE = Path(__file__).parents[2] / "site_assets/node_modules/axe-core/axe.min.js"
 AXE_TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
@@ -147,7 +147,7 @@ def live(browser, chapter_url):
 @pytest.fixture(scope="session")
 def system_tab():
     def open_tab(engine):
-        from builder.verify import system
+        from builder.commands.verify import system
 
         program = next(filter(None, map(shutil.which, SYSTEM_PROGRAMS[engine])))
         return getattr(system, f"{engine}_tab")(program)

@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler
 
 import pytest
 
-from builder.loopback import listening
+from builder.commands.loopback import listening
 
 # As JavaScript, so that only the page's policy is in the way.
 FROM_A_WORKER = """(async (origin) => {

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from builder.cache import cache_folder
-from builder.loopback import listening
+from builder.commands.loopback import listening
 from tests.browser.authoring import CHAPTER, LAB, project, serving
 from tests.builder.test_embeds import cache_of_tools_only
 

@@ -6,8 +6,8 @@ from http.server import BaseHTTPRequestHandler
 
 import pytest
 
-from builder.loopback import listening
-from builder.site.checksums import seal
+from builder.commands.loopback import listening
+from builder.publish.checksums import seal
 from tests.browser.authoring import project
 
 
@@ -79,7 +79,7 @@ def test_one_changed_bit_of_a_golden_fails(labpress, site, engine):
 @pytest.mark.engines
 @pytest.mark.filterwarnings("error::DeprecationWarning")
 def test_webkit_is_driven_directly_and_by_no_deprecated_call(monkeypatch):
-    from builder.verify.system import webkit_tab
+    from builder.commands.verify.system import webkit_tab
 
     with listening(BaseHTTPRequestHandler) as proxy:
         monkeypatch.setenv("http_proxy", proxy)

@@ -12,8 +12,8 @@ import pytest
 from builder.assets import content_hash
 from builder.build import build, make_site
 from builder.cache import cache_folder
+from builder.commands.new.wheel import files_under
 from builder.fonts import fonts_for
-from builder.new.wheel import files_under
 from builder.problems import BuildError, LabpressError, Problems
 from builder.project import open_project
 from builder.toolchain import SITE_ASSETS

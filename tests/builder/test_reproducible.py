@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from builder.cache import cache_folder
-from builder.new.wheel import files_under
+from builder.commands.new.wheel import files_under
 
 ROOT = Path(__file__).parents[2]
 ELSEWHERE = {

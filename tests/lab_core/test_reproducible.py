@@ -16,7 +16,7 @@ from tests.asking import reply_text
 from tests.descent_states import random_requests
 
 ROOT = Path(__file__).parents[2]
-READERS_CODE = ROOT / "lab_core/kit/cells"
+READERS_CODE = ROOT / "lab_core/cells"
 
 MATHS_LIBRARY = """cos sin tan acos asin atan atan2 arccos arcsin arctan arctan2 sinc cosh sinh tanh
     acosh asinh atanh arccosh arcsinh arctanh exp exp2 expm1 log log2 log10 log1p logaddexp

@@ -31,7 +31,7 @@ def plan(cells: list[tuple[str, str, bool]], oven: Oven) -> list[Step]:
     modules = importable(oven)
 
     def make() -> bytes:
-        from lab_core.kit.cells.names import names_in, needed
+        from lab_core.cells.names import names_in, needed
 
         steps: list[tuple[str | None, str | None, list[int]]] = []
         runnable: dict[int, str] = {}

@@ -9,7 +9,7 @@ from builder.goldens import golden_file
 from builder.oven import Oven
 from builder.problems import Problems
 from builder.templates import fill
-from lab_core.kit.markup import escape, tag
+from lab_core.kit.display.markup import escape, tag
 
 # For each kind of checkpoint: the parts of which it has exactly one, and any number.
 SHAPES = {

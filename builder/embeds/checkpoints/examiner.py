@@ -22,7 +22,7 @@ from builder.embeds.labs.placing import Placement, read_state
 from builder.goldens import Golden
 from builder.oven import Oven
 from builder.problems import Problems
-from lab_core.kit.numbers import rounded
+from lab_core.kit.display.numbers import rounded
 from lab_core.kit.words import say
 
 DEFAULT_TOLERANCE = "1%"

@@ -8,7 +8,7 @@ from builder.embeds.labs.placing import Placement
 from builder.oven import Oven
 from builder.problems import Location, Problems
 from builder.templates import fill
-from lab_core.kit.markup import tag, without_handles
+from lab_core.kit.display.markup import tag, without_handles
 
 
 def bake(embeds: list[Embed], oven: Oven, problems: Problems) -> Baked:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from lab_core.kit.markup import escape
+from lab_core.kit.display.markup import escape
 from lab_core.kit.plot.labels import Label, arrange
 from lab_core.kit.plot.paths import GRID
 from lab_core.kit.plot.scales import Scale

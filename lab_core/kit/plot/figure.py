@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
 
-from lab_core.kit.markup import button, escape, tag
-from lab_core.kit.panels import Files, Panel
+from lab_core.kit.display.markup import button, escape, tag
+from lab_core.kit.display.panels import Files, Panel
 from lab_core.kit.plot.canvas import Canvas
 from lab_core.kit.plot.grid import draw_grid
 from lab_core.kit.plot.listing import as_csv, as_text

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY
 from functools import lru_cache
 
-from lab_core.kit.fields import write_number
-from lab_core.kit.markup import escape, event, tag
-from lab_core.kit.numbers import exact
+from lab_core.kit.display.markup import escape, event, tag
+from lab_core.kit.display.numbers import exact
 from lab_core.kit.plot.canvas import Canvas, Colour, percent
 from lab_core.kit.plot.marks import Mark, Scatter
 from lab_core.kit.plot.scales import Values, floats
 from lab_core.kit.record import record
+from lab_core.kit.state.fields import write_number
 from lab_core.kit.words import say
 from lab_core.numerics.arrays import Array
 

@@ -4,7 +4,7 @@ from dataclasses import KW_ONLY
 
 import numpy as np
 
-from lab_core.kit.numbers import rounded
+from lab_core.kit.display.numbers import rounded
 from lab_core.kit.plot import paths
 from lab_core.kit.plot.canvas import SWATCH, Canvas, fill
 from lab_core.kit.plot.marks import Mark

@@ -5,9 +5,9 @@ from math import isfinite, isnan
 
 import numpy as np
 
-from lab_core.kit.numbers import rounded
+from lab_core.kit.display.numbers import rounded
+from lab_core.kit.display.spreadsheet import csv_text
 from lab_core.kit.plot.marks import Mark
-from lab_core.kit.spreadsheet import csv_text
 from lab_core.kit.words import say
 from lab_core.numerics.arrays import Array
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from lab_core.kit.numbers import rounded
+from lab_core.kit.display.numbers import rounded
 from lab_core.kit.record import record
 from lab_core.numerics.arrays import Array
 

@@ -9,9 +9,9 @@ import numpy as np
 from lab_core.kit import choice, integer, toggle
 from lab_core.labs.bases.families import FAMILIES, on_circle
 from lab_core.numerics.arrays import Array
-from lab_core.numerics.condition_number import condition_number, cosines
 from lab_core.numerics.elementary import cos, horner, tanh
-from lab_core.numerics.orthonormal import factorise
+from lab_core.numerics.least_squares.condition_number import condition_number, cosines
+from lab_core.numerics.least_squares.orthonormal import factorise
 
 HIGHEST_DEGREE = 16
 COUNT = 200

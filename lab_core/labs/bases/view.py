@@ -21,7 +21,7 @@ from lab_core.kit import (
 )
 from lab_core.labs.bases.families import FAMILIES, on_circle
 from lab_core.labs.bases.model import Result, State, mapped, raw_inputs
-from lab_core.numerics.condition_number import LARGEST_CONDITION
+from lab_core.numerics.least_squares.condition_number import LARGEST_CONDITION
 
 REACH = 1.5  # of the functions' plot, up and down
 RAW_GRID = np.linspace(-30, 130, 81)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lab_core.numerics.congruential import shuffled
+from lab_core.numerics.data.congruential import shuffled
 from lab_core.numerics.gram_schmidt import Row
 
 IDS = [f"p{number}" for number in range(1, 18)]

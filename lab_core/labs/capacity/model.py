@@ -7,9 +7,9 @@ from math import fsum
 
 from lab_core.labs.capacity.data import PARTITIONS, draw_rows
 from lab_core.labs.capacity.state import HIGHEST_DEGREE, State, partitions
-from lab_core.numerics.congruential import uniforms
+from lab_core.numerics.data.congruential import uniforms
+from lab_core.numerics.data.selection import select_degree
 from lab_core.numerics.gram_schmidt import Fit, Row, Vector, fits_by_degree, horner
-from lab_core.numerics.selection import select_degree
 
 SELECTION_MARGIN = 1e-12  # rounding must not decide a contest between degrees
 

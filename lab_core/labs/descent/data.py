@@ -7,8 +7,8 @@ import numpy as np
 
 from lab_core.numerics.any_degree import Fitter
 from lab_core.numerics.arrays import Array
-from lab_core.numerics.cosine_sums import Grid
 from lab_core.numerics.elementary import cbrt, cos
+from lab_core.numerics.series.cosine_sums import Grid
 from lab_core.numerics.twister import normal, twister, uniform
 
 TEST_POINTS = 10_000

@@ -10,9 +10,9 @@ from lab_core.labs.descent.state import Experiment
 from lab_core.labs.descent.trace import Trace, edge_trace, extremes
 from lab_core.numerics.arrays import Array, Mask
 from lab_core.numerics.basis import Basis
-from lab_core.numerics.fits import Curve, Fit
+from lab_core.numerics.curves.fits import Curve, Fit
+from lab_core.numerics.curves.spectrum import Spectrum
 from lab_core.numerics.sizes import finite, root_mean_square
-from lab_core.numerics.spectrum import Spectrum
 from lab_core.numerics.work import Undefined, Work, stage
 
 JUST_OUTSIDE = 1.0001

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lab_core.numerics.arrays import Array, Indices
-from lab_core.numerics.fits import Curve
+from lab_core.numerics.curves.fits import Curve
 from lab_core.numerics.sizes import finite
 from lab_core.numerics.work import Work
 

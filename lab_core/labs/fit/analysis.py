@@ -13,8 +13,8 @@ from lab_core.labs.fit.state import State
 from lab_core.labs.fit.tables.errors import TableError
 from lab_core.labs.fit.tables.table import Pairs
 from lab_core.numerics.arrays import Array, Indices
+from lab_core.numerics.data.splits import Split, cut, folds, rising_order, seeded_order
 from lab_core.numerics.regression import Models, Penalty, Report, report, train
-from lab_core.numerics.splits import Split, cut, folds, rising_order, seeded_order
 from lab_core.numerics.validation import ValidationCurve, validation_curve
 from lab_core.numerics.work import Pausing
 

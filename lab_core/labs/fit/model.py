@@ -7,7 +7,7 @@ import numpy as np
 
 from lab_core.labs.fit.analysis import Analysis, analyse
 from lab_core.labs.fit.state import State
-from lab_core.numerics.data_units import nearest_double
+from lab_core.numerics.least_squares.data_units import nearest_double
 from lab_core.numerics.regression import rmse
 from lab_core.numerics.sizes import binary_size
 from lab_core.numerics.work import Pausing

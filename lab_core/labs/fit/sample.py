@@ -3,7 +3,7 @@
 from functools import cache
 from itertools import islice
 
-from lab_core.numerics.congruential import uniforms
+from lab_core.numerics.data.congruential import uniforms
 
 ROWS = 120
 SEED = 10

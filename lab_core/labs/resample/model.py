@@ -16,7 +16,7 @@ from lab_core.labs.capacity.data import IDS, INPUTS, signal
 from lab_core.labs.capacity.model import SELECTION_MARGIN
 from lab_core.labs.capacity.state import HIGHEST_DEGREE
 from lab_core.numerics.arrays import Array
-from lab_core.numerics.congruential import uniforms
+from lab_core.numerics.data.congruential import uniforms
 from lab_core.numerics.gram_schmidt import Row, fits_by_degree, horner
 
 GRID = np.linspace(-1, 1, 65)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from lab_core.kit.compare import first_difference
+from lab_core.kit.replies.compare import first_difference
 
 PROJECT = Path(__file__).with_name("project")
 LAB_REQUEST = "labpress.run('interest', {years: 2})"

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from builder.assets import Asset, script_json
+from builder.publish.policy import HEAD_MARK, policy_tag
+from builder.publish.single import one_file
 from builder.runtime import pack_runtime
-from builder.site.policy import HEAD_MARK, policy_tag
-from builder.site.single import one_file
 from builder.toolchain import BUNDLER, SITE_ASSETS, run_node
 from lab_core.kit.words import default_words
 

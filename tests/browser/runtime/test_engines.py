@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from builder.verify.browsers import SYSTEM_PROGRAMS
+from builder.commands.verify.browsers import SYSTEM_PROGRAMS
 
 SCENE = """(async () => {
     const reader = newPython({stateful: true, memoryLimit: 200 * 2 ** 20});
@@ -26,7 +26,7 @@ EXPECTED = ["4.0", "1", "TimeoutError", "Error: MemoryError", "AbortError", "Fal
 @pytest.mark.engines
 @pytest.mark.parametrize("engine", ["firefox", "webkit"])
 def test_later_packs_limits_and_restart(site, host, engine):
-    from builder.verify import system
+    from builder.commands.verify import system
 
     program = next(filter(None, map(shutil.which, SYSTEM_PROGRAMS[engine])))
     with getattr(system, f"{engine}_tab")(program) as tab:

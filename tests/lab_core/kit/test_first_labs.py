@@ -25,7 +25,7 @@ from lab_core.kit import (
     points,
     text,
 )
-from lab_core.kit.controls import draw_controls
+from lab_core.kit.replies.controls import draw_controls
 from tests.asking import ask
 
 X = [1, 2]

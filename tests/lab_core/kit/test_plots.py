@@ -21,7 +21,7 @@ from lab_core.kit import (
     Scatter,
     Stem,
 )
-from lab_core.kit.markup import without_handles
+from lab_core.kit.display.markup import without_handles
 from lab_core.kit.plot import paths
 from lab_core.kit.plot.labels import LINE, Label, arrange
 from lab_core.kit.plot.scales import Scale, fit_scale, tick_labels

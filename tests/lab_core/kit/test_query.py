@@ -3,7 +3,7 @@ from urllib.parse import parse_qsl, urlencode
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lab_core.kit.query import read_query, write_query
+from lab_core.kit.state.query import read_query, write_query
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None)
 texts = st.text("ab1_.-~:,&=%+ #é") | st.text()

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from lab_core.kit import csv_text, rounded
-from lab_core.kit.canonical import canonical
-from lab_core.kit.compare import first_difference
 from lab_core.kit.protocol import respond
+from lab_core.kit.replies.canonical import canonical
+from lab_core.kit.replies.compare import first_difference
 from tests.asking import ask
 
 

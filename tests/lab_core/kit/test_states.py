@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lab_core import kit
 from lab_core.kit import Refused
-from lab_core.kit.schema import Schema
+from lab_core.kit.state.schema import Schema
 from tests.asking import ask
 from tests.lab_core.kit.sample import lab
 

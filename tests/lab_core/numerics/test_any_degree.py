@@ -8,11 +8,12 @@ import pytest
 
 from lab_core.kit import finish
 from lab_core.labs.descent.data import sample, signal
-from lab_core.numerics import any_degree, smallest_norm
+from lab_core.numerics import any_degree
 from lab_core.numerics.any_degree import Fitter
 from lab_core.numerics.basis import Basis
-from lab_core.numerics.cosine_sums import Grid
-from lab_core.numerics.lagrange import chebyshev_nodes
+from lab_core.numerics.interpolation import smallest_norm
+from lab_core.numerics.series.cosine_sums import Grid
+from lab_core.numerics.series.lagrange import chebyshev_nodes
 from lab_core.numerics.sizes import length, root_mean_square
 from lab_core.numerics.work import Undefined, quietly
 from tests.lab_core.numerics.plain_decimal import PlainFit

@@ -2,7 +2,11 @@ import mpmath
 import numpy as np
 import pytest
 
-from lab_core.numerics.condition_number import condition_number, cosines, largest_singular_value
+from lab_core.numerics.least_squares.condition_number import (
+    condition_number,
+    cosines,
+    largest_singular_value,
+)
 
 
 def with_singular_values(values, rng):

@@ -7,13 +7,13 @@ from numpy.polynomial import chebyshev, legendre
 from lab_core.kit import finish
 from lab_core.numerics.basis import Basis
 from lab_core.numerics.cholesky import absorb, cholesky, solve
-from lab_core.numerics.cosine_sums import Grid
-from lab_core.numerics.divided_differences import clustered_conditions
 from lab_core.numerics.fourier import fourier_sums
-from lab_core.numerics.gram import GramSums
-from lab_core.numerics.multipole import legendre_to_chebyshev
-from lab_core.numerics.orthonormal import factorise
-from lab_core.numerics.recurrence import moments
+from lab_core.numerics.interpolation.divided_differences import clustered_conditions
+from lab_core.numerics.interpolation.gram import GramSums
+from lab_core.numerics.least_squares.orthonormal import factorise
+from lab_core.numerics.series.cosine_sums import Grid
+from lab_core.numerics.series.multipole import legendre_to_chebyshev
+from lab_core.numerics.series.recurrence import moments
 from lab_core.numerics.sizes import root_mean_square
 
 X = np.linspace(-1, 1, 101)

@@ -3,7 +3,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from lab_core.numerics.congruential import shuffled, uniforms
+from lab_core.numerics.data.congruential import shuffled, uniforms
 from lab_core.numerics.gram_schmidt import Row, least_squares
 from tests.exact import exact_fit
 

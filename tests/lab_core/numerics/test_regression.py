@@ -8,10 +8,10 @@ import pytest
 from numpy.polynomial import Polynomial, legendre
 
 from lab_core.kit import finish
-from lab_core.numerics.congruential import uniforms
-from lab_core.numerics.forsythe import least_squares, polynomials
+from lab_core.numerics.data.congruential import uniforms
+from lab_core.numerics.data.splits import cut, folds, rising_order, seeded_order
+from lab_core.numerics.least_squares.forsythe import least_squares, polynomials
 from lab_core.numerics.regression import Penalty, report, rmse, train
-from lab_core.numerics.splits import cut, folds, rising_order, seeded_order
 from lab_core.numerics.validation import validation_curve
 
 PLAIN = Penalty()

@@ -1,0 +1,72 @@
+"""`labpress run`: one lab's canonical result for one state."""
+
+import json
+import sys
+from contextlib import chdir, redirect_stdout
+from pathlib import Path
+
+from builder.problems import LabpressError
+from lab_core.kit.catalog import find_lab
+from lab_core.kit.lab import finish
+from lab_core.kit.protocol import crash_report, respond
+from lab_core.kit.replies.canonical import canonical
+from lab_core.kit.state.fields import File, Refused
+
+
+class BadState(LabpressError):
+    """The lab does not accept this state."""
+
+
+def run_lab(name: str, state_text: str, files: dict[str, Path], project: Path | None) -> str:
+    try:
+        state = json.loads(state_text)
+    except (ValueError, RecursionError) as error:
+        raise BadState(f'The state is not JSON such as {{"degree": 2}}: {error}') from None
+    files = {field: path.absolute() for field, path in files.items()}
+    root = _enter(project)
+    with chdir(root), redirect_stdout(sys.stderr):
+        try:
+            if isinstance(state, dict):
+                state |= {field: _read(name, field, path) for field, path in files.items()}
+            reply = json.loads(
+                finish(respond(json.dumps({"op": "run", "lab": name, "state": state})))
+            )
+        except Refused as refusal:
+            reply = {"error": str(refusal)}
+        except LabpressError:
+            raise
+        except Exception as error:
+            reply = crash_report(error)
+    if "crash" in reply:
+        place = "{}:{}: ".format(*reply["crash"]) if reply["crash"] else ""
+        raise LabpressError(place + reply["error"])
+    if "error" in reply:
+        raise BadState(reply["error"])
+    return canonical(reply["result"])
+
+
+def _enter(path: Path | None) -> Path:
+    """Make the project's labs, packages and words the ones that Python finds."""
+    if path is None:
+        sys.path.insert(0, str(Path.cwd()))
+        return Path.cwd()
+    from builder.project import open_project
+    from builder.runtime import host_packages
+    from builder.words import project_words
+    from lab_core.kit.words import use_words
+
+    project = open_project(path)
+    use_words(project_words(project.root))
+    sys.path[:0] = map(str, [project.root, *host_packages(project.names("packages"), project.root)])
+    return project.root
+
+
+def _read(lab: str, name: str, path: Path) -> str:
+    field = find_lab(lab).schema.field(name)
+    if not isinstance(field, File):
+        raise BadState(f"{name} does not take a file.")
+    try:
+        with path.open("rb") as file:
+            return field.load(file.read(field.limit + 1))
+    except OSError as error:
+        raise BadState(f"Cannot read {path}: {error.strerror}.") from None

@@ -1,0 +1,52 @@
+"""`labpress serve`: build in this process on every save, and tell the open pages."""
+
+import errno
+import traceback
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from time import perf_counter
+
+from builder.build import make_site
+from builder.commands.loopback import listening
+from builder.commands.serve.preview import Preview
+from builder.commands.serve.saves import Saves
+from builder.problems import LabpressError, Problems
+from builder.project import open_project
+
+
+def serve(path: Path, port: int, report: Callable[[str], None]) -> None:
+    if not (path / "index.md").is_file() and not path.is_file():
+        open_project(path)  # says what is wrong
+    preview = Preview()
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        try:
+            origin = stack.enter_context(listening(preview.handler, port))
+        except OSError as error:
+            reason = "is in use" if error.errno == errno.EADDRINUSE else "cannot be opened"
+            raise LabpressError(
+                f"Port {port} {reason}. Name another with --port, or take any with --port 0."
+            ) from None
+        saves = Saves(path if path.is_dir() else path.parent)
+        with saves.interrupting():
+            rebuild(path, preview, report)
+        report(f"Serving {path} at {origin}/ (Ctrl-C stops)")
+        while True:
+            saves.wait(preview.stale)
+            with saves.interrupting():
+                rebuild(path, preview, report)
+
+
+def rebuild(path: Path, preview: Preview, report: Callable[[str], None]) -> None:
+    started, problems = perf_counter(), Problems()
+    try:
+        site = make_site(open_project(path), problems, preview=True)
+    except Exception as error:
+        message = str(error) if isinstance(error, LabpressError) else traceback.format_exc()
+        if preview.fail(message):
+            report(message)
+    else:
+        if preview.show(site):
+            for warning in sorted(problems.found):
+                report(str(warning))
+            report(f"Built in {perf_counter() - started:.2f} s")

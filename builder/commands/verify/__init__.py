@@ -1,0 +1,104 @@
+"""`labpress verify`: the built page, in a real browser, against what CPython computed."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from itertools import batched
+from pathlib import Path
+from time import perf_counter
+from urllib.parse import quote
+
+from builder.commands.loopback import static_host
+from builder.commands.verify.browsers import open_tab
+from builder.commands.verify.built import BuiltSite, read_site
+from builder.commands.verify.explain import explain
+from builder.commands.verify.tab import Tab
+from builder.goldens import Golden
+from builder.problems import LabpressError
+from builder.publish import OFFLINE_FILE
+from builder.publish.carried import abridged
+from lab_core.kit.replies.compare import first_difference
+
+BATCH = 20  # goldens sent to the page at once
+
+
+def verify(
+    path: Path, engines: Sequence[str], routes: Sequence[str], report: Callable[[str], None]
+) -> None:
+    """Raise LabpressError at the first thing that differs. No routes means all of them."""
+    site = read_site(path)
+    try:
+        if site.goldens:
+            _verify_everywhere(site, engines, routes, report)
+    except LabpressError as error:
+        raise LabpressError("\n".join([str(error), *site.damage])) from None
+    if site.damage:
+        raise LabpressError("\n".join(site.damage))
+    if not site.goldens:
+        report(f"{site.page} has no goldens, so there is nothing to compare.")
+
+
+def _verify_everywhere(
+    site: BuiltSite, engines: Sequence[str], routes: Sequence[str], report: Callable[[str], None]
+) -> None:
+    with ExitStack() as stack:
+        addresses = _addresses(site, routes, stack)
+        for engine in engines:
+            with open_tab(engine) as tab:
+                for route, address in addresses.items():
+                    place, started = f"{tab.name}, {route}", perf_counter()
+                    try:
+                        tab.open(address)
+                        _compare_goldens(tab, site)
+                        controls = sum(_try_controls(tab))
+                    except LabpressError as error:
+                        raise LabpressError(f"{place}: {error}") from None
+                    seconds = perf_counter() - started
+                    report(
+                        f"{place}: {_verdict(site.goldens)}; controls tried: {controls} "
+                        f"({seconds:.1f} s)"
+                    )
+
+
+def _addresses(site: BuiltSite, routes: Sequence[str], stack: ExitStack) -> dict[str, str]:
+    lone = site.page if site.is_single_file else site.page.with_name(OFFLINE_FILE)
+    if "single-file" in routes and not lone.is_file():
+        raise LabpressError(f"{lone} does not exist. Build with --single-file and verify that.")
+    addresses = {}
+    if not site.is_single_file and (not routes or "file" in routes):
+        addresses["file://"] = site.page.as_uri()
+    if not routes or "http" in routes:
+        host = stack.enter_context(static_host(site.page.parent))
+        addresses["HTTP"] = host + quote(site.page.name)
+    asked = "single-file" in routes or (site.is_single_file and "file" in routes)
+    if asked or (not routes and lone.is_file()):
+        addresses["single file"] = lone.as_uri()
+    return addresses
+
+
+def _compare_goldens(tab: Tab, site: BuiltSite) -> None:
+    for batch in batched(site.goldens, BATCH):
+        replies = tab.call("askAll", [golden.request for golden in batch])
+        if site.is_single_file:
+            replies = map(abridged, replies)
+        for golden, reply in zip(batch, replies, strict=True):
+            if difference := first_difference(golden.reply, reply, golden.tolerance):
+                raise LabpressError(explain(golden, reply, difference, site))
+
+
+def _try_controls(tab: Tab) -> Iterator[int]:
+    """Press a real key on one control of each kind in each lab, and check what is then shown."""
+    for lab in tab.call("labs"):
+        for kind in tab.call("kinds", lab):
+            if key := tab.call("aim", lab, kind):
+                tab.press(key)
+            tab.call("checkAndReset", lab)
+            yield 1
+
+
+def _verdict(goldens: list[Golden]) -> str:
+    tolerances = [golden.tolerance for golden in goldens if golden.tolerance is not None]
+    identical = f"{len(goldens) - len(tolerances)} goldens identical"
+    if not tolerances:
+        return identical
+    agreeing = f"{len(tolerances)} goldens agree to {max(tolerances):g}"
+    return agreeing if len(tolerances) == len(goldens) else f"{identical}, {agreeing}"

@@ -1,0 +1,123 @@
+"""Reading a built site back: its goldens, and any file that is not as the build left it."""
+
+import json
+import lzma
+import re
+import zlib
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any, NamedTuple
+from zipfile import BadZipFile
+
+from builder.assets import content_hash
+from builder.goldens import INDEX_FILE, INDEX_VERSION, Golden
+from builder.problems import LabpressError
+from builder.publish import OFFLINE_FILE
+from builder.publish.carried import goldens_in, sources_in
+from builder.publish.folder import PAGE
+from builder.publish.single import payloads_in
+
+CONFIG = b'id="labpress-config">'
+UNREADABLE = (
+    *(ValueError, LookupError, TypeError, AttributeError),
+    *(lzma.LZMAError, zlib.error, BadZipFile),
+)
+
+
+class BuiltSite(NamedTuple):
+    page: Path
+    is_single_file: bool
+    goldens: list[Golden]
+    sources: dict[str, str]  # the Python that made the goldens
+    damage: list[str]
+
+
+def read_site(path: Path) -> BuiltSite:
+    page = (path / PAGE if path.is_dir() else path).absolute()
+    if not page.is_file():
+        raise LabpressError(f"There is no site at {path}. Run `labpress build` first.")
+    try:
+        return _read(page)
+    except UNREADABLE as error:
+        raise LabpressError(f"The goldens of {path} are damaged ({error}). Build again.") from None
+
+
+def _read(page: Path) -> BuiltSite:
+    html = page.read_bytes()
+    if CONFIG in html and b'"runtime":' not in html.partition(CONFIG)[2].partition(b"<")[0]:
+        return BuiltSite(page, False, [], {}, [])  # a page with no Python
+    carried = goldens_in(html)
+    if not carried and not page.with_name(INDEX_FILE).is_file():
+        raise LabpressError(
+            f"{page} has no {INDEX_FILE} in it or beside it. Verify the folder that "
+            "`labpress build` wrote, or the file that `labpress build --single-file` wrote."
+        )
+    index = json.loads(carried or page.with_name(INDEX_FILE).read_bytes())
+    if index["version"] != INDEX_VERSION:
+        raise LabpressError(f"{page} was built by another version of labpress. Build it again.")
+    if not carried:
+        return _read_folder(page, index)
+    goldens = [Golden(**golden) for golden in index["goldens"]]
+    sources = sources_in(html)
+    return BuiltSite(page, True, goldens, sources, list(_changes(payloads_in(html), sources)))
+
+
+def _read_folder(page: Path, index: dict[str, Any]) -> BuiltSite:
+    folder, sources = page.parent, index["sources"]
+    present = [name for name in index["assets"] if (folder / name).is_file()]
+    files = {name: (folder / name).read_bytes() for name in present}
+    damage = [f"{name} is missing." for name in index["assets"] if name not in files]
+    damage += _changes(files, sources)
+    if (folder / OFFLINE_FILE).is_file():
+        copies = payloads_in((folder / OFFLINE_FILE).read_bytes())
+        damage += [f"{OFFLINE_FILE}: {line}" for line in _changes(copies, sources)]
+
+    goldens = []
+    for name in filter(files.__contains__, index["goldens"]):
+        try:
+            listed = [Golden(**golden) for golden in json.loads(files[name])]
+        except UNREADABLE:
+            damage.append(f"{name} is no longer a list of goldens.")
+            continue
+        for golden in listed:
+            if _is_reply(golden.reply):
+                goldens.append(golden)
+            else:
+                damage.append(f"{name}: the golden `{golden.name}` is no longer JSON.")
+    return BuiltSite(page, False, goldens, sources, damage)
+
+
+def _is_reply(text: str) -> bool:
+    try:
+        return isinstance(json.loads(text), dict)
+    except UNREADABLE:
+        return False
+
+
+def _changes(files: Mapping[str, bytes], sources: Mapping[str, str]) -> Iterator[str]:
+    """An asset's name holds the hash of what the build wrote."""
+    for name, data in files.items():
+        written = re.search(r"\.([0-9a-f]{12})(\.\w+)?$", name)
+        if written and written[1] != content_hash(data):
+            yield f"{name} has changed since it was built."
+        if name.startswith("assets/sources-"):
+            yield from _changed_lines(data, sources)
+
+
+def _changed_lines(script: bytes, sources: Mapping[str, str]) -> Iterator[str]:
+    try:
+        shipped = json.loads(script[script.index(b",") + 1 : script.rindex(b")")])["data"]
+    except UNREADABLE:
+        return  # its hash has told of it
+    for path, text in sources.items():
+        if not isinstance(shipped.get(path), str):
+            continue
+        pairs = zip_longest(text.splitlines(), shipped[path].splitlines(), fillvalue="")
+        for number, (built, found) in enumerate(pairs, 1):
+            if built != found:
+                yield (
+                    f"{path}:{number} is not the line that made the goldens.\n"
+                    f"  built:   {built.strip()}\n  shipped: {found.strip()}"
+                )
+                break

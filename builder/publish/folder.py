@@ -1,0 +1,169 @@
+"""Replacing the site in a folder that may also hold other people's files.
+
+A record in the folder has a checksum of each file that labpress wrote, and no other file is ever
+replaced or deleted. New files are drafted in full before any is moved into place, the page goes in
+after all that it needs, and what the old page needed is deleted last. So a reader finds a whole
+site at every moment, whenever the build stops.
+"""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
+from typing import Self
+
+from builder.cache import cache_folder, fingerprint
+from builder.problems import LabpressError, disk_failure
+from builder.publish.checksums import checksum, file_checksum, is_sealed
+from builder.publish.pieces import Pieces, write_pieces
+
+PAGE = "index.html"
+RECORD = ".labpress.json"
+RECORD_VERSION = 1
+DRAFTS = ".labpress-drafts"
+
+type Record = dict[str, list[str]]  # a path has several checksums while it is being replaced
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.record = self._read_record()
+        self._checksums: dict[str, str | None] = {}
+
+    @classmethod
+    @contextmanager
+    def locked(cls, root: Path) -> Iterator[Self]:
+        try:
+            root.mkdir(parents=True, exist_ok=True)
+            with _lock(root):
+                yield cls(root)
+        except OSError as error:
+            raise disk_failure(error, root) from None
+
+    def held(self, path: str) -> bytes | None:
+        """The file, if it is still as it was written."""
+        if path not in self.record or not (self.root / path).is_file():
+            return None
+        data = (self.root / path).read_bytes()
+        self._checksums[path] = checksum([data])
+        return data if self.holds(path) else None
+
+    def holds(self, path: str) -> bool:
+        return self._checksum_on_disk(path) in self.record.get(path, ())
+
+    def publish(self, files: Mapping[str, Pieces], kept: Collection[str] = ()) -> None:
+        """`kept` names more files of the site, which the folder already `holds`."""
+        checksums = {path: checksum(pieces) for path, pieces in files.items()}
+        changed = [path for path in files if self._needs_writing(path, checksums[path])]
+        changed.sort(key=lambda path: (not path.startswith("assets/"), path == PAGE))
+        ours = {path: [checksums[path]] for path in files if path in changed or path in self.record}
+        ours |= {path: [str(self._checksums[path])] for path in kept}
+        if list(files) == [PAGE]:
+            ours = {}  # it is sealed
+
+        drafts = self.root / DRAFTS
+        shutil.rmtree(drafts, ignore_errors=True)  # those of a build that was killed
+        drafts.mkdir()
+        try:
+            for number, path in enumerate(changed):
+                write_pieces(drafts / str(number), files[path])
+            both = {
+                path: sorted({*self.record.get(path, ()), *ours.get(path, ())})
+                for path in self.record | ours
+            }
+            self._write_record(both)
+            for number, path in enumerate(changed):
+                (self.root / path).parent.mkdir(exist_ok=True)
+                (drafts / str(number)).replace(self.root / path)
+            for path in self.record.keys() - {*files, *kept}:
+                self._remove(path)
+            self._write_record(ours)
+        finally:
+            shutil.rmtree(drafts, ignore_errors=True)
+
+    def _needs_writing(self, path: str, wanted: str) -> bool:
+        file = self.root / path
+        if not os.path.lexists(file):
+            return True
+        if path == ".nojekyll":  # only its presence counts
+            return False
+        if self._checksum_on_disk(path) == wanted:
+            return False
+        if self._is_ours(path):
+            return True
+        if path.startswith("assets/") and path in self.record and not file.is_symlink():
+            return True  # its name is the hash of what it should hold, so this is damage
+        state = "has changed since labpress wrote it" if path in self.record else "already exists"
+        raise LabpressError(
+            f"{file} {state}, and labpress never overwrites a file that is not its own. "
+            "Move or delete it, or name another folder with -o."
+        )
+
+    def _is_ours(self, path: str) -> bool:
+        file = self.root / path
+        if file.is_symlink() or not file.is_file():
+            return False
+        return self.holds(path) or (path == PAGE and is_sealed(file.read_bytes()))
+
+    def _remove(self, path: str) -> None:
+        if self._is_ours(path):
+            (self.root / path).unlink()
+            if "/" in path:
+                with suppress(OSError):  # it holds other files
+                    (self.root / path).parent.rmdir()
+
+    def _checksum_on_disk(self, path: str) -> str | None:
+        if path not in self._checksums:
+            file = self.root / path
+            self._checksums[path] = file_checksum(file) if file.is_file() else None
+        return self._checksums[path]
+
+    def _read_record(self) -> Record:
+        file = self.root / RECORD
+        if not os.path.lexists(file):
+            return {}
+        with suppress(ValueError, TypeError, KeyError, AttributeError):
+            stored = json.loads(file.read_bytes())
+            if stored["version"] == RECORD_VERSION:
+                return {path: [*known] for path, known in stored["files"].items() if _inside(path)}
+        raise LabpressError(
+            f"{file} is damaged or comes from a newer labpress, so it is unclear which files may "
+            "be replaced. Delete the old site, or name another folder with -o."
+        )
+
+    def _write_record(self, record: Record) -> None:
+        if not record:
+            (self.root / RECORD).unlink(missing_ok=True)
+            return
+        draft = self.root / DRAFTS / RECORD
+        stored = {"version": RECORD_VERSION, "files": record}
+        write_pieces(draft, [json.dumps(stored, sort_keys=True).encode(), b"\n"])
+        draft.replace(self.root / RECORD)
+
+
+def _inside(path: str) -> bool:
+    parts = PurePosixPath(path).parts
+    return not Path(path).anchor and ".." not in parts and "\\" not in path
+
+
+@contextmanager
+def _lock(folder: Path) -> Iterator[None]:
+    """Builds take turns. The system frees the lock of one that is killed."""
+    if sys.platform == "win32":
+        from filelock import FileLock
+
+        with FileLock(cache_folder() / "sites" / f"{fingerprint(str(folder.resolve()))}.lock"):
+            yield
+    else:  # locking the folder itself leaves no file in it, and spares a slow import
+        import fcntl
+
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)

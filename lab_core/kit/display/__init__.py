@@ -1,0 +1,1 @@
+"""What a view is made of, apart from plots: panels, numbers and HTML."""

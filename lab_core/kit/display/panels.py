@@ -1,0 +1,134 @@
+"""What a view is made of, besides plots: notes, key numbers, tables and downloads."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY
+from functools import lru_cache
+from typing import Literal
+
+from lab_core.kit.display.markup import UNREMEMBERED, button, escape, event, options, tag
+from lab_core.kit.display.numbers import rounded
+from lab_core.kit.record import record
+from lab_core.kit.state.fields import plain
+
+type Files = Mapping[str, Callable[[], str]]
+
+
+class Panel:
+    name: str = ""  # by which a static figure can ask for the panel
+
+    def html(self) -> str:
+        raise NotImplementedError
+
+    def announcement(self) -> str:
+        """What a screen reader says of the panel after a change."""
+        return ""
+
+    def files(self) -> Files:
+        """What the reader can download from the panel, by file name."""
+        return {}
+
+
+@record
+class Note(Panel):
+    text: str
+    tone: Literal["plain", "good", "warning"] = "plain"
+
+    def html(self) -> str:
+        return tag("p", escape(self.text), class_=f"lab-note {self.tone}")
+
+    def announcement(self) -> str:
+        return "" if self.tone == "plain" else self.text
+
+
+@record
+class Readout(Panel):
+    """The few numbers that matter most, by label."""
+
+    values: Mapping[str, object]
+    name: str = "readout"
+
+    def html(self) -> str:
+        entries = (
+            f"<div><dt>{escape(label)}</dt><dd>{_cell(value)}</dd></div>"
+            for label, value in self.values.items()
+        )
+        return tag("dl", "".join(entries), class_="readout")
+
+    def announcement(self) -> str:
+        return " ".join(f"{label}: {_text(value)}." for label, value in self.values.items())
+
+
+@record
+class Menu:
+    """A table cell that calls `action(state, *arguments, chosen)`."""
+
+    value: str
+    options: Mapping[str, str]
+    label: str
+    action: Callable[..., object]
+    arguments: Sequence[str] = ()
+
+    def html(self) -> str:
+        call = self.action.__name__, *self.arguments
+        return _menu(self.value, tuple(self.options.items()), self.label, call)
+
+
+@lru_cache(maxsize=256)  # most edits leave most menus as they were
+def _menu(
+    value: str, labels: tuple[tuple[str, str], ...], label: str, call: tuple[str, ...]
+) -> str:
+    menu = options(dict(labels), value)
+    return tag("select", menu, aria_label=label, data_event=event("do", *call), **UNREMEMBERED)
+
+
+@record
+class Table(Panel):
+    """Each row's first cell heads it. Floats are rounded, and None reads "undefined"."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    _: KW_ONLY
+    note: str = ""
+    folded: bool = True
+    name: str = ""
+
+    def html(self) -> str:
+        head = "".join(f"<th>{escape(column)}</th>" for column in self.columns)
+        body = "".join(map(_row, self.rows))
+        table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+        scroller = tag(
+            "div", table, class_="lab-scroll", tabindex=0, role="group", aria_label=self.title
+        )
+        note = self.note and tag("p", escape(self.note))
+        summary = tag("summary", escape(self.title))
+        return tag("details", summary + scroller + note, class_="lab-table", open=not self.folded)
+
+
+@record
+class Download(Panel):
+    """A button that saves a file. `make` runs only when the reader asks."""
+
+    label: str
+    filename: str
+    make: Callable[[], str]
+
+    def html(self) -> str:
+        return button(self.label, data_download=self.filename)
+
+    def files(self) -> Files:
+        return {self.filename: self.make}
+
+
+def _text(value: object) -> str:
+    value = plain(value)
+    return rounded(value) if value is None or isinstance(value, float) else str(value)
+
+
+def _cell(value: object) -> str:
+    return value.html() if isinstance(value, Menu) else escape(_text(value))
+
+
+def _row(values: Sequence[object]) -> str:
+    first, *rest = [escape(value) if isinstance(value, str) else _cell(value) for value in values]
+    return f"<tr><th>{first}</th>{''.join([f'<td>{cell}</td>' for cell in rest])}</tr>"

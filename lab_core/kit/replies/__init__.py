@@ -1,0 +1,1 @@
+"""Answering requests about a lab, in text that two machines can compare."""

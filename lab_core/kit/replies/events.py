@@ -1,0 +1,40 @@
+"""What each of a reader's gestures does to a state."""
+
+from binascii import a2b_base64
+from collections.abc import Sequence
+from typing import Any
+
+from lab_core.kit.lab import Lab
+from lab_core.kit.plot.scales import Scale
+from lab_core.kit.state.fields import File, Points, Refused, quoted
+from lab_core.kit.words import say
+
+
+def apply_event[S](lab: Lab[S], state: S, event: Sequence[Any]) -> S:
+    schema = lab.schema
+    match event:
+        case ["open", str(link)]:  # a link cannot carry private fields, so it leaves them be
+            return schema.open(link, {name: getattr(state, name) for name in schema.private})
+        case ["set", str(name), str(text)]:
+            edited = schema.change(state, {name: schema.field(name).read(text)})
+        case ["file", str(name), str(encoded)] if isinstance(field := schema.field(name), File):
+            edited = schema.change(state, {name: field.load(a2b_base64(encoded))})
+        case ["step", str(label)] if label in lab.replay:
+            edited = schema.change(state, lab.replay[label])
+        case ["do", name, *texts] if found := [a for a in lab.actions if a.name == name]:
+            edited = found[0].apply(state, *texts)
+        case ["drag", str(name), int(index), x_scale, y_scale, across, up] if isinstance(
+            box := schema.field(name), Points
+        ):
+            points = list(getattr(state, name))
+            x, y = Scale(*x_scale).value_at(across), Scale(*y_scale).value_at(up)
+            points[index] = _clamp(x, *box.x), _clamp(y, *box.y)
+            edited = schema.change(state, {name: points})
+        case _:
+            raise Refused(say("lab.unknown_event", event=quoted(event)))
+    followed = lab.on_edit(state, edited)
+    return schema.make(schema.values(followed))  # what an action made is checked too
+
+
+def _clamp(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)

@@ -1,0 +1,96 @@
+"""The lab requests of the protocol. A frame is all that the page shows of one state."""
+
+from collections.abc import Generator
+from time import monotonic
+from typing import Any
+
+from lab_core.kit.catalog import find_lab
+from lab_core.kit.display.panels import Note
+from lab_core.kit.lab import Lab, Steps
+from lab_core.kit.replies.controls import draw_controls
+from lab_core.kit.replies.events import apply_event
+from lab_core.kit.replies.views import panels_of
+from lab_core.kit.state.fields import Unusable
+from lab_core.kit.state.private import private_values
+
+type Message = dict[str, Any]
+type Work = Generator[Message | None, None, Message]
+
+REDRAW_SECONDS = 0.15  # between drawings of a partial result, which take time from the work
+
+
+def run(request: Message) -> Work:
+    lab, state = lab_and_state(request)
+    result = yield from result_of(lab.compute(state))
+    return {"result": result}
+
+
+def show(request: Message) -> Work:
+    lab, before = lab_and_state(request)
+    state = before
+    for event in request.get("events", []):
+        state = apply_event(lab, state, event)
+    frame: Message = {"link": lab.schema.link(state), "controls": draw_controls(lab, state)}
+    if changed := [n for n in lab.schema.private if getattr(state, n) != getattr(before, n)]:
+        frame["private"] = {name: getattr(state, name) for name in changed}
+    try:
+        result = yield from _with_progress(lab, state, frame)
+    except Unusable as reason:
+        return frame | {
+            "panels": [["", Note(str(reason), "warning").html()]],
+            "summary": str(reason),
+        }
+    return frame | _draw(lab, state, result) | ({"result": result} if request.get("result") else {})
+
+
+def download(request: Message) -> Work:
+    lab, state = lab_and_state(request)
+    result = yield from result_of(lab.compute(state))
+    shown = panels_of(lab, state, result)
+    files = {name: make for panel in shown for name, make in panel.files().items()}
+    return {"text": files[request["name"]]()}
+
+
+def probe(request: Message) -> Message:
+    probes = {probe.__name__: probe for probe in find_lab(request["lab"]).probes}
+    return {"result": probes[request["name"]]()}
+
+
+def lab_and_state(request: Message) -> tuple[Lab[Any], Any]:
+    lab = find_lab(request["lab"])
+    if "link" in request:
+        return lab, lab.schema.open(request["link"], private_values(request))
+    return lab, lab.schema.make(request.get("state", {}))
+
+
+def _draw[S](lab: Lab[S], state: S, result: object) -> Message:
+    shown = panels_of(lab, state, result)
+    return {
+        "panels": [[panel.name, panel.html()] for panel in shown],
+        "summary": " ".join(filter(None, (panel.announcement() for panel in shown))),
+    }
+
+
+def result_of(outcome: object) -> Generator[None, None, object]:
+    """The result of a `compute`, with a chance to give way at each of its steps."""
+    steps = Steps(outcome)
+    for _ in steps:
+        yield None
+    return steps.result
+
+
+def _with_progress[S](
+    lab: Lab[S], state: S, frame: Message
+) -> Generator[Message | None, None, object]:
+    steps, drawn = Steps(lab.compute(state)), monotonic()
+    for count, step in enumerate(steps):
+        if count == 0:  # work that ends without a step needs no trip to the page
+            yield frame | {"progress": 0}  # from here on, newer input can take over
+        if step is None:
+            yield None
+        elif step.result is None or monotonic() - drawn < REDRAW_SECONDS:
+            yield {"progress": step.fraction}
+        else:
+            yield {"progress": step.fraction} | _draw(lab, state, step.result)
+            drawn = monotonic()
+    return steps.result

@@ -1,0 +1,44 @@
+"""From what a lab's `view` gives to a checked list of panels."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from lab_core.kit.display.panels import Panel
+from lab_core.kit.lab import Lab
+from lab_core.kit.plot.figure import Plot
+from lab_core.kit.plot.handles import Buttons, Draggable, Pick
+from lab_core.kit.state.fields import Points
+
+
+def panels_of[S](lab: Lab[S], state: S, result: object) -> list[Panel]:
+    view = lab.view(state, result)
+    shown: list[Panel] = []
+    plots: Counter[str] = Counter()
+    for panel in view if isinstance(view, Iterable) else [view]:
+        if isinstance(panel, Plot):
+            _check_handles(lab, panel)
+            plots[panel.name] += 1
+            if plots[panel.name] > 1:  # its files go by its name
+                panel = replace(panel, name=f"{panel.name}-{plots[panel.name]}")
+        if isinstance(panel, Panel):
+            shown.append(panel)
+        elif panel is not None or view is None:
+            raise TypeError(
+                f"view gave a {type(panel).__name__}, but must return or yield panels "
+                "such as Plot([Line(x, y)]) and Note(text)"
+            )
+    return shown
+
+
+def _check_handles[S](lab: Lab[S], plot: Plot) -> None:
+    """Otherwise a wrong name would show only under a reader's hand."""
+    for mark in plot.marks:
+        if isinstance(mark, Draggable | Pick):
+            field = lab.schema.field(mark.field)
+            if isinstance(mark, Draggable) and not isinstance(field, Points):
+                raise TypeError(f"Draggable needs a points() field, and {mark.field} is not one")
+        elif isinstance(mark, Buttons):
+            name = mark.action.__name__
+            if all(action.name != name for action in lab.actions):
+                raise ValueError(f"Buttons needs Action({name}) among the lab's actions")

@@ -1,0 +1,1 @@
+"""A lab's state: its fields, their checks, and its link."""

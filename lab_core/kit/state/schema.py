@@ -1,0 +1,71 @@
+"""A state's declared fields, and the state as JSON values and as a link."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
+
+from lab_core.kit.state.fields import Field, Refused, quoted
+from lab_core.kit.state.query import read_query, write_query
+from lab_core.kit.words import say
+
+LINK_VERSION = "v1"
+LINK_LIMIT = 20_000
+
+
+class Schema[S]:
+    def __init__(self, state: type[S]) -> None:
+        self.state = state
+        self.fields: dict[str, Field] = {}
+        for declared in dataclasses.fields(state):  # type: ignore[arg-type]
+            if "field" not in declared.metadata:
+                raise TypeError(f"declare {declared.name} with number(), choice() or the like")
+            self.fields[declared.name] = declared.metadata["field"]
+            self.fields[declared.name].name = declared.name
+        self.private = [name for name, field in self.fields.items() if field.common.get("private")]
+
+    def field(self, name: str) -> Field:
+        if name not in self.fields:
+            raise Refused(say("state.unknown", name=quoted(name), fields=", ".join(self.fields)))
+        return self.fields[name]
+
+    def make(self, values: object) -> S:
+        """The state with these JSON values. Omitted fields take their defaults."""
+        if not isinstance(values, dict):
+            raise Refused(say("state.not_object", value=quoted(values)))
+        return self.state(**{name: self.field(name).check(values[name]) for name in sorted(values)})
+
+    def change(self, state: S, changes: Mapping[str, object]) -> S:
+        checked = {name: self.field(name).check(value) for name, value in changes.items()}
+        return self.state(**self.values(state) | checked)
+
+    def values(self, state: S) -> dict[str, Any]:
+        return {name: getattr(state, name) for name in self.fields}
+
+    def holds(self, state: S, values: Mapping[str, object]) -> bool:
+        """Whether the state has these JSON values already."""
+        return all(self.field(name).check(values[name]) == getattr(state, name) for name in values)
+
+    def link(self, state: S) -> str:
+        """Every public field, so that a link keeps its meaning if a default changes."""
+        public = {
+            name: field.write(getattr(state, name))
+            for name, field in self.fields.items()
+            if name not in self.private
+        }
+        link = f"{LINK_VERSION}&{write_query(public)}"
+        if len(link) > LINK_LIMIT:  # no later edit could open it
+            raise Refused(say("link.too_full", limit=f"{LINK_LIMIT:,}"))
+        return link
+
+    def open(self, link: str, private: Mapping[str, object]) -> S:
+        if len(link) > LINK_LIMIT:
+            raise Refused(say("link.too_long", limit=f"{LINK_LIMIT:,}"))
+        version, _, query = link.partition("&")
+        if version != LINK_VERSION:
+            raise Refused(say("link.version", version=quoted(version), known=LINK_VERSION))
+        texts = read_query(query)
+        for name in self.private:
+            if name in texts:
+                raise Refused(say("link.private", name=name))
+        values = {name: self.field(name).read(text) for name, text in texts.items()}
+        return self.make({**values, **private})

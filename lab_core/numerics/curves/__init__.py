@@ -1,0 +1,1 @@
+"""A fitted polynomial as a curve that can be evaluated, truncated and summed up."""

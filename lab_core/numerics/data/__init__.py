@@ -1,0 +1,1 @@
+"""Preparing data for a fit: splitting, scaling, and choosing a degree."""

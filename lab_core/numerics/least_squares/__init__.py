@@ -1,0 +1,1 @@
+"""Below the threshold: least squares through orthonormal polynomials."""

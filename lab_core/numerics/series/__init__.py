@@ -1,0 +1,1 @@
+"""Evaluating and converting long series of polynomials."""
