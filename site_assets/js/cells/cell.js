@@ -3,15 +3,14 @@
 import { config } from "../config.js";
 import { copyText, make, partOf } from "../dom.js";
 import { loadScript } from "../runtime/assets.js";
-import { save } from "../saved.js";
 import { messageOf, say } from "../words.js";
+import { Edit } from "./edit.js";
 import { showOutputs } from "./output.js";
 import { forgetEdits, MEGABYTES, runCell, warmUp } from "./runner.js";
 
 /** @typedef {import("./runner.js").Output} Output */
 /** @typedef {import("./runner.js").Outcome} Outcome */
 
-export const EDITS = "edits-v1";
 const REDRAW = 60; // ms between drawings of text that is still being printed
 const LONGEST_SPOKEN = 300;
 const MOST_STREAMED = 100_000;
@@ -22,22 +21,18 @@ export class Cell {
   #editor;
   /** @type {AbortController | undefined} */
   #running;
-  /** @type {string | undefined} What Reset replaced, until the next edit. */
-  #discarded;
   /** @type {Node[]} */
   #baked;
   #shownFor; // the code whose output is on show
   #earlier;
-  #saved = true;
 
   /** @param {HTMLElement} element @param {Cell[]} earlier The cells that this one may build on. */
   constructor(element, earlier) {
     this.element = element;
-    this.key = element.dataset.key ?? "";
     this.name = element.getAttribute("aria-label") ?? "";
-    this.label = element.id || (element.closest(".checkpoint[data-labelled]")?.id ?? "");
     this.tests = element.dataset.tests;
     this.original = this.code = this.#shownFor = this.part(".cell-code code").textContent ?? "";
+    this.edit = new Edit(element, this.original, () => this.#showEdit());
     this.#earlier = this.tests === undefined ? earlier : [];
     this.#baked = [...this.part(".cell-output").childNodes];
 
@@ -66,21 +61,6 @@ export class Cell {
   /** @param {string} selector */
   part(selector) {
     return partOf(this.element, selector);
-  }
-
-  /** Shows a saved edit. It runs only when the reader asks. @param {string} code */
-  restore(code) {
-    this.#show(code);
-    this.#showEditState();
-    this.#open().catch(() => {}); // pressing Edit tries again, and tells the cause
-  }
-
-  /** @param {string} code @returns Whether it was saved. */
-  replace(code) {
-    this.#show(code);
-    this.#changed(code);
-    this.#open().catch(() => {});
-    return this.#saved;
   }
 
   async run() {
@@ -127,7 +107,7 @@ export class Cell {
     if (this.#shownFor === this.code) this.#editor?.markLine(line);
     if (passed !== undefined) {
       this.#enter(ending, "");
-      const detail = { passed, verdict };
+      const detail = this.#shownFor === this.code ? { passed, verdict } : undefined;
       this.element.dispatchEvent(new CustomEvent("cell", { bubbles: true, detail }));
       return;
     }
@@ -150,7 +130,7 @@ export class Cell {
 
   /** @param {string} message @param {string} [spoken] */
   #tell(message, spoken) {
-    const text = [message, this.#saved ? "" : say("cell.unsaved")].join(" ").trim();
+    const text = [message, this.edit.saved ? "" : say("cell.unsaved")].join(" ").trim();
     const status = this.part(".cell-status [role=status]");
     if (status.textContent === text && !spoken) return; // or it would be announced again
     status.textContent = text;
@@ -177,17 +157,23 @@ export class Cell {
     const openEditor = /** @type {any} */ (window).labpressEditor;
     this.#editor ??= openEditor(this.part(".cell-code"), this.code, {
       label: `${say("cell.code_of", { name: this.name })}. ${say("cell.keys")}`,
-      onChange: (code) => code === this.code || this.#changed(code),
+      onChange: (code) => code === this.code || this.edit.change(code),
       onRun: () => void this.run(),
     });
     return this.#editor;
   }
 
-  /** @param {string} code */
-  #show(code) {
-    this.code = code;
-    this.#updateListing();
-    this.#editor?.setCode(code);
+  /** Shows the code as it has been edited, here or elsewhere. It runs only when the reader asks. */
+  #showEdit() {
+    if (this.code !== this.edit.code) {
+      this.code = this.edit.code;
+      this.#updateListing();
+      this.#editor?.setCode(this.code);
+      this.#open().catch(() => {}); // pressing Edit tries again, and tells the cause
+      this.element.dispatchEvent(new CustomEvent("cell", { bubbles: true }));
+      if (!this.#running) this.#enter("edited", "");
+    }
+    this.#showEditState();
   }
 
   /** The plain listing stands in until the editor arrives, and again in print. */
@@ -198,36 +184,21 @@ export class Cell {
     listing.dataset.numbers = this.code.split("\n").map((_, index) => index + 1).join("\n");
   }
 
-  /** @param {string} code */
-  #changed(code) {
-    const { label, original } = this;
-    this.code = code;
-    this.#discarded = undefined;
-    const edit = code === original ? undefined : { label, original, code };
-    this.#saved = save(EDITS, this.key, edit) || !edit;
-    this.#updateListing();
-    this.#showEditState();
-    if (!this.#running) this.#enter("edited", "");
-  }
-
   #showEditState() {
     const area = this.part(".cell-output");
     if (this.code === this.#shownFor) delete area.dataset.outdated;
     else area.dataset.outdated = say("cell.outdated");
-    const undoes = this.#discarded !== undefined;
+    const undoes = this.edit.discarded !== undefined;
     this.part('[data-action="reset"]').textContent = say(undoes ? "cell.undo_reset" : "cell.reset");
   }
 
   #reset() {
-    if (this.#discarded !== undefined) return void this.replace(this.#discarded);
-    const { code } = this;
+    if (this.edit.discarded !== undefined) return this.edit.change(this.edit.discarded);
     this.#running?.abort("reset");
     this.#running = undefined;
     forgetEdits();
-    this.#show(this.original);
-    this.#changed(this.original);
+    this.edit.reset();
     this.#editor?.markLine(undefined);
-    this.#discarded = code === this.original ? undefined : code;
     this.#shownFor = this.original;
     this.part(".cell-output").replaceChildren(...this.#baked);
     this.#showEditState();

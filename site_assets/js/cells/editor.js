@@ -78,6 +78,7 @@ export function openEditor(parent, code, { label, onChange, onRun }) {
     },
     /** @param {string} insert */
     setCode(insert) {
+      if (insert === view.state.doc.toString()) return;
       const changes = { from: 0, to: view.state.doc.length, insert };
       view.dispatch({ changes, annotations: isolateHistory.of("full") });
     },

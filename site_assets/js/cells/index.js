@@ -12,5 +12,7 @@ export function startCells() {
     const earlier = cells.filter((cell) => cell.tests === undefined);
     cells.push(new Cell(/** @type {HTMLElement} */ (element), earlier));
   }
-  offerEarlierEdits(cells);
+  const editable = cells.filter((cell) => !cell.part(".cell-input").closest("[hidden]"));
+  for (const cell of editable) cell.edit.follow();
+  offerEarlierEdits(editable);
 }

@@ -1,7 +1,7 @@
 // Takes the reader's answers, shows their verdicts, and remembers them.
 
 import { make, partOf } from "../dom.js";
-import { records, save } from "../saved.js";
+import { records, store } from "../saved.js";
 import { say } from "../words.js";
 import { graded, judgeChoice, judgeLab, judgeNumber } from "./judging.js";
 
@@ -77,7 +77,7 @@ function conclude(point, verdict, answer) {
     point.toggleAttribute("data-solved", true);
     point.querySelector(":scope > .checkpoint-solution[data-explains]")?.setAttribute("open", "");
   }
-  save(ANSWERS, point.dataset.key ?? "", { answer, solved: point.hasAttribute("data-solved") });
+  store(ANSWERS, { [point.dataset.key ?? ""]: { answer, solved: point.hasAttribute("data-solved") } });
 }
 
 /** @param {HTMLElement} point @param {Verdict | undefined} verdict @param {boolean} [aloud] */
