@@ -5,11 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from lab_core.kit.state.fields import Field, Refused, quoted
-from lab_core.kit.state.query import read_query, write_query
+from lab_core.kit.state.link import read_link, write_link
 from lab_core.kit.words import say
-
-LINK_VERSION = "v1"
-LINK_LIMIT = 20_000
 
 
 class Schema[S]:
@@ -52,18 +49,10 @@ class Schema[S]:
             for name, field in self.fields.items()
             if name not in self.private
         }
-        link = f"{LINK_VERSION}&{write_query(public)}"
-        if len(link) > LINK_LIMIT:  # no later edit could open it
-            raise Refused(say("link.too_full", limit=f"{LINK_LIMIT:,}"))
-        return link
+        return write_link(public)
 
     def open(self, link: str, private: Mapping[str, object]) -> S:
-        if len(link) > LINK_LIMIT:
-            raise Refused(say("link.too_long", limit=f"{LINK_LIMIT:,}"))
-        version, _, query = link.partition("&")
-        if version != LINK_VERSION:
-            raise Refused(say("link.version", version=quoted(version), known=LINK_VERSION))
-        texts = read_query(query)
+        texts = read_link(link)
         for name in self.private:
             if name in texts:
                 raise Refused(say("link.private", name=name))

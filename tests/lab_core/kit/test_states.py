@@ -72,7 +72,7 @@ def test_a_version_one_link_keeps_its_meaning():
 @pytest.mark.parametrize(
     ("link", "cause"),
     [
-        ("v2&size=1", 'version "v2"'),
+        ("v3&size=1", 'version "v3"'),
         ("v1&colour=red", 'no field "colour"'),
         ("v1&notes=secret", "private"),
     ],
@@ -87,9 +87,9 @@ def test_a_link_is_written_and_read_up_to_its_limit_and_no_further():
         words: str = kit.text(limit=30_000)
 
     essay = Schema(Essay)
-    longest = essay.link(Essay("a" * 19_991))
+    longest = essay.link(Essay("a" * 19_986))
     assert len(longest) == 20_000
-    assert essay.open(longest, {}) == Essay("a" * 19_991)
+    assert essay.open(longest, {}) == Essay("a" * 19_986)
     with pytest.raises(Refused, match="longer than 20,000"):
         essay.open(longest + "a", {})
     with pytest.raises(Refused, match="more than 20,000"):
@@ -126,7 +126,7 @@ def test_an_action_cannot_leave_the_declared_range():
 
 def test_a_drag_is_placed_by_the_scale_and_kept_in_its_box():
     drag = ["drag", "knots", 1, ["linear", 0, 8], ["log", 0.1, 10], 0.9, 0.5]
-    assert ask("show", "sample", events=[drag])["link"].endswith("knots=1:1,4:1")
+    assert ask("show", "sample", events=[drag])["link"].endswith("knots=1:1,4:1&.end")
 
 
 def test_unusable_states_are_kept_and_refused_ones_are_not():
