@@ -19,7 +19,7 @@ from typing import Any
 
 type Clues = dict[str, list[tuple[str, int]]]
 
-TOOL = 4  # one of the ids that `sys.monitoring` keeps for no debugger or profiler
+TOOL = 3  # an id that `sys.monitoring` keeps for no debugger, and that the executor leaves free
 LIBRARIES = {"numpy", "scipy", "pandas", "math", "cmath", "random", "time", "datetime", "builtins"}
 CALLS = {
     "blas": r"v?dot|inner|matmul|tensordot|einsum|cov|corrcoef|convolve|correlate|\w*fit|roots"
