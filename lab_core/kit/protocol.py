@@ -48,10 +48,12 @@ def respond(request_text: str) -> Generator[str, None, str]:
 
 
 def compare(request: dict[str, Any]) -> dict[str, Any]:
+    from lab_core.kit.replies.causes import cause_of
     from lab_core.kit.replies.compare import first_difference
 
-    texts = request["expected"], request["actual"]
-    return {"difference": first_difference(*texts, request["tolerance"])}
+    found = first_difference(request["expected"], request["actual"], request["tolerance"])
+    cause = found and say(f"cause.{cause_of(found.expected, found.actual)}")
+    return {"difference": found, "cause": cause}
 
 
 def crash_report(error: BaseException) -> dict[str, Any]:

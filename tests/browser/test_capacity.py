@@ -29,8 +29,15 @@ def reader(shared):
     return shared
 
 
-def test_it_checks_itself_against_the_reference(reader):
-    expect(reader.lab.locator(".lab-status")).to_contain_text("identical to the reference")
+def test_it_vouches_only_for_the_state_that_it_compared(reader):
+    status = reader.lab.locator(".lab-status")
+    expect(status).to_contain_text("identical to the reference")
+    reader.type("Noise seed", "77")
+    expect(status).to_contain_text("Only the opening result was compared")
+    expect(status).to_have_class("lab-status")
+    reader.press("Reset")
+    expect(status).to_contain_text("identical to the reference")
+    expect(status).to_have_class("lab-status good")
 
 
 def test_an_unbaked_state_is_computed_and_announced(reader):

@@ -43,7 +43,8 @@ def assert_baked_states_show(reader):
 
 
 def assert_live(reader):
-    expect(reader.lab.locator(".lab-status")).to_contain_text("identical to the reference")
+    expect(reader.lab.locator(".lab-status")).to_contain_text("Live Python")
+    expect(reader.lab).to_have_attribute("data-check", "identical")
     reader.type("Count", "4321")
     expect(reader.readout).to_have_text("Answer8642")
 

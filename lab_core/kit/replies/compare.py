@@ -2,12 +2,12 @@
 
 import json
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from lab_core.kit.replies.canonical import children
+from lab_core.kit.replies.likeness import first_parts, unlike_parts
+from lab_core.kit.replies.numerals import without_integer_width
 
-CONTEXT = 40  # characters shown on each side of the place where two texts part
-DRAWN_PARTS = ("panels", "controls", "summary")
+PRINTED_PARTS = ("panels", "controls", "summary", "files", "error")
 MISSING = "(nothing)"
 
 
@@ -21,22 +21,21 @@ class Difference:
 def first_difference(
     expected_text: str, actual_text: str, tolerance: float | None = None
 ) -> Difference | None:
-    """None means the same bytes or, with a tolerance, results within tolerance × (1 + |value|).
+    """None means that they agree: they are the same but for how an integer's width is printed.
 
-    Views print rounded numbers, which any tolerance can flip, so it leaves them out.
+    With a tolerance, a result's floats may differ by tolerance × (1 + |value|), and a number that
+    is printed or drawn by its last digit more.
     """
-    if expected_text == actual_text:
+    texts = [without_integer_width(text) for text in (expected_text, actual_text)]
+    if texts[0] == texts[1]:
         return None
-    expected, actual = json.loads(expected_text), json.loads(actual_text)
-    if tolerance is not None:
-        for part in DRAWN_PARTS:
-            expected.pop(part, None)
-            actual.pop(part, None)
-        return _search(expected, actual, "", tolerance)
+    expected, actual = map(json.loads, texts)
+    if "error" in actual and "error" not in expected:
+        return Difference("error", MISSING, actual["error"])
     return (
-        _search(expected.get("result"), actual.get("result"), ".result", None)  # the likely cause
-        or _search(expected, actual, "", None)
-        or _in_text("", expected_text, actual_text)
+        _search(expected.get("result"), actual.get("result"), ".result", tolerance)  # the source
+        or _search(expected, actual, "", tolerance)
+        or (Difference("", *first_parts(*texts)) if tolerance is None else None)
     )
 
 
@@ -54,16 +53,11 @@ def _search(
         return None
     path = path.lstrip(".")
     if isinstance(expected, str) and isinstance(actual, str):
-        return _in_text(path, expected, actual)
+        if tolerance is None or not path.startswith(PRINTED_PARTS):
+            return Difference(path, *first_parts(expected, actual))
+        parts = unlike_parts(expected, actual, tolerance)
+        return Difference(path, *parts) if parts else None
     if tolerance and isinstance(expected, float) and isinstance(actual, float):
         close = abs(expected - actual) <= tolerance * (1 + abs(expected))
         return None if close else Difference(path, expected, actual)
     return Difference(path, expected, actual)
-
-
-def _in_text(path: str, expected: str, actual: str) -> Difference:
-    if max(len(expected), len(actual)) <= 2 * CONTEXT:
-        return Difference(path, expected, actual)
-    place = len(commonprefix([expected, actual]))  # noqa: RUF071 - texts, not paths
-    window = slice(max(0, place - CONTEXT), place + CONTEXT)
-    return Difference(f"{path} (character {place})".lstrip(), expected[window], actual[window])

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 NUMERAL = re.compile(r"([-−]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+−]?\d{1,3}(?!\d))?)", re.ASCII)
-DTYPE = re.compile(r",\s+dtype=int(?:32|64)(?=\))")
+DTYPE = re.compile(r",(?:\s|\\n)+dtype=int(?:32|64)(?=\))")  # also in JSON's text
 WIDTH = re.compile(r"\b(u?int|U?Int)(?:32|64)(?=\b|DType)")
 
 

@@ -56,6 +56,10 @@ export class Lab extends EventTarget {
     return this.#draining !== undefined;
   }
 
+  get showsOpening() {
+    return !this.busy && this.link === this.opening && !Object.keys(this.#position.private).length;
+  }
+
   /** Resolves when all input so far has been answered. */
   async settled() {
     await this.#draining;

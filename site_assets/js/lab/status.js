@@ -1,4 +1,5 @@
-// The line under a lab: how Python is doing, and whether this browser matches the reference.
+// The line under a lab: how Python is doing, and whether what it shows was compared with the
+// reference. Only the opening state is, and `data-check` keeps that verdict under any other.
 
 import { config } from "../config.js";
 import { messageOf, say } from "../words.js";
@@ -18,15 +19,17 @@ export function followStatus(lab, python) {
   function show() {
     const { phase, progress, cause } = python.status;
     const failed = phase === "failed" || (phase === "ready" && verdict?.check === "failed");
+    const passed = verdict?.check === "identical" || verdict?.check === "agrees";
+    const uncompared = passed && !lab.showsOpening;
     const text = {
       idle: say("page.baked"),
       loading: say("page.starting", { percent: Math.round(100 * progress) }),
       failed: say("page.failed", { cause }),
-      ready: verdict?.text ?? say("page.checking"),
+      ready: uncompared ? say("page.uncompared") : (verdict?.text ?? say("page.checking")),
     }[phase];
     const line = screen.part(".lab-status");
     if (line.textContent !== text) line.textContent = text;
-    line.classList.toggle("good", verdict?.check === "identical" || verdict?.check === "agrees");
+    line.classList.toggle("good", passed && !uncompared && !failed);
     line.classList.toggle("bad", failed || verdict?.check === "differs");
     const resting = failed ? "failed" : phase === "ready" ? "live" : "baked";
     screen.element.dataset.phase = lab.busy ? "busy" : resting;
@@ -67,11 +70,13 @@ async function check(lab, python) {
   const request = { op: "show", lab: lab.name, link: lab.opening, result: true };
   const actual = await python.ask(request, background);
   const expected = (await loadBaked(lab.name)).references[lab.opening];
-  const { difference } =
-    actual === expected
-      ? { difference: null }
-      : JSON.parse(await python.ask({ op: "compare", expected, actual, tolerance }, background));
-  if (difference) return { check: "differs", text: say("page.differs", difference) };
-  if (tolerance === null) return { check: "identical", text: say("page.identical") };
+  if (actual === expected && tolerance === null) {
+    return { check: "identical", text: say("page.identical") };
+  }
+  const { difference, cause } = JSON.parse(
+    await python.ask({ op: "compare", expected, actual, tolerance }, background),
+  );
+  if (difference) return { check: "differs", text: `${say("page.differs", difference)} ${cause}` };
+  if (tolerance === null) return { check: "agrees", text: say("page.agrees_but_width") };
   return { check: "agrees", text: say("page.agrees", { tolerance: tolerance.toExponential() }) };
 }

@@ -29,7 +29,7 @@ def test_a_non_finite_value_is_named(bad):
         ({"a": 0.0}, {"a": -0.0}, "a"),
         ({"a": 1}, {"a": 1.0}, "a"),
         ({"a": [1]}, {"a": [1, 2]}, "a[1]"),
-        ({"a": "x" * 99 + "y"}, {"a": "x" * 99 + "z"}, "a (character 99)"),
+        ({"a": "x" * 99 + "y"}, {"a": "x" * 99 + "z"}, "a"),
         ({"panels": "a", "result": {"z": 1}}, {"panels": "b", "result": {"z": 2}}, "result.z"),
     ],
 )
