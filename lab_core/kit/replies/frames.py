@@ -7,6 +7,7 @@ from typing import Any
 from lab_core.kit.catalog import find_lab
 from lab_core.kit.display.panels import Note
 from lab_core.kit.lab import Lab, Steps
+from lab_core.kit.plot.figure import Plot
 from lab_core.kit.replies.controls import draw_controls
 from lab_core.kit.replies.events import apply_event
 from lab_core.kit.replies.views import panels_of
@@ -40,7 +41,15 @@ def show(request: Message) -> Work:
             "panels": [["", Note(str(reason), "warning").html()]],
             "summary": str(reason),
         }
-    return frame | _draw(lab, state, result) | ({"result": result} if request.get("result") else {})
+    frame |= _draw(lab, state, result) | ({"result": result} if request.get("result") else {})
+    if "files_but" in request:  # `verify` wants the downloads too, but a plot's own only once
+        frame["files"] = {
+            name: make()
+            for panel in panels_of(lab, state, result)
+            for name, make in panel.files().items()
+            if not (isinstance(panel, Plot) and name in request["files_but"])
+        }
+    return frame
 
 
 def download(request: Message) -> Work:
