@@ -3,6 +3,7 @@
 import { copyText } from "../dom.js";
 import { keep, load } from "../storage.js";
 import { say } from "../words.js";
+import { followHistory, goBack, leave, showAddress } from "./history.js";
 
 /** @typedef {import("./lab.js").Lab} Lab */
 
@@ -18,10 +19,10 @@ export function followLinks(labs) {
     return lab;
   }
 
-  addEventListener("hashchange", () => open(location.hash)?.screen.element.scrollIntoView());
+  followHistory(() => open(location.hash)?.screen.element.scrollIntoView());
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a.try, a.to-lab") : null;
-    if (!(link instanceof HTMLElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     const lab = open(link.getAttribute("href") ?? "");
     if (lab) visit(lab, link);
@@ -41,11 +42,11 @@ export function followLinks(labs) {
   }
 }
 
-/** Scrolls to a lab, and offers a way back to the link. @param {Lab} lab @param {HTMLElement} link */
+/** Scrolls to a lab, and offers a way back to the link. @param {Lab} lab @param {HTMLAnchorElement} link */
 function visit({ screen }, link) {
   const { top, bottom } = screen.part(".lab-lead").getBoundingClientRect();
   if (top >= 0 && bottom <= innerHeight) return;
-  const left = link.getBoundingClientRect().top;
+  const place = leave(link);
   screen.part(".lab-frame").scrollIntoView(); // the caption is about the opening state
   screen.element.focus({ preventScroll: true });
 
@@ -59,17 +60,18 @@ function visit({ screen }, link) {
   for (const button of document.querySelectorAll(".lab-return")) {
     button.toggleAttribute("hidden", button !== back);
   }
+  const hide = () => (back.hidden = true);
+  addEventListener("popstate", hide, { once: true });
   back.onclick = () => {
-    scrollBy(0, link.getBoundingClientRect().top - left);
-    link.focus({ preventScroll: true });
-    back.hidden = true;
+    goBack(place);
+    hide();
   };
 }
 
 /** @param {Lab} lab */
 export async function copyLink(lab) {
   const address = new URL(`#${lab.id}?${lab.link}`, location.href).href;
-  history.replaceState(null, "", address);
+  showAddress(address);
   const button = lab.screen.part('[data-action="link"]');
   const copied = await copyText(address);
   button.dataset.said = say(copied ? "page.link_copied" : "page.link_in_address_bar");
