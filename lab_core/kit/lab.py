@@ -42,6 +42,7 @@ class Lab[S]:
     view: Callable[[S, Any], Panel | Iterable[Panel | None]]
     actions: Sequence[Action[S]] = ()
     on_edit: Callable[[S, S], S] = lambda _, after: after  # what else follows from a reader's edit
+    on_jump: Callable[[S, S], S] | None = None  # what a link or Undo must not make the lab forget
     replay: Mapping[str, Settings] = field(default_factory=dict)  # each step's label and changes
     bake: Sequence[Settings] = ()  # states that answer before Python starts
     goldens: Sequence[Settings] = ()  # more states for `verify`; refused ones are welcome

@@ -12,16 +12,18 @@ LOOKS: dict[str, tuple[Colour, Shape]] = {
     "test": ("green", "ring"),
 }
 TEST_REUSED = Note(
-    "You made an edit after seeing the test rows. They are now a second validation set, "
-    "and their score is no longer an honest estimate.",
+    "You made an edit after seeing test rows. They are now a second validation set, "
+    "and their score is no longer an honest estimate. Reset starts afresh.",
     "warning",
 )
+NOTHING_SEEN: dict[str, Any] = {"reveal": False, "test_seen": False, "test_reused": False}
 
 
 def after_a_reveal(before: Any, after: Any) -> Any:
-    """Hiding the test rows again cannot unsee them, and any other edit uses them up.
+    """Hiding the test rows again cannot unsee them, and any other change uses them up.
 
-    The states have the fields `reveal`, `test_seen` and `test_reused`.
+    The states have the fields of `NOTHING_SEEN`.
     """
-    edited = replace(after, reveal=before.reveal) != before
-    return replace(after, test_seen=True, test_reused=before.test_reused or edited)
+    changed = replace(before, **NOTHING_SEEN) != replace(after, **NOTHING_SEEN)
+    reused = before.test_reused or after.test_reused or changed
+    return replace(after, test_seen=True, test_reused=reused)

@@ -1,7 +1,7 @@
 """What a view is made of, besides plots: notes, key numbers, tables and downloads."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, field, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -9,6 +9,7 @@ from lab_core.kit.display.markup import UNREMEMBERED, button, escape, event, opt
 from lab_core.kit.display.numbers import rounded
 from lab_core.kit.record import record
 from lab_core.kit.state.fields import plain
+from lab_core.kit.words import say
 
 type Files = Mapping[str, Callable[[], str]]
 
@@ -27,6 +28,14 @@ class Panel:
         """What the reader can download from the panel, by file name."""
         return {}
 
+    def unfinished(self) -> "Panel":
+        """The panel of a partial result, which must not pass for the final one."""
+        return self
+
+
+def so_far(text: str) -> str:
+    return say("lab.so_far", text=text)
+
 
 @record
 class Note(Panel):
@@ -39,6 +48,9 @@ class Note(Panel):
     def announcement(self) -> str:
         return "" if self.tone == "plain" else self.text
 
+    def unfinished(self) -> Panel:
+        return replace(self, text=so_far(self.text))
+
 
 @record
 class Readout(Panel):
@@ -46,16 +58,28 @@ class Readout(Panel):
 
     values: Mapping[str, object]
     name: str = "readout"
+    remarks: Mapping[str, str] = field(default_factory=dict)  # small print under a label's number
 
     def html(self) -> str:
         entries = (
-            f"<div><dt>{escape(label)}</dt><dd>{_cell(value)}</dd></div>"
+            f"<div><dt>{escape(label)}</dt><dd>{_cell(value)}</dd>{self._remark(label)}</div>"
             for label, value in self.values.items()
         )
         return tag("dl", "".join(entries), class_="readout")
 
+    def _remark(self, label: str) -> str:
+        remark = self.remarks.get(label, "")
+        return remark and tag("dd", escape(remark), class_="remark")
+
     def announcement(self) -> str:
-        return " ".join(f"{label}: {_text(value)}." for label, value in self.values.items())
+        return " ".join(
+            f"{label}: {', '.join(filter(None, [_text(value), self.remarks.get(label)]))}."
+            for label, value in self.values.items()
+        )
+
+    def unfinished(self) -> Panel:
+        remarks = {label: say("lab.unfinished") for label in self.values}
+        return replace(self, remarks=remarks)
 
 
 @record
@@ -103,6 +127,9 @@ class Table(Panel):
         note = self.note and tag("p", escape(self.note))
         summary = tag("summary", escape(self.title))
         return tag("details", summary + scroller + note, class_="lab-table", open=not self.folded)
+
+    def unfinished(self) -> Panel:
+        return replace(self, title=so_far(self.title))
 
 
 @record

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from lab_core.kit.display.markup import escape
-from lab_core.kit.plot.labels import Label, arrange
+from lab_core.kit.plot.labels import Curve, Label, Spot, arrange
 from lab_core.kit.plot.paths import GRID
 from lab_core.kit.plot.scales import Scale
 from lab_core.numerics.arrays import Array
@@ -57,11 +57,11 @@ def markers(path: str, colour: str, shape: Shape, size: float, extra: str = "") 
     return stroke(path, colour, width, cap + extra) + hole
 
 
-def _text(label: Label) -> str:
-    anchor = ("end", "middle", "start")[label.lean + 1]
+def _text(label: Label, spot: Spot) -> str:
+    anchor = ("end", "middle", "start")[spot.lean + 1]
     return (
-        f'<text x="{percent(label.across)}" y="{percent(1 - label.up)}" dx="{4 * label.lean}"'
-        f' dy="{"-.55em" if label.lift > 0 else "1.25em"}" text-anchor="{anchor}"'
+        f'<text x="{percent(spot.across)}" y="{percent(1 - spot.up)}" dx="{4 * spot.lean}"'
+        f' dy="{"-.55em" if spot.lift > 0 else "1.25em"}" text-anchor="{anchor}"'
         f' {ink(label.colour)} fill="currentColor">{escape(label.text)}</text>'
     )
 
@@ -80,11 +80,19 @@ class Canvas:
         self.points: list[str] = []  # on the path grid, free to overhang the edge
         self.overlays: list[str] = []  # HTML that the reader can operate
         self.legend: list[tuple[str, str]] = []  # a swatch's SVG, and its text
-        self.labels: list[Label] = []  # where each would like to stand
-        self.obstacles: list[tuple[Array, Array]] = []  # points that labels should not cover
+        self.curves: list[Curve] = []  # lines and rules, with their labels
+        self.dots: list[tuple[Array, Array]] = []  # markers, which labels must not cover
+        self.on_curves: list[str] = []  # the labels that found room
 
     def svg(self) -> str:
-        labels = "".join(map(_text, arrange(self.labels, self.obstacles))) if self.labels else ""
+        """The drawing. A label with no room beside its curve goes to the legend."""
+        labels = ""
+        for label, spot in arrange(self.curves, self.dots):
+            if spot:
+                labels += _text(label, spot)
+                self.on_curves.append(label.text)
+            else:
+                self.legend.append((label.swatch, label.text))
         return (
             _stretched("".join(self.shapes), "hidden")
             + f'<g class="labels">{labels}</g>'

@@ -1,10 +1,10 @@
 """A plot: axes and marks, as a panel of the page or as files of its own."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, replace
 
 from lab_core.kit.display.markup import button, escape, tag
-from lab_core.kit.display.panels import Files, Panel
+from lab_core.kit.display.panels import Files, Panel, so_far
 from lab_core.kit.plot.canvas import Canvas
 from lab_core.kit.plot.grid import draw_grid
 from lab_core.kit.plot.listing import as_csv, as_text
@@ -35,7 +35,9 @@ class Plot(Panel):
     def html(self, downloads: bool = True) -> str:
         x, y = self._axes()
         canvas, drawing = self._draw()
-        legend = "".join(
+        # In a lab a label can move to the legend at any edit, and the plot must not jump then.
+        spare = "".join([tag("i", "", data_spare=text) for text in canvas.on_curves])
+        legend = spare + "".join(
             f"<span>{SWATCH_BOX}{swatch}</svg>{escape(text)}</span>"
             for swatch, text in canvas.legend
         )
@@ -76,6 +78,11 @@ class Plot(Panel):
 
     def files(self) -> Files:
         return {f"{self.name}.csv": self.csv, f"{self.name}.svg": self.svg}
+
+    def unfinished(self) -> Panel:
+        _, y = self._axes()
+        description = so_far(self._description())
+        return replace(self, y=replace(y, label=so_far(y.label)), description=description)
 
     def _axes(self) -> tuple[Axis, Axis]:
         x, y = (Axis(axis) if isinstance(axis, str) else axis for axis in (self.x, self.y))

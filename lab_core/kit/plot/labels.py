@@ -1,105 +1,142 @@
-"""Where the labels of curves stand: near their curves, and clear of those, points and each other.
+"""Where a curve's label stands: against that curve, on nothing, and nearer to it than to any other.
 
-Sizes are shares of a phone's plot, where text takes the most room.
+Of all such spots it takes the one nearest its goal, and with none it is left to the legend.
+Lengths are in cells of a phone's plot, where text takes the most room. On a larger plot a label
+shrinks toward its spot, and so stays inside the room that was found for it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
-from lab_core.numerics.arrays import Array
+from lab_core.kit.plot.cells import BELOW, CELLS, Cells, Spans, cells_at, outlines, rows, within
+from lab_core.numerics.arrays import Array, Indices
 
-LINE = 0.085  # the height of a line of text
-CHARACTER = 0.026  # the width of one character
-MARKER_WIDTH, MARKER_HEIGHT = 0.025, 0.04  # the room that a point needs on each side
-FARTHEST = 3 * LINE  # past this from its curve, a label would rather cover it, or a point
-TURNING = 1.5 * LINE  # how far a label moves before it would rather change sides or be centred
+CHARACTER = 1.7  # the width of one
+LINE = 8  # from a spot to the far side of its text
+TALL = 1.7  # how many cells up are as long as one cell across
+CLEARANCE = 2  # between a label and what is not its own curve
+OVERHANG = 2  # into the margins above and to the right
+TURNING = 8  # how far a label moves along its curve before it would rather change sides
+
+# A label stands above its spot (1) or below (-1), and runs both ways (0), right (1) or left (-1).
+# An array of spots has an axis for each of these choices, and one for the steps along the curve.
+LIFTS = np.array([1.0, -1.0]).reshape(2, 1, 1)
+LEANS = np.array([0, 1, -1]).reshape(3, 1)
+STEPS = np.arange(CELLS)
+TO_BOTTOM = np.where(LIFTS > 0, 1.0, -LINE)  # from the spot's row, which the text leaves free
+NOWHERE = np.full((2, CELLS), -np.inf)
 
 
 class Label(NamedTuple):
-    up: float
-    across: float
     text: str
     colour: str
-    lean: int  # which way the text runs from its point: -1 left, 0 both ways, 1 right
-    lift: int  # -1 below its point, 1 above
-    curve: tuple[Array, Array] | None = None  # its own, as shares across and up
-
-    @property
-    def middle(self) -> float:
-        return self.up + self.lift * LINE / 2
-
-    def extent(self) -> tuple[float, float]:
-        width = len(self.text) * CHARACTER
-        left = self.across + width * (self.lean - 1) / 2
-        return left, left + width
+    swatch: str  # its curve's look, for the legend
+    goal: float  # the share of the way across at which it would like to stand
+    lift: int  # the side that it would like
 
 
-def arrange(wanted: Sequence[Label], points: Sequence[tuple[Array, Array]]) -> list[Label]:
-    across, up = (np.concatenate([[], *(pair[axis] for pair in points)]) for axis in (0, 1))
-    placed: list[Label] = []
-    for label in wanted:
-        over_its_curve = label._replace(curve=None)
-        placed.append(
-            _nearest_place(label, placed, across, up, FARTHEST)
-            or _nearest_place(over_its_curve, placed, across, up, FARTHEST)
-            or _nearest_place(over_its_curve, placed, across[:0], up[:0], 1)
-            or label
-        )
-    return placed
+class Curve(NamedTuple):
+    across: Array
+    up: Array  # one curve, or one in each row
+    label: Label | None
 
 
-def _nearest_place(
-    wanted: Label, others: list[Label], across: Array, up: Array, farthest: float
-) -> Label | None:
-    """On the side of its curve that it wants, or else on the other, or else centred over it."""
-    choices = [(wanted, 0.0), (wanted._replace(lean=-wanted.lean, lift=-wanted.lift), TURNING)]
-    if wanted.curve:
-        half = len(wanted.text) * CHARACTER / 2 + 1e-9
-        centred = wanted._replace(across=min(max(wanted.across, half), 1 - half), lean=0)
-        choices.append((centred, TURNING))
-    best, least = None, float("inf")
-    for choice, cost in choices:
-        if cost >= least:
-            break
-        label = _inside(choice)
-        rise = _rise(label, others, across, up)
-        label = label._replace(up=label.up + label.lift * rise)
-        if rise <= farthest and 0 <= label.middle <= 1 and cost + rise < least:
-            best, least = label, cost + rise
-    return best
+class Spot(NamedTuple):
+    across: float
+    up: float
+    lean: int
+    lift: int
 
 
-def _inside(label: Label) -> Label:
-    left, right = label.extent()
-    lean = label.lean if left >= 0 and right <= 1 else -1 if label.across > 0.5 else 1
-    overhang = max(label.middle - 1 + LINE / 4, 0) + min(label.middle - LINE / 4, 0)
-    return label._replace(up=label.up - overhang, lean=lean)
+class Layout(NamedTuple):
+    """What follows from a label's width and its spots' columns, which most edits leave alone."""
+
+    across: Array
+    text: Spans
+    room: Spans  # the text and its clearance
+    cost: Array  # infinite where the text would leave the plot
 
 
-def _rise(label: Label, others: list[Label], across: Array, up: Array) -> float:
-    """How far from its curve the label must move to be clear."""
-    left, right = label.extent()
-    beside = up[(left - MARKER_WIDTH < across) & (across < right + MARKER_WIDTH) & (up == up)]
-    gaps = (label.lift * (beside - label.up)).tolist()
-    blocked = [(gap - LINE - MARKER_HEIGHT, gap) for gap in gaps]
-    for other in others:
-        other_left, other_right = other.extent()
-        if left < other_right and other_left < right:
-            gap = label.lift * (other.middle - label.middle)
-            blocked.append((gap - LINE, gap + LINE))
-    rise = _crest(label)
-    for start, end in sorted(blocked):
-        if start + 1e-9 < rise < end:
-            rise = end
-    return rise
+class Spots(NamedTuple):
+    layout: Layout
+    up: Array
+    fall: Array | float  # how much farther the curve is from the text's middle than from the spot
+    cost: Array
 
 
-def _crest(label: Label) -> float:
-    """How far past the label's point its own curve reaches, along the length of the text."""
-    if label.curve is None:
-        return 0.0
-    (across, up), (left, right) = label.curve, label.extent()
-    beside = up[(left < across) & (across < right)]
-    return float((label.lift * (beside - label.up)).max(initial=0))
+def arrange(
+    curves: Sequence[Curve], dots: Sequence[tuple[Array, Array]]
+) -> Iterator[tuple[Label, Spot | None]]:
+    if not any(curve.label for curve in curves):
+        return
+    low, high = outlines([(across, up) for across, up, _ in curves])
+    crossed = rows(low, high + 1)
+    taken = cells_at(*(np.concatenate([[], *(pair[axis] for pair in dots)]) for axis in (0, 1)))
+    for index, (across, _, label) in enumerate(curves):
+        if not label:
+            continue
+        width = CHARACTER * len(label.text) + 1
+        own = crossed[index]
+        others = np.bitwise_or.reduce(crossed[np.arange(len(curves)) != index])
+        if len(across) == 2 and across[0] == across[1]:
+            spots = _beside(across[0] * CELLS, low[index].min(), high[index].max(), width)
+            own = np.zeros_like(own)  # the text begins in the line's own column
+        else:
+            spots = _along(label, low[index, :CELLS], high[index, :CELLS], width)
+        yield label, _take_best(spots, own, others, taken)
+
+
+def _take_best(spots: Spots, own: Cells, others: Cells, taken: Cells) -> Spot | None:
+    layout, bottom = spots.layout, np.floor(spots.up) + TO_BOTTOM
+    top, reach = bottom + LINE, CLEARANCE + np.ceil(spots.fall)
+    clashes = layout.text.meet(own) & rows(bottom, top)
+    clashes = clashes | layout.room.meet(taken) & rows(bottom - CLEARANCE, top + CLEARANCE)
+    clashes = clashes | layout.room.meet(others) & rows(bottom - reach, top + reach)
+    free = (clashes == 0) & (bottom >= 0) & (top <= CELLS + OVERHANG)
+    cost = np.where(free, spots.cost + layout.cost, np.inf)
+    lift, lean, step = np.unravel_index(cost.argmin(), cost.shape)
+    if cost[lift, lean, step] == np.inf:
+        return None
+    row = int(bottom[lift, 0, step])
+    taken[layout.text.columns(lean, step)] |= BELOW[min(row + LINE, CELLS)] - BELOW[row]
+    across, up = float(layout.across[step]), float(spots.up[lift, 0, step])
+    return Spot(across / CELLS, up / CELLS, int(LEANS[lean, 0]), int(LIFTS[lift, 0, 0]))
+
+
+def _along(label: Label, low: Array, high: Array, width: float) -> Spots:
+    """A spot on each side of a curve, in each column."""
+    # How far out each side lies, with room to look past both ends of the plot.
+    sides = np.where((high >= 0) & (low <= CELLS), [high, -low], NOWHERE)
+    inner = np.concatenate([NOWHERE, sides, NOWHERE], axis=1)[:, _toward_the_middle(width)].min(1)
+    out = within(sides, -2 * CELLS, 2 * CELLS)[:, None]
+    fall = within(out - inner, 0, TALL * width / 2)
+    cost = abs(STEPS - label.goal * CELLS) + TURNING * (label.lift != LIFTS) + fall / 4
+    return Spots(_layout(width, None), LIFTS * out, fall, cost)
+
+
+def _beside(across: float, low: float, high: float, width: float) -> Spots:
+    """A spot on each side of an upright line, in each row. The highest is best."""
+    up = STEPS + abs(LIFTS)
+    usable = (LIFTS < 0) & (low + LINE <= up) & (up <= high) & (LEANS != 0)
+    cost = np.where(usable, TURNING * (LEANS < 0) - up, np.inf)
+    return Spots(_layout(width, across), up, TALL * width / 2, cost)
+
+
+@lru_cache(maxsize=32)
+def _layout(width: float, upright_at: float | None) -> Layout:
+    across = STEPS + 0.5 if upright_at is None else np.full(CELLS, upright_at)
+    start = across + width * (LEANS - 1) / 2
+    left, right = np.floor(start), np.ceil(start + width)
+    cost = np.where((left >= 0) & (right <= CELLS + OVERHANG), 0, np.inf)
+    return Layout(across, Spans(left, right), Spans(left - CLEARANCE, right + CLEARANCE), cost)
+
+
+@lru_cache(maxsize=32)
+def _toward_the_middle(width: float) -> Indices:
+    """The columns of a label's middle on a phone and on a wide screen, each plus CELLS."""
+    half = min(ceil(width / 2), CELLS)
+    return CELLS + STEPS + np.array([half * LEANS, half // 2 * LEANS])

@@ -9,7 +9,7 @@ import numpy as np
 
 from lab_core.kit.plot import paths
 from lab_core.kit.plot.canvas import SWATCH, Canvas, Colour, Shape, fill, markers, stroke
-from lab_core.kit.plot.labels import Label
+from lab_core.kit.plot.labels import Curve, Label
 from lab_core.kit.plot.scales import Values, floats
 from lab_core.kit.record import record
 from lab_core.numerics.arrays import Array
@@ -17,9 +17,9 @@ from lab_core.numerics.arrays import Array
 type Dash = Literal["solid", "dashed", "dotted"]
 
 DASHES = {"solid": "", "dashed": ' stroke-dasharray="7 5"', "dotted": ' stroke-dasharray="2 4"'}
+SHORT_DASHES = {**DASHES, "dashed": ' stroke-dasharray="5 2"'}  # to fit a swatch
 LATER_COLOURS: tuple[Colour, ...] = ("orange", "green", "purple", "red", "teal")
-ALONG_A_RULE = np.arange(17) / 16  # close enough that no label fits between them
-MOST_OBSTACLES = 1000  # points of a series that labels keep clear of
+ENDS = np.array([0.0, 1.0])
 
 
 class Mark:
@@ -114,26 +114,16 @@ class Line(Series):
             canvas.shapes.append(stroke(paths.curve(across, up), self.colour, self.width, look))
             if self.shape:
                 canvas.points.append(markers(paths.dots(across, up), self.colour, self.shape, 7))
-        if self.label and rows.size:
-            if self.shape:
-                canvas.obstacles.append((across, up))
-            edge = np.fmin if self.label_below else np.fmax  # of a bundle of curves
-            self._place_label(canvas, across, up if rows.ndim == 1 else edge.reduce(rows))
+        label = self._label(canvas) if self.label and not np.isnan(rows).all() else None
+        canvas.curves.append(Curve(across, rows, label))
 
-    def _place_label(self, canvas: Canvas, across: Array, up: Array) -> None:
-        visible = paths.inside(across, up)
-        across, up = across[visible], up[visible]
-        if not len(up):
-            return
-        goal = 1 if self.label_at is None else canvas.x.place(self.label_at)
-        at = abs(across - goal).argmin()
-        # The text runs to the side where the curve falls away from it.
-        near = up[abs(across - across[at]) < 0.13]
-        rise = float(near[-1] - near[0])
-        lift = -1 if self.label_below else 1
-        lean = 0 if abs(rise) < 0.03 else -lift if rise > 0 else lift
-        spot = float(up[at]), float(across[at])
-        canvas.labels.append(Label(*spot, self.label, self.colour, lean, lift, (across, up)))
+    def _label(self, canvas: Canvas) -> Label:
+        look = SHORT_DASHES[self.dash] + self._faded()
+        swatch = stroke("M0 6h12", self.colour, self.width, look)
+        if self.shape:
+            swatch += markers("M6 6h.1", self.colour, self.shape, 7)
+        goal = 1 if self.label_at is None else float(canvas.x.place(self.label_at))
+        return Label(self.label, self.colour, swatch, goal, -1 if self.label_below else 1)
 
 
 @record
@@ -141,11 +131,13 @@ class Scatter(Series):
     _: KW_ONLY
     shape: Shape = "circle"
     size: float = 9
+    pinned: bool = False  # draws a point that is out of range at the edge, and one with no y below
 
     def draw(self, canvas: Canvas) -> None:
         across, up = self._placed(canvas)
-        if len(across) <= MOST_OBSTACLES:
-            canvas.obstacles.append((across, up))
+        if self.pinned:
+            up = np.fmax(up, 0).clip(0, 1)
+        canvas.dots.append((across, up))
         path = paths.dots(across, up)
         canvas.points.append(markers(path, self.colour, self.shape, self.size, self._faded()))
         if self.label:
@@ -235,15 +227,14 @@ class Rule(Mark):
         return [floats([self.x])], [floats([self.y])]
 
     def draw(self, canvas: Canvas) -> None:
-        if self.x is not None:
-            share = float(canvas.x.place(self.x))
-            label = Label(1, share, self.label, self.colour, lean=1, lift=-1)
-        else:
-            share = float(canvas.y.place([self.y])[0])
-            label = Label(share, 0, self.label, self.colour, lean=1, lift=1)
-            canvas.obstacles.append((ALONG_A_RULE, np.full(len(ALONG_A_RULE), share)))
-        if 0 <= share <= 1:
-            path = paths.rule(share, upright=self.x is not None)
-            canvas.shapes.append(stroke(path, self.colour, 1, DASHES[self.dash]))
-            if self.label:
-                canvas.labels.append(label)
+        upright = self.x is not None
+        share = float((canvas.x.place([self.x]) if upright else canvas.y.place([self.y]))[0])
+        if not 0 <= share <= 1:
+            return
+        canvas.shapes.append(stroke(paths.rule(share, upright), self.colour, 1, DASHES[self.dash]))
+        swatch = stroke(
+            "M6 0v12" if upright else "M0 6h12", self.colour, 1, SHORT_DASHES[self.dash]
+        )
+        label = Label(self.label, self.colour, swatch, 0, 1) if self.label else None
+        level = np.full(2, share)
+        canvas.curves.append(Curve(level, ENDS, label) if upright else Curve(ENDS, level, label))

@@ -13,7 +13,7 @@ from lab_core.kit.display.numbers import rounded
 from lab_core.kit.record import record
 from lab_core.numerics.arrays import Array
 
-type Values = np.typing.ArrayLike | list[float | None]  # None, like NaN, leaves a gap
+type Values = np.typing.ArrayLike | Sequence[float | None]  # None, like NaN, leaves a gap
 type Kind = Literal["linear", "log", "asinh"]
 
 MOST_TICKS = 6

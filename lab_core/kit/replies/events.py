@@ -13,8 +13,10 @@ from lab_core.kit.words import say
 def apply_event[S](lab: Lab[S], state: S, event: Sequence[Any]) -> S:
     schema = lab.schema
     match event:
-        case ["open", str(link)]:  # a link cannot carry private fields, so it leaves them be
-            return schema.open(link, {name: getattr(state, name) for name in schema.private})
+        case ["open", str(link)]:
+            return _open(lab, state, link, {})
+        case ["open", str(link), dict(restored)]:
+            return _open(lab, state, link, restored)
         case ["set", str(name), str(text)]:
             edited = schema.change(state, {name: schema.field(name).read(text)})
         case ["file", str(name), str(encoded)] if isinstance(field := schema.field(name), File):
@@ -34,6 +36,18 @@ def apply_event[S](lab: Lab[S], state: S, event: Sequence[Any]) -> S:
             raise Refused(say("lab.unknown_event", event=quoted(event)))
     followed = lab.on_edit(state, edited)
     return schema.make(schema.values(followed))  # what an action made is checked too
+
+
+def jump[S](lab: Lab[S], before: S, after: S) -> S:
+    """Where a link or an Undo that names `after` really leads."""
+    return lab.schema.make(lab.schema.values(lab.on_jump(before, after))) if lab.on_jump else after
+
+
+def _open[S](lab: Lab[S], state: S, link: str, restored: dict[str, object]) -> S:
+    """A link leaves private fields be. An Undo restores them, and None stands for a default."""
+    private = {name: getattr(state, name) for name in lab.schema.private} | restored
+    given = {name: value for name, value in private.items() if value is not None}
+    return jump(lab, state, lab.schema.open(link, given))
 
 
 def _clamp(value: float, low: float, high: float) -> float:

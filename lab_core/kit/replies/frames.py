@@ -5,7 +5,7 @@ from time import monotonic
 from typing import Any
 
 from lab_core.kit.catalog import find_lab
-from lab_core.kit.display.panels import Note
+from lab_core.kit.display.panels import Note, Panel
 from lab_core.kit.lab import Lab, Steps
 from lab_core.kit.plot.figure import Plot
 from lab_core.kit.replies.controls import draw_controls
@@ -41,11 +41,12 @@ def show(request: Message) -> Work:
             "panels": [["", Note(str(reason), "warning").html()]],
             "summary": str(reason),
         }
-    frame |= _draw(lab, state, result) | ({"result": result} if request.get("result") else {})
+    shown = panels_of(lab, state, result)
+    frame |= _draw(shown) | ({"result": result} if request.get("result") else {})
     if "files_but" in request:  # `verify` wants the downloads too, but a plot's own only once
         frame["files"] = {
             name: make()
-            for panel in panels_of(lab, state, result)
+            for panel in shown
             for name, make in panel.files().items()
             if not (isinstance(panel, Plot) and name in request["files_but"])
         }
@@ -72,8 +73,7 @@ def lab_and_state(request: Message) -> tuple[Lab[Any], Any]:
     return lab, lab.schema.make(request.get("state", {}))
 
 
-def _draw[S](lab: Lab[S], state: S, result: object) -> Message:
-    shown = panels_of(lab, state, result)
+def _draw(shown: list[Panel]) -> Message:
     return {
         "panels": [[panel.name, panel.html()] for panel in shown],
         "summary": " ".join(filter(None, (panel.announcement() for panel in shown))),
@@ -100,6 +100,7 @@ def _with_progress[S](
         elif step.result is None or monotonic() - drawn < REDRAW_SECONDS:
             yield {"progress": step.fraction}
         else:
-            yield {"progress": step.fraction} | _draw(lab, state, step.result)
+            shown = [panel.unfinished() for panel in panels_of(lab, state, step.result)]
+            yield {"progress": step.fraction} | _draw(shown)
             drawn = monotonic()
     return steps.result

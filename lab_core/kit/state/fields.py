@@ -12,6 +12,8 @@ from typing import Any, TypedDict, Unpack
 from lab_core.kit.words import say
 
 NUMERAL = r"[-+]?(\d{1,40}\.?\d{0,40}|\.\d{1,40})([eE][-+]?\d{1,3})?"
+GROUPED = r"[-+]?[1-9]\d{0,2}([, \u00a0\u2009\u202f]\d{3})+(\.\d*)?"  # as in 10,000 and 10 000
+EXPONENTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 QUOTED_LENGTH = 40
 
 type Labels = Mapping[str, str]
@@ -91,8 +93,16 @@ class Field:
         )
 
 
-def read_number(text: str) -> object:
-    numeral = text.strip().replace("−", "-")
+def read_number(text: str, whole: bool = False) -> object:
+    """Also as a lab writes numbers: −2, 10,000 and 1.5×10⁻⁸. Any other text stays text."""
+    numeral = text.strip()
+    if "," in numeral or " " in numeral or not numeral.isascii():  # spares most edits the patterns
+        may_be_decimal = not whole and numeral.count(",") == 1 and "." not in numeral  # 1,500
+        if re.fullmatch(GROUPED, numeral.replace("−", "-")) and not may_be_decimal:
+            numeral = "".join(numeral.replace(",", " ").split())
+        if power := re.fullmatch("(?:(.+)×|([-−]?))10(⁻?[⁰¹²³⁴-⁹]+)", numeral):
+            numeral = f"{power[1] or power[2] + '1'}e{power[3].translate(EXPONENTS)}"
+        numeral = numeral.replace("−", "-")
     if not re.fullmatch(NUMERAL, numeral, re.ASCII):
         return text
     if numeral.lstrip("+-").isdigit():
@@ -133,7 +143,7 @@ class Number(Field):
         return float(value) + 0.0  # -0.0 would make a second state of the same value
 
     def read(self, text: str) -> object:
-        return read_number(text)
+        return read_number(text, self.whole)
 
     def write(self, value: float) -> str:
         return write_number(value)

@@ -3,7 +3,7 @@
 from lab_core.kit import Action, Lab
 from lab_core.labs.capacity import goldens
 from lab_core.labs.capacity.model import compute
-from lab_core.labs.capacity.state import State, follow_edit, move, move_on
+from lab_core.labs.capacity.state import State, follow_edit, move, move_on, remember
 from lab_core.labs.capacity.view import view
 
 lab = Lab(
@@ -13,6 +13,7 @@ lab = Lab(
     view=view,
     actions=[Action(move), Action(move_on)],
     on_edit=follow_edit,
+    on_jump=remember,
     replay={f"Degree {degree}": {"degree": degree} for degree in (0, 2, 8)},
     bake=goldens.BAKED,
     goldens=goldens.CHECKED,

@@ -63,11 +63,12 @@ def fit_plot(state: State, result: Result) -> Plot:
         *points,
         Scatter(
             hidden,
-            [-reach] * len(hidden),
+            [None] * len(hidden),
             "test, target hidden",
             colour="green",
             shape="box",
             size=11,
+            pinned=True,
         )
         if hidden
         else None,
@@ -100,7 +101,7 @@ def error_plot(state: State, result: Result) -> Plot:
             colour=LOOKS[name][0],
             shape=LOOKS[name][1],
             label_at=4 if name == "train" else None,
-            label_below=name == "train" or largest > ceiling,  # clear of the rule's label
+            label_below=name == "train",
         )
         for name, errors in result.mse_by_degree.items()
     ]

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from lab_core.kit import assignment, choice, integer, number, seed, toggle
-from lab_core.labs._partitions import after_a_reveal
+from lab_core.kit import assignment, choice, integer, number, seed, text, toggle
+from lab_core.labs._partitions import NOTHING_SEEN, after_a_reveal
 from lab_core.labs.capacity.data import IDS, PARTITIONS, split_rows
 
 HIGHEST_DEGREE = 8
@@ -22,18 +22,20 @@ class State:
     moves: Mapping[str, str] = assignment(IDS, PARTITIONS, label="Moved rows")
     leaky: bool = toggle(label="Leaky baseline")
     reveal: bool = toggle(
-        label="Reveal the test rows", when=lambda state: state.reveal or has_test_rows(state)
+        label="Reveal the test rows",
+        when=lambda state: state.reveal or bool(rows_for_testing(state)),
     )
     test_seen: bool = toggle(hidden=True)
     test_reused: bool = toggle(hidden=True)
+    peeked: str = text(hidden=True)  # rows that were moved out of hiding, as in "p3,p12"
 
 
 def partitions(state: State) -> dict[str, str]:
     return {**split_rows(state.split, state.split_seed), **state.moves}
 
 
-def has_test_rows(state: State) -> bool:
-    return "test" in partitions(state).values()
+def rows_for_testing(state: State) -> set[str]:
+    return {row for row, partition in partitions(state).items() if partition == "test"}
 
 
 def move(state: State, row: str, partition: str) -> State:
@@ -50,10 +52,23 @@ def move_on(state: State, row: str) -> State:
     return move(state, row, next_partition(partitions(state)[row]))
 
 
+def _same_split(one: State, other: State) -> bool:
+    return (one.split, one.split_seed) == (other.split, other.split_seed)
+
+
 def follow_edit(before: State, after: State) -> State:
-    """A new split starts with no moves, and an edit after a reveal uses the test rows up."""
-    if (before.split, before.split_seed) != (after.split, after.split_seed):
-        after = replace(after, moves={})
-    if before.test_seen or before.reveal:
-        after = after_a_reveal(before, after)
-    return after
+    """Redrawn noise gives targets that nobody has seen, and a new split starts with no moves."""
+    if after.noise and before.noise_seed != after.noise_seed:
+        return replace(after, **NOTHING_SEEN, peeked="")
+    return remember(before, after if _same_split(before, after) else replace(after, moves={}))
+
+
+def remember(before: State, after: State) -> State:
+    """Test rows are used up by a change after a reveal, or by taking back a row that was seen."""
+    peeked = {*before.peeked.split(","), *after.peeked.split(",")}
+    if _same_split(before, after):
+        peeked |= rows_for_testing(before) - rows_for_testing(after)
+    if before.test_seen or (before.reveal and rows_for_testing(before)):
+        after = after_a_reveal(before, replace(after, peeked=before.peeked))
+    reused = before.test_reused or after.test_reused or bool(peeked & rows_for_testing(after))
+    return replace(after, test_reused=reused, peeked=",".join(r for r in IDS if r in peeked))

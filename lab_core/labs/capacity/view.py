@@ -1,11 +1,12 @@
 """The lab's panels: plots first, then what the numbers say, then the tables."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lab_core.kit import Menu, Note, Panel, Readout, Table, approx, exact
 from lab_core.labs._partitions import NAMES, TEST_REUSED
 from lab_core.labs.capacity.data import PARTITIONS
-from lab_core.labs.capacity.model import Result, ScoredRow
+from lab_core.labs.capacity.model import Result, ScoredRow, compute
 from lab_core.labs.capacity.plots import error_plot, fit_plot, residual_plot
 from lab_core.labs.capacity.state import State, move
 
@@ -14,10 +15,10 @@ ROUNDING_LEVEL = 1e-20  # a squared error this small is rounding, not misfit
 
 def view(state: State, result: Result) -> Iterator[Panel]:
     yield fit_plot(state, result)
-    yield _readout(result)
+    yield _readout(state, result)
+    yield from _warnings(state, result)
     yield error_plot(state, result)
     yield residual_plot(result)
-    yield from _warnings(state, result)
     yield Note(_provenance(state, result))
     yield _score_table(state, result)
     yield _coefficient_table(state, result)
@@ -54,13 +55,22 @@ def _score(result: Result, scores: dict[str, float | None], partition: str) -> s
     return "hidden" if rows[0].target is None else shown_error(scores[partition])
 
 
-def _readout(result: Result) -> Readout:
-    scores = {f"{NAMES[p].capitalize()} MSE": _score(result, result.mse, p) for p in PARTITIONS}
+def _readout(state: State, result: Result) -> Readout:
+    baseline = "leaky baseline" if state.leaky else "baseline"
+    labels = {name: f"{NAMES[name].capitalize()} MSE" for name in PARTITIONS}
+    scores = {label: _score(result, result.mse, name) for name, label in labels.items()}
+    remarks = {
+        label: f"{baseline} {shown_error(result.baseline_mse[name])}"
+        for name, label in labels.items()
+        if result.baseline_mse[name] is not None
+    }
     selected = "nothing" if result.selected_degree is None else f"degree {result.selected_degree}"
-    return Readout(scores | {"Validation selects": selected})
+    return Readout(scores | {"Validation selects": selected}, remarks=remarks)
 
 
 def _warnings(state: State, result: Result) -> Iterator[Note]:
+    if state.test_reused and _ids(result, "test"):
+        yield TEST_REUSED
     if result.reason:
         no_baseline = " There is no baseline either." if result.baseline is None else ""
         yield Note(f"The fit is undefined. {result.reason}{no_baseline}", "warning")
@@ -69,13 +79,13 @@ def _warnings(state: State, result: Result) -> Iterator[Note]:
             "With no validation rows, their MSE is undefined and nothing is selected.", "warning"
         )
     if state.leaky:
+        honest = compute(replace(state, leaky=False)).baseline_mse["validation"]
         yield Note(
             "The leaky baseline is invalid: it averages all 17 targets, so it has seen the "
-            "validation and test targets it is scored on. It plays no part in selection.",
+            "validation and test targets it is scored on. It plays no part in selection. "
+            f"The honest baseline’s validation MSE is {shown_error(honest)}.",
             "warning",
         )
-    if state.test_reused:
-        yield TEST_REUSED
 
 
 def _provenance(state: State, result: Result) -> str:

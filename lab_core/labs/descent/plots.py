@@ -43,6 +43,7 @@ def fit_plot(result: Result, degree: int, span: float, scale: str = "auto") -> P
         y=y,
         name="fit",
         description=f"{len(result.x)} points, the signal, and the fit of degree {degree:,}, "
+        + ("truncated, " if whole else "")
         + (f"which reaches {rounded(peak, 3)} in size." if curve else "which is undefined."),
     )
 

@@ -37,6 +37,11 @@ def verdict(result: Result, degree: int) -> Note:
     if result.reason:
         return Note(f"The fit of degree {degree:,} is undefined. {result.reason}", "warning")
     coefficients = f"{degree + 1:,} coefficient{'s' if degree else ''} for {len(result.x)} points"
+    if result.whole_curve:
+        return Note(
+            f"{coefficients}, less the higher terms. What is left depends on the basis, "
+            "and was not itself fitted to the points."
+        )
     if degree < result.threshold:
         return Note(f"{coefficients}: the least-squares fit, which is the same in every basis.")
     if degree == result.threshold:

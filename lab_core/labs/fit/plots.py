@@ -59,7 +59,10 @@ def fit_plot(state: State, analysis: Analysis, result: Result) -> Plot:
     if not state.reveal and len(hidden := analysis.split.test):
         edge = pairs.x[hidden[:: -(-len(hidden) // MOST_HIDDEN)]]
         label = "test, target hidden"
-        marks.append(Scatter(edge, [up[0]] * len(edge), label, colour="green", shape="box", size=8))
+        unknown = [None] * len(edge)
+        marks.append(
+            Scatter(edge, unknown, label, colour="green", shape="box", size=8, pinned=True)
+        )
     level = [result.baseline] * 2
     marks.append(Line(across, level, "baseline", colour="grey", dash="dotted"))
     if fit:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from lab_core.kit import Refused, choice, file, integer, number, seed, text, toggle
-from lab_core.labs._partitions import after_a_reveal
+from lab_core.labs._partitions import NOTHING_SEEN, after_a_reveal
 from lab_core.labs.fit.source import read_table, text_of
 from lab_core.labs.fit.tables.errors import TableError
 from lab_core.labs.fit.tables.records import MOST_BYTES, MOST_LINES
@@ -94,9 +94,13 @@ def follow_edit(before: State, after: State) -> State:
     """A new table starts afresh, and an edit after a reveal uses the test rows up."""
     if before.table != after.table:
         after = replace(after, x="", y="", decimal="auto", header_row=0, doubtful="ask")
-        return replace(after, reveal=False, test_seen=False, test_reused=False)
+        return replace(after, **NOTHING_SEEN)
     if before.header_row != after.header_row:
         after = replace(after, x="", y="")
-    if before.test_seen or (before.reveal and _is_split(before)):
-        after = after_a_reveal(before, after)
-    return after
+    return remember(before, after)
+
+
+def remember(before: State, after: State) -> State:
+    """A table's test rows have been seen once they are revealed, or every row is fitted."""
+    seen = before.test_seen or before.reveal or not _is_split(before)
+    return after_a_reveal(before, after) if seen and before.table == after.table else after

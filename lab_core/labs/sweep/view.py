@@ -85,8 +85,6 @@ def _error_plot(state: State, result: Result) -> Plot:
     ]  # fmt: skip
     for basis, curve in curves.items():
         label = _name(state, basis) if state.compare else "test"
-        if state.compare and not any(e and e < top for e in curve[result.threshold :]):
-            label = ""  # past the threshold it is out of sight, and before it all bases agree
         width = 2.5 if basis == state.basis else 1.5
         marks.append(Line(result.degrees, curve, label, colour=COLOURS[basis], width=width))
     if best := result.best:
@@ -95,8 +93,8 @@ def _error_plot(state: State, result: Result) -> Plot:
             Scatter([best.degree], [best.test_rmse], label, colour="ink", shape="ring", size=13)
         )
     if result.picked and result.picked.test_rmse:
-        error = min(result.picked.test_rmse, top)
-        marks.append(Scatter([state.picked], [error], "shown below", colour="ink", shape="square"))
+        shown = Scatter([state.picked], [result.picked.test_rmse], "shown below", colour="ink")
+        marks.append(replace(shown, shape="square", pinned=True))
     return Plot(
         [*marks, Pick("picked", result.degrees)],
         x=degree_axis("Degree", result.degrees[-1]),

@@ -12,28 +12,31 @@ import { fromBase64 } from "../runtime/worker/base64.js";
  * @property {string} summary
  * @property {number} controls
  * @property {[string, number][]} panels
- * @property {[unknown[], number][]} leads
+ * @property {[unknown[], number | null][]} leads A link has one only if it leads elsewhere than it says.
  */
 /** @typedef {{pieces: string[], frames: Entry[], references: Record<string, string>}} Table */
 
 export class Baked {
   #table;
+  #remembers;
 
-  /** @param {Table} table */
-  constructor(table) {
+  /** @param {Table} table @param {boolean} remembers Whether a link's effect depends on the state. */
+  constructor(table, remembers) {
+    this.#remembers = remembers;
     this.#table = table;
     this.references = table.references;
   }
 
   /** The frame of a link, or the one that an event leads to from it. @param {string} link @param {unknown[]} [event] @returns {Frame | undefined} */
   frame(link, event) {
-    if (event?.[0] === "open") return this.frame(String(event[1]));
     const { frames, pieces } = this.#table;
     let entry = frames.find((frame) => frame.link === link);
     if (event) {
       const wanted = JSON.stringify(event);
       const lead = entry?.leads.find(([known]) => JSON.stringify(known) === wanted);
-      entry = lead && frames[lead[1]];
+      const plainLink = event[0] === "open" && event.length === 2 && (entry || !this.#remembers);
+      if (!lead && plainLink) return this.frame(String(event[1]));
+      entry = frames[lead?.[1] ?? -1];
     }
     return (
       entry && {
@@ -51,13 +54,13 @@ const loading = new Map();
 
 /** A lab's frames. After a failure, the next call tries again. @param {string} lab */
 export function loadBaked(lab) {
-  const baked = loading.get(lab) ?? loadAsset(config.labs[lab].frames).then(unpack);
+  const { frames, remembers } = config.labs[lab];
+  const baked =
+    loading.get(lab) ??
+    loadAsset(frames).then(
+      async (packed) => new Baked(await inflate(fromBase64(packed)).json(), remembers),
+    );
   loading.set(lab, baked);
   baked.catch(() => loading.delete(lab));
   return baked;
-}
-
-/** @param {string} packed */
-async function unpack(packed) {
-  return new Baked(await inflate(fromBase64(packed)).json());
 }

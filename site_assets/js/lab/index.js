@@ -53,7 +53,7 @@ function listenToBar(lab) {
   const actions = {
     undo: () => lab.undo(),
     reset: () => lab.reset(),
-    link: () => lab.settled().then(() => copyLink(lab)),
+    link: () => lab.accepted().then(() => copyLink(lab)),
     fullscreen: () =>
       document.fullscreenElement ? document.exitFullscreen() : frame.requestFullscreen(),
   };

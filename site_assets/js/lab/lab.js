@@ -1,5 +1,6 @@
 // One lab's state and its queue of input. What an event means is known only to Python.
 
+import { config } from "../config.js";
 import { messageOf } from "../words.js";
 import { askForFrame, askOrThrow } from "./asking.js";
 import { loadBaked } from "./baked.js";
@@ -11,6 +12,7 @@ import { Screen } from "./screen.js";
  * @typedef {object} Step
  * @property {unknown[]} [event]
  * @property {Position} [jump] Where to start, if not from the present position.
+ * @property {Position["private"]} [restore] The private values that an undo goes back to.
  * @property {object} [gesture] Steps that share one are one undo. An undo itself has none.
  * @property {boolean} [data] It carries the reader's own data.
  */
@@ -65,6 +67,13 @@ export class Lab extends EventTarget {
     await this.#draining;
   }
 
+  /** Resolves when `link` holds all input so far, though slow work on it may go on. */
+  async accepted() {
+    while (this.#queue.length) {
+      await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+    }
+  }
+
   /** Asks Python about the state that the input so far leads to. @param {object} request */
   async ask(request) {
     await this.settled();
@@ -73,20 +82,26 @@ export class Lab extends EventTarget {
 
   /** The events that bring a fresh page to where this lab is heading, less the reader's data. */
   get route() {
-    const waiting = [...this.#parked, ...this.#queue];
-    const personal = Object.keys(this.#position.private).length || waiting.some((step) => step.data);
-    const events = waiting.map(({ jump, event }) => (jump ? ["open", jump.link] : event));
-    const arrived = this.link === this.opening ? [] : [["open", this.link]];
-    return personal ? arrived : [...arrived, ...events.filter(Boolean)];
+    const steps = [...this.#parked, ...this.#queue];
+    const waiting = steps.slice(Math.max(steps.findLastIndex((step) => step.jump), 0));
+    const from = waiting[0]?.jump ?? this.#position;
+    const personal = Object.keys(from.private).length || waiting.some((step) => step.data);
+    const arrived = from.link === this.opening ? [] : [["open", from.link]];
+    return personal ? arrived : [...arrived, ...waiting.map((step) => step.event).filter(Boolean)];
   }
 
   /** @param {unknown[]} event @param {object} [gesture] The same for all the events of one drag. */
   send(event, gesture = {}) {
     const last = this.#queue.at(-1);
     const taken = last === this.#running?.step && this.#python.status.phase === "ready";
-    if (event[0] === "open") this.#queue = this.#queue.filter((step) => step.data);
+    if (event[0] === "open") this.#queue = this.#queue.filter((step) => this.#outlastsLink(step));
     else if (last?.event && !taken && sameTarget(last.event, event)) this.#queue.pop();
     this.#enqueue({ event, gesture });
+  }
+
+  /** Whether waiting input still matters once a link has come after it. @param {Step} step */
+  #outlastsLink({ data, jump, restore, event }) {
+    return data || jump || restore || (event?.[0] === "open" && config.labs[this.name].remembers);
   }
 
   /** Sends a file or a pasted table, which no link can replace. @param {unknown[]} event */
@@ -102,8 +117,11 @@ export class Lab extends EventTarget {
   undo() {
     const waiting = this.#queue.at(-1)?.gesture;
     if (waiting) this.#queue = this.#queue.filter((step) => step.gesture !== waiting);
-    if (this.#history.length && (!waiting || waiting === this.#recorded)) {
-      this.#queue = [{ jump: this.#history.pop() }];
+    const earlier = (!waiting || waiting === this.#recorded) && this.#history.pop();
+    if (earlier) {
+      // Python takes the step back, so that a lab can keep what it must not forget.
+      this.#queue = this.#queue.filter((step) => step.restore);
+      this.#queue.push({ event: ["open", earlier.link], restore: earlier.private });
       this.#recorded = undefined;
     }
     this.#enqueue();
@@ -189,10 +207,11 @@ export class Lab extends EventTarget {
     };
 
     try {
-      const events = step.event ? [step.event] : [];
+      const restored = step.restore && differences(from.private, step.restore);
+      const event = step.event && restored ? [...step.event, restored] : step.event;
       const reply =
-        bakedFrame(from, step.event) ??
-        (await askForFrame(this.#python, this.name, from, events, stop.signal, receive));
+        bakedFrame(from, event) ??
+        (await askForFrame(this.#python, this.name, from, event ? [event] : [], stop.signal, receive));
       if (reply.error) this.#refuse(running, reply.error);
       else receive(reply);
     } catch (error) {
@@ -207,10 +226,12 @@ export class Lab extends EventTarget {
     this.#queue.shift();
     this.#parked = [];
     this.#position = position;
-    if (step.gesture && step.gesture !== this.#recorded && !samePosition(before, position)) {
+    const moved = before.link !== position.link || differences(before.private, position.private);
+    if (step.gesture && step.gesture !== this.#recorded && moved) {
       this.#history = [...this.#history.slice(1 - MOST_UNDOS), before];
       this.#recorded = step.gesture;
     }
+    this.#changed();
   }
 
   /** @param {{step: Step, accepted: boolean}} running @param {string} message */
@@ -249,8 +270,11 @@ function sameTarget(a, b) {
   return same && (a[0] === "set" || (a[0] === "drag" && a[2] === b[2]));
 }
 
-/** @param {Position} a @param {Position} b */
-function samePosition(a, b) {
-  const names = Object.keys({ ...a.private, ...b.private });
-  return a.link === b.link && names.every((name) => a.private[name] === b.private[name]);
+/**
+ * The private values to set, if any, with null for one that goes back to its default.
+ * @param {Position["private"]} from @param {Position["private"]} to
+ */
+function differences(from, to) {
+  const names = Object.keys({ ...from, ...to }).filter((name) => from[name] !== to[name]);
+  return names.length ? Object.fromEntries(names.map((name) => [name, to[name] ?? null])) : undefined;
 }

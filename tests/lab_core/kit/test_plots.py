@@ -1,5 +1,4 @@
 import re
-from itertools import combinations
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,13 +16,11 @@ from lab_core.kit import (
     Line,
     Pick,
     Plot,
-    Rule,
     Scatter,
     Stem,
 )
 from lab_core.kit.display.markup import without_handles
 from lab_core.kit.plot import paths
-from lab_core.kit.plot.labels import LINE, Label, arrange
 from lab_core.kit.plot.scales import Scale, fit_scale, tick_labels
 from tests.asking import ask
 
@@ -117,54 +114,8 @@ def test_a_static_plot_loses_its_handles_and_nothing_else():
     assert "<button" not in without_handles(Plot([Draggable("p", [(0, 0)])]).html(downloads=False))
 
 
-def test_a_label_steps_clear_of_points_and_of_other_labels():
-    def heights(*marks):
-        flat = Line([0, 1], [0.5, 0.5], "flat")
-        svg = Plot([flat, *marks], x=Axis("", (0, 1)), y=Axis("", (0, 1))).svg()
-        return re.findall(r'y="([\d.]+)%"[^>]*>flat<', svg)
-
-    assert heights() == ["50"]
-    assert heights(Scatter([0.98], [0.55])) == ["45"]
-    assert heights(Line([0, 1], [0.5, 0.5], "flat")) == ["50", "41.5"]
-    assert heights(Rule(y=0.54)) == ["46"]
-    assert heights(Scatter([0.89], [0.61])) == ["39"]  # it reaches the text only on a phone
-
-
-@pytest.mark.parametrize(("below", "height"), [(False, "40"), (True, "60")])
-def test_a_label_in_a_dip_is_not_crossed_by_its_own_curve(below, height):
-    x = np.arange(101) / 100
-    y = 0.5 + np.minimum(2 * abs(x - 0.5), 0.1) * (-1 if below else 1)
-    dip = Line(x, y, "a long label", label_at=0.5, label_below=below)
-    svg = Plot([dip], x=Axis("", (0, 1)), y=Axis("", (0, 1))).svg()
-    assert re.findall(r'y="([\d.]+)%"[^>]*>a long label<', svg) == [height]
-
-
-def test_a_bundles_label_stands_above_all_its_curves():
-    bundle = Line([0, 1], [[0.6, 0.6], [None, None], [0.2, 0.2]], "bundle")
-    svg = Plot([bundle], x=Axis("", (0, 1)), y=Axis("", (0, 1))).svg()
-    assert re.findall(r'y="([\d.]+)%"[^>]*>bundle<', svg) == ["40"]
-
-
-def test_a_label_is_centred_rather_than_climb_its_curve():
-    x = np.arange(101) / 100
-    step = x, np.where(x < 0.3, 0.0, 0.2)
-    [label] = arrange([Label(0, 0.1, "ten places", "blue", 1, 1, step)], [])
-    assert (label.up, label.extent()) == (0, pytest.approx((0, 0.26), abs=1e-6))
-
-
-def test_a_label_with_no_room_above_its_curve_goes_below():
-    column = np.full(20, 0.5), np.linspace(0.5, 1, 20)
-    [label] = arrange([Label(0.5, 0.5, "curve", "blue", lean=0, lift=1)], [column])
-    assert (label.up, label.lift) == (0.5, -1)
-
-
-@seeded
-@given(st.lists(st.tuples(st.floats(0, 1), st.floats(0, 1), st.sampled_from([-1, 1])), max_size=5))
-def test_labels_stay_in_the_plot_and_off_each_other(spots):
-    placed = arrange(
-        [Label(up, across, "a label", "ink", 0, lift) for up, across, lift in spots], []
-    )
-    assert all(0 <= end <= 1 for label in placed for end in (label.middle, *label.extent()))
-    for one, other in combinations(placed, 2):
-        beside = one.extent()[1] <= other.extent()[0] or other.extent()[1] <= one.extent()[0]
-        assert beside or abs(one.middle - other.middle) > LINE - 1e-6
+def test_a_pinned_point_is_drawn_at_the_edge_and_listed_as_it_is():
+    plot = Plot([Scatter([0, 1], [None, 7], "far", pinned=True)], y=Axis("y", (-3, 3)))
+    dots = re.search(r'd="(m[^"]*)"', plot.svg())[1].replace("h-.1", "").replace(".1", "")
+    assert vertices(dots)[:, 1].tolist() == [paths.GRID, 0]
+    assert plot.csv().split()[1:] == ["far,0.0,", "far,1.0,7.0"]

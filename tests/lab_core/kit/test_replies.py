@@ -77,3 +77,13 @@ def test_rounded(value, text):
 
 def test_a_spreadsheet_gets_text_as_text_and_numbers_as_numbers():
     assert csv_text([["=1+1", " @x", "a,b", -1.5, math.nan]]) == "'=1+1,' @x,\"a,b\",-1.5,\r\n"
+
+
+def test_every_panel_of_a_partial_result_says_so(monkeypatch):
+    monkeypatch.setattr("lab_core.kit.replies.frames.REDRAW_SECONDS", 0)
+    request = {"op": "show", "lab": "sample", "state": {"slow": True}}
+    partial = [json.loads(text) for text in respond(json.dumps(request))][-1]
+    *drawn, _ = (html for _, html in partial["panels"])  # the last is a button
+    assert len(drawn) == 5 and all("so far" in html for html in drawn)
+    assert drawn[2].count("so far") == drawn[2].count("<dt>") == 3
+    assert "so far" not in json.dumps(ask("show", "sample", state={"slow": True}))

@@ -7,7 +7,10 @@ from hypothesis import strategies as st
 
 from lab_core import kit
 from lab_core.kit import Refused
+from lab_core.kit.replies.events import apply_event
+from lab_core.kit.state.fields import read_number
 from lab_core.kit.state.schema import Schema
+from lab_core.labs.descent import lab as descent
 from tests.asking import ask
 from tests.lab_core.kit.sample import lab
 
@@ -60,6 +63,31 @@ def test_a_mistyped_number_is_refused(text):
 @pytest.mark.parametrize("text", [" 4 ", "4.0", "+4", "4e0"])
 def test_numbers_are_read_as_people_type_them(text):
     assert "size=4&" in ask("show", "sample", events=[["set", "size", text]])["link"]
+
+
+@pytest.mark.parametrize("text", ["10,000", "10 000", "10\u202f000", "10⁴", "1×10⁴", "10,000.0"])
+def test_numbers_are_read_as_the_chapter_writes_them(text):
+    assert apply_event(descent, descent.state(5), ["set", "degree", text]).degree == 10_000
+
+
+@pytest.mark.parametrize("text", ["1,5", "0,500", "10,00", "1,0000", ",100", "1,500"])
+def test_a_comma_that_may_be_a_decimal_mark_is_not_dropped(text):
+    assert read_number(text) == text
+
+
+def test_what_a_lab_prints_can_be_typed():
+    for value in (-1.684, 25_000, 1.64e17, -1e-8, 1e12, -3.5e-120):
+        assert read_number(kit.rounded(value), whole=True) == value
+
+
+def test_an_undo_restores_private_values_and_a_link_leaves_them():
+    def notes(*restored):
+        request = {"link": "v1", "private": {"notes": "new"}, "events": [["open", "v1", *restored]]}
+        return ask("show", "sample", **request).get("private")
+
+    assert notes() is None
+    assert notes({"notes": "old"}) == {"notes": "old"}
+    assert notes({"notes": None}) == {"notes": ""}
 
 
 def test_a_version_one_link_keeps_its_meaning():

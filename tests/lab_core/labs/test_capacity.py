@@ -151,9 +151,70 @@ def test_an_edit_after_a_reveal_uses_up_the_test_rows():
     assert after(reveal, edit, split="shift").test_reused
     assert after(reveal, hide, edit, split="shift").test_reused
     assert after(reveal, ["do", "move", "p1", "test"], split="shift").test_reused
-    assert (
-        "second validation set" in ask("show", "capacity", state={"test_reused": True})["summary"]
-    )
+    used = {"split": "shift", "test_reused": True}
+    assert "second validation set" in ask("show", "capacity", state=used)["summary"]
+
+
+def link_to(**state):
+    return ["open", lab.schema.link(lab.schema.make(state))]
+
+
+def test_links_and_undo_do_not_forget_a_reveal():
+    reveal, edit = ["set", "reveal", "true"], ["set", "degree", "3"]
+    undo = link_to(split="seeded")
+    assert not after(reveal, undo, reveal, split="seeded").test_reused
+    assert after(reveal, undo, edit, reveal, split="seeded").test_reused
+    assert after(reveal, edit, undo, split="seeded").test_reused
+    assert after(reveal, link_to(noise_seed=0), undo, split="seeded").test_reused
+    assert after(link_to(split="shift", reveal=True), link_to(split="shift", degree=1)).test_reused
+    assert not after(link_to(split="shift"), link_to(split="seeded", reveal=True)).test_reused
+
+
+def test_a_hidden_row_cannot_go_back_into_hiding():
+    press, undo = ["do", "move_on", "p17"], link_to(split="shift")
+    assert not after(press, press, ["set", "degree", "3"], split="shift").test_reused
+    assert after(press, press, press, split="shift").test_reused
+    assert after(press, undo, split="shift").test_reused
+    assert after(press, link_to(), undo, split="shift").test_reused
+    assert not after(*[["do", "move_on", "p1"]] * 3, ["set", "split", "shift"]).test_reused
+
+
+def test_only_new_data_are_unseen():
+    used = {"split": "shift", "reveal": True, "test_reused": True, "peeked": "p17"}
+    redraw = ["set", "noise_seed", "7"]
+    assert after(redraw, **used) == lab.schema.make({"split": "shift", "noise_seed": 7})
+    assert after(redraw, **used, noise=0).test_reused
+    assert after(["set", "noise", "1"], **used).test_reused
+
+
+@pytest.mark.parametrize(
+    ("state", "warning"),
+    [
+        ({"split": "shift", "reveal": True, "test_reused": True}, "second validation set"),
+        ({"moves": {"p1": "test"}, "degree": 8}, "The fit is undefined"),
+    ],
+)
+def test_a_warning_stands_next_to_the_numbers(state, warning):
+    _, (name, _), (_, note), *_ = ask("show", "capacity", state=state)["panels"]
+    assert name == "readout" and warning in note
+
+
+def test_hidden_rows_have_no_target_in_the_plots_data():
+    rows = ask("download", "capacity", state={"split": "shift"}, name="fit.csv")["text"]
+    hidden = [row.rpartition('",')[2] for row in rows.splitlines() if "hidden" in row]
+    assert hidden == ["0.625,", "0.75,", "0.875,", "1.0,"]
+    plot = ask("show", "capacity", state={"split": "shift"})["panels"][0][1]
+    assert "target hidden: (0.625, undefined)" in plot
+
+
+def test_the_numbers_show_the_baselines_that_the_text_quotes():
+    honest = lab.run(split="shift", reveal=True).baseline_mse
+    leaky = lab.run(split="shift", leaky=True).baseline_mse
+    shown = ask("show", "capacity", state={"split": "shift", "leaky": True})["summary"]
+    assert f"leaky baseline ≈ {leaky['validation']:.4g}" in shown
+    assert f"validation MSE is ≈ {honest['validation']:.4g}" in shown
+    shown = ask("show", "capacity", state={"split": "shift", "reveal": True})["summary"]
+    assert f"baseline ≈ {honest['test']:.4g}" in shown
 
 
 def test_moves_are_forgotten_when_undone_or_when_the_split_changes():

@@ -200,3 +200,23 @@ def test_a_sweep_says_where_and_why_it_is_undefined():
     assert [error is None for error in result["test_rmse"]] == [*map(bool, result["reasons"])]
     assert lost[0] < result["threshold"] < lost[-1]
     assert f"degrees from {lost[0]} to" in frame["summary"]
+
+
+@pytest.mark.parametrize(
+    ("degree", "claim"),
+    [(30, "the same in every basis"), (49, "passes through them all"), (100, "of all exact fits")],
+)
+def test_what_is_true_of_a_whole_fit_is_not_said_of_a_truncated_one(degree, claim):
+    def note(truncate):
+        return ask("show", "descent", state={"degree": degree, "truncate": truncate})["panels"][2][
+            1
+        ]
+
+    assert claim in note(degree)
+    assert claim not in note(5) and "depends on the basis" in note(5)
+
+
+def test_the_sweeps_data_give_the_true_error_of_a_point_above_the_plot():
+    state = {"picked": 49, "max_degree": 49}
+    last = ask("download", "sweep", state=state, name="errors.csv")["text"].splitlines()[-1]
+    assert last.startswith("shown below,49") and float(last.split(",")[2]) > 1e17

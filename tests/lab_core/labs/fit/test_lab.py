@@ -100,6 +100,14 @@ def after_events(*events):
     return ask(op="show", link="v1", private={"table": table(X, Y)}, events=events)
 
 
+def test_links_and_undo_forget_a_reveal_only_with_its_table():
+    reveal, edit, undo = ["set", "reveal", "true"], ["set", "degree", "5"], ["open", "v1"]
+    assert "second validation set" in after_events(reveal, undo, edit)["summary"]
+    assert "second validation set" in after_events(["set", "split", "none"], undo)["summary"]
+    to_the_sample = [*undo, {"table": None}]
+    assert "second validation set" not in after_events(reveal, to_the_sample, edit)["summary"]
+
+
 def test_an_edit_after_the_reveal_uses_the_test_rows_up_until_the_next_table():
     reveal, hide = ["set", "reveal", "true"], ["set", "reveal", "false"]
     edit, new_table = ["set", "degree", "5"], ["set", "table", table(Y, X)]
