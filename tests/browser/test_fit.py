@@ -92,8 +92,7 @@ def test_pasting_settling_an_ambiguity_and_dropping(lab, page):
         lab.dispatch_event("drop", {"dataTransfer": transfer})
 
     drop("PK\x03\x04")
-    expect(lab.get_by_role("alert")).to_contain_text("Save the sheet as CSV")
-    expect(lab).to_contain_text("12 rows used")
+    expect(lab).to_contain_text("Save the sheet as CSV")
     drop("1 2\n2 4\n3 7\n4 8\n5 9\n6 13\n7 14")
     expect(lab).to_contain_text("no header, data from row 1, and decimal points. 7 rows used")
     lab.get_by_role("button", name="Back to the sample").click()

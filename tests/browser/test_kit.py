@@ -99,7 +99,9 @@ def test_a_file_is_read_and_stays_out_of_the_link(lab):
     expect(lab.locator(".readout")).to_contain_text("<b>secret</b>")
     assert "secret" not in lab.get_attribute("data-link")
     lab.locator("[type=file]").set_input_files(file | {"buffer": b"x" * 51})
-    expect(lab.get_by_role("alert")).to_contain_text("larger")
+    expect(lab.locator(".lab-lead")).to_contain_text("larger")
+    expect(lab).not_to_contain_text("secret")
+    lab.get_by_role("button", name="Undo").click()
     expect(lab.locator(".readout")).to_contain_text("secret")
 
 

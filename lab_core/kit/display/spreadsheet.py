@@ -12,7 +12,8 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
 
     file = io.StringIO()
     csv.writer(file).writerows(map(_cell, row) for row in rows)
-    return file.getvalue()
+    text = file.getvalue()
+    return text if text.isascii() else "\ufeff" + text  # without the mark, Excel misreads UTF-8
 
 
 def _cell(value: object) -> object:

@@ -32,7 +32,7 @@ def _showing(field: Field, state: Any) -> tuple[Any, Offered]:
     value = getattr(state, field.name)
     match field:
         case File():
-            return None, None
+            return field.name_in and getattr(state, field.name_in), None
         case Number() if field.stops:
             return value, tuple(field.stops(state))
         case Text() if field.options:
@@ -68,7 +68,7 @@ def _inputs(field: Field, value: Any, offered: Offered) -> str:
         case Choice():
             return tag("label", label + tag("select", options(field.options, value), **sends))
         case File():
-            return _file(field, label, sends)
+            return _file(field, value, label, sends)
         case Text() if offered is not None:
             return tag("label", label + tag("select", options(dict(offered), value), **sends))
     return tag("label", label + tag("input", type="text", value=field.write(value), **sends))
@@ -108,13 +108,14 @@ def _reseed(field: Seed, seed: int) -> str:
     )
 
 
-def _file(field: File, label: str, sends: dict[str, str]) -> str:
+def _file(field: File, file_name: str, label: str, sends: dict[str, str]) -> str:
     picker = tag("input", type="file", data_event=event("file", field.name), data_limit=field.limit)
     hint = say("field.paste")
     paste = tag(
         "textarea", "", rows=2, placeholder=hint, aria_label=f"{field.label}: {hint}", **sends
     )
-    return tag("label", label + picker) + paste
+    named = file_name and tag("small", escape(file_name), class_="file-name")
+    return tag("label", label + picker) + paste + named
 
 
 def _actions[S](lab: Lab[S], state: S) -> str:

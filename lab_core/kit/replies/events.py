@@ -10,6 +10,14 @@ from lab_core.kit.state.fields import File, Points, Refused, quoted
 from lab_core.kit.words import say
 
 
+class Unread(Refused):
+    """A refused file. The one before it goes too, or its results would pass for the new one's."""
+
+    def __init__(self, message: str, state: Any) -> None:
+        super().__init__(message)
+        self.state = state
+
+
 def apply_event[S](lab: Lab[S], state: S, event: Sequence[Any]) -> S:
     schema = lab.schema
     match event:
@@ -17,10 +25,19 @@ def apply_event[S](lab: Lab[S], state: S, event: Sequence[Any]) -> S:
             return _open(lab, state, link, {})
         case ["open", str(link), dict(restored)]:
             return _open(lab, state, link, restored)
+        case ["set", str(name), str(text)] if isinstance(field := schema.field(name), File):
+            edited = schema.change(state, field.changes(text))
         case ["set", str(name), str(text)]:
             edited = schema.change(state, {name: schema.field(name).read(text)})
-        case ["file", str(name), str(encoded)] if isinstance(field := schema.field(name), File):
-            edited = schema.change(state, {name: field.load(a2b_base64(encoded))})
+        case ["file", str(name), str(encoded), str(file_name)] if isinstance(
+            field := schema.field(name), File
+        ):
+            try:
+                text = field.load(a2b_base64(encoded))
+            except (Refused, UnicodeError) as cause:
+                emptied = lab.on_edit(state, schema.change(state, field.changes("", file_name)))
+                raise Unread(say("field.unread", file=file_name, cause=cause), emptied) from None
+            edited = schema.change(state, field.changes(text, file_name))
         case ["step", str(label)] if label in lab.replay:
             edited = schema.change(state, lab.replay[label])
         case ["do", name, *texts] if found := [a for a in lab.actions if a.name == name]:

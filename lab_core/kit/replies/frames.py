@@ -9,7 +9,7 @@ from lab_core.kit.display.panels import Note, Panel
 from lab_core.kit.lab import Lab, Steps
 from lab_core.kit.plot.figure import Plot
 from lab_core.kit.replies.controls import draw_controls
-from lab_core.kit.replies.events import apply_event
+from lab_core.kit.replies.events import Unread, apply_event
 from lab_core.kit.replies.views import panels_of
 from lab_core.kit.state.fields import Unusable
 from lab_core.kit.state.private import private_values
@@ -28,19 +28,21 @@ def run(request: Message) -> Work:
 
 def show(request: Message) -> Work:
     lab, before = lab_and_state(request)
-    state = before
-    for event in request.get("events", []):
-        state = apply_event(lab, state, event)
+    state, unread = before, ""
+    try:
+        for event in request.get("events", []):
+            state = apply_event(lab, state, event)
+    except Unread as refusal:
+        state, unread = refusal.state, str(refusal)
     frame: Message = {"link": lab.schema.link(state), "controls": draw_controls(lab, state)}
     if changed := [n for n in lab.schema.private if getattr(state, n) != getattr(before, n)]:
         frame["private"] = {name: getattr(state, name) for name in changed}
+    if unread:
+        return frame | _instead(Unusable(unread))
     try:
         result = yield from _with_progress(lab, state, frame)
     except Unusable as reason:
-        return frame | {
-            "panels": [["", Note(str(reason), "warning").html()]],
-            "summary": str(reason),
-        }
+        return frame | _instead(reason)
     shown = panels_of(lab, state, result)
     frame |= _draw(shown) | ({"result": result} if request.get("result") else {})
     if "files_but" in request:  # `verify` wants the downloads too, but a plot's own only once
@@ -78,6 +80,10 @@ def _draw(shown: list[Panel]) -> Message:
         "panels": [[panel.name, panel.html()] for panel in shown],
         "summary": " ".join(filter(None, (panel.announcement() for panel in shown))),
     }
+
+
+def _instead(reason: Unusable) -> Message:
+    return _draw([Note(str(reason), "warning"), *reason.panels])
 
 
 def result_of(outcome: object) -> Generator[None, None, object]:

@@ -84,10 +84,14 @@ def file(
     *,
     limit: int = 20_000_000,
     decode: Callable[[bytes], str] = lambda data: data.decode("utf-8-sig"),
+    name_in: str = "",
     **common: Unpack[Common],
 ) -> Any:
-    """The text of the reader's own file; empty until they give one."""
-    return _declare("", fields.File(limit, decode, **common))
+    """The text of the reader's own file; empty until they give one.
+
+    `name_in` names a private text field that gets the file's name, or "" for pasted text.
+    """
+    return _declare("", fields.File(limit, decode, name_in, **common))
 
 
 def assignment(keys: Sequence[str], values: Sequence[str], **common: Unpack[Common]) -> Any:

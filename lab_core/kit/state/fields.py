@@ -24,7 +24,14 @@ class Refused(ValueError):
 
 
 class Unusable(Refused):
-    """A state with no result that the page keeps all the same, since another edit can mend it."""
+    """A state with no result that the page keeps all the same, since another edit can mend it.
+
+    The `panels` are shown below the message, to help the reader with that edit.
+    """
+
+    def __init__(self, message: str, panels: Sequence[Any] = ()) -> None:
+        super().__init__(message)
+        self.panels = panels
 
 
 def quoted(value: object) -> str:
@@ -200,11 +207,15 @@ class File(Text):
     """The text of a file that the reader picks, drops or pastes. It is always private."""
 
     def __init__(
-        self, limit: int, decode: Callable[[bytes], str], **common: Unpack[Common]
+        self, limit: int, decode: Callable[[bytes], str], name_in: str, **common: Unpack[Common]
     ) -> None:
         common["private"] = True
         super().__init__(limit, None, **common)
-        self.decode = decode
+        self.decode, self.name_in = decode, name_in
+
+    def changes(self, text: str, file_name: str = "") -> dict[str, str]:
+        """The text, and with it the file's name if the state has a field for that."""
+        return {self.name: text} | ({self.name_in: file_name} if self.name_in else {})
 
     def accepts(self) -> str:
         return say("field.file", megabytes=f"{self.limit / 1e6:.3g}")

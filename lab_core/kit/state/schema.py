@@ -53,8 +53,6 @@ class Schema[S]:
 
     def open(self, link: str, private: Mapping[str, object]) -> S:
         texts = read_link(link)
-        for name in self.private:
-            if name in texts:
-                raise Refused(say("link.private", name=name))
-        values = {name: self.field(name).read(text) for name, text in texts.items()}
+        # A link may be older than a field's being private.
+        values = {n: self.field(n).read(text) for n, text in texts.items() if n not in self.private}
         return self.make({**values, **private})

@@ -1,5 +1,7 @@
 // From a lab's inputs, buttons and dropped files to its events.
 
+import { say } from "../words.js";
+
 /** @typedef {import("./lab.js").Lab} Lab */
 
 const REPLAY_PAUSE = 1800; // ms
@@ -51,7 +53,7 @@ export function listenToControls(lab) {
     if (!input.dataset.event || input.type === "range") return;
     input.removeAttribute("data-typing");
     if (input.type === "file") void sendFile(lab, input, input.files?.[0]);
-    else if (input.type === "textarea") lab.sendData([...eventOf(input), input.value]);
+    else if (input.type === "textarea") sendText(lab, input, input.value);
     else lab.send([...eventOf(input), textOf(input)]);
     if (input.closest(".panel")) lab.screen.hold(input);
   });
@@ -64,7 +66,11 @@ export function listenToControls(lab) {
   element.addEventListener("paste", (event) => {
     if (!(event.target instanceof HTMLTextAreaElement && event.target.dataset.event)) return;
     event.preventDefault();
-    lab.sendData([...eventOf(event.target), event.clipboardData?.getData("text/plain") ?? ""]);
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    // A copied picture or file may come with its name or address, and copied cells with a picture.
+    const onlyAName = event.clipboardData?.files.length && !/[\t\r\n]/.test(text.trim());
+    if (onlyAName || !text.trim()) lab.screen.showError(say("page.no_text"));
+    else sendText(lab, event.target, text);
   });
 
   for (const gesture of /** @type {const} */ (["dragover", "drop"])) {
@@ -101,6 +107,11 @@ function textOf(input) {
   return input.dataset.stops?.split(" ")[Number(input.value)] ?? input.value;
 }
 
+/** @param {Lab} lab @param {Element} box @param {string} text */
+function sendText(lab, box, text) {
+  if (text.trim()) lab.sendData([...eventOf(box), text]);
+}
+
 /** @param {Lab} lab @param {HTMLInputElement} picker @param {File | undefined} file */
 async function sendFile(lab, picker, file) {
   if (!file) return;
@@ -109,5 +120,5 @@ async function sendFile(lab, picker, file) {
   await new Promise((resolve) => reader.addEventListener("loadend", resolve));
   picker.value = "";
   if (reader.error) return lab.screen.showError(reader.error.message);
-  lab.sendData([...eventOf(picker), String(reader.result).split(",")[1] ?? ""]);
+  lab.sendData([...eventOf(picker), String(reader.result).split(",")[1] ?? "", file.name]);
 }

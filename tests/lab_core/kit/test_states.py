@@ -102,7 +102,6 @@ def test_a_version_one_link_keeps_its_meaning():
     [
         ("v3&size=1", 'version "v3"'),
         ("v1&colour=red", 'no field "colour"'),
-        ("v1&notes=secret", "private"),
     ],
 )
 def test_bad_links_name_their_fault(link, cause):
@@ -125,14 +124,28 @@ def test_a_link_is_written_and_read_up_to_its_limit_and_no_further():
 
 
 def test_private_fields_travel_beside_the_link():
-    frame = ask("show", "sample", events=[["file", "notes", "c2VjcmV0"]])
+    frame = ask("show", "sample", events=[["file", "notes", "c2VjcmV0", "a.txt"]])
     assert frame["private"] == {"notes": "secret"}
     assert "secret" not in frame["link"] + frame["controls"]
     saved = ask(
         "download", "sample", link=frame["link"], private=frame["private"], name="notes.txt"
     )
     assert saved == {"text": "secret"}
-    assert "larger" in ask("show", "sample", events=[["file", "notes", "AAAA" * 20]])["error"]
+
+
+def test_a_link_never_sets_a_private_field():
+    frame = ask("show", "sample", link="v1&notes=theirs", private={"notes": "mine"})
+    assert "mine" in frame["summary"]
+    assert "theirs" not in str(ask("show", "sample", link="v1&notes=theirs"))
+
+
+@pytest.mark.parametrize(("encoded", "cause"), [("AAAA" * 20, "larger"), ("/w==", "utf-8")])
+def test_a_refused_file_takes_the_place_of_the_one_before(encoded, cause):
+    event = ["file", "notes", encoded, "b.txt"]
+    frame = ask("show", "sample", link="v1", private={"notes": "first"}, events=[event])
+    assert (frame["private"], len(frame["panels"])) == ({"notes": ""}, 1)
+    assert frame["summary"].startswith("“b.txt” was not read.")
+    assert cause in frame["summary"]
 
 
 def test_numbered_private_values_are_sent_once():
