@@ -1,49 +1,66 @@
-"""The build, from top to bottom: parse, bake, render, pack, write."""
+"""The build, from top to bottom: read, index, execute, render, publish."""
 
-from contextlib import suppress
+import json
 from pathlib import Path
+from threading import Event
 from typing import NamedTuple
 
-from builder.cache import StaleCache
-from builder.document import parse, render
-from builder.embeds.baking import baking
-from builder.embeds.kinds import KINDS
-from builder.page import assemble
+from builder.directives.baking import bake
+from builder.directives.table import KINDS
+from builder.document.parsing import parse
+from builder.document.rendering import render
+from builder.execute.executor import Executor
+from builder.execute.files import MOST_BYTES, Files
 from builder.problems import Problem, Problems
-from builder.project import Project, open_project
-from builder.publish import Site, write_site
-from builder.runtime import pack_runtime
-from builder.sources import gather_sources
+from builder.project import open_project
+from builder.publish.carried import goldens_block
+from builder.publish.folder import seal, write_folder
+from builder.publish.hosted import PAGE, hosted_files
+from builder.publish.single import one_file
+from builder.publish.site import Site, assemble
+from builder.runtime import host_packages, pack_runtime
 from builder.words import project_words
-from lab_core.kit.words import use_words
-
-RETRIES = 3  # each mends one stale entry of the cache, and more than one is rare
+from lab_core.kit.words import SHIPPED_OVERRIDES, use_words
 
 
 class Built(NamedTuple):
     page: Path
     warnings: list[Problem]
+    notes: list[str]
 
 
 def build(path: Path, output: Path, *, single_file: bool = False, strict: bool = False) -> Built:
-    def attempt() -> Built:
-        problems = Problems(strict)
-        site = make_site(open_project(path), problems)
-        return Built(write_site(site, output, single_file), sorted(problems.found))
-
-    for _ in range(RETRIES):
-        with suppress(StaleCache):
-            return attempt()
-    return attempt()
+    problems = Problems(strict)
+    site, notes = make_site(path, problems)
+    if single_file:
+        write_folder(output, {PAGE: seal(one_file(site, goldens_block(site.goldens)))})
+    else:
+        write_folder(output, hosted_files(site))
+    return Built(output / PAGE, sorted(problems.found), notes)
 
 
-def make_site(project: Project, problems: Problems, *, preview: bool = False) -> Site:
-    words = project_words(project.root, problems)
-    use_words(words)
+def make_site(
+    path: Path, problems: Problems, *, preview: bool = False, stop: Event | None = None
+) -> tuple[Site, list[str]]:
+    project = open_project(path)
+    use_words(words := project_words(project.root, problems))
     document = parse(project, KINDS, problems)
-    sources = gather_sources(project, words, document.embeds)
-    with baking(project, sources, document.embeds, problems) as baked:
-        rendered = render(document, baked.draw, problems)
+
+    made = {SHIPPED_OVERRIDES: json.dumps(words, sort_keys=True).encode()} if words else {}
+    files, packages = Files(project.root, project.names("files"), made), project.names("packages")
+    installed = host_packages(packages, project.root) if document.embeds else []
+    # A preview is not published. If it can have every file, it need not find out which are used.
+    quick = preview and sum(files.sizes.values()) <= MOST_BYTES
+    outcome = bake(project, document.embeds, Executor(files, installed, stop), problems, not quick)
+    shipped = files.published(files.sizes if quick else {n for r in outcome.live for n in r.read})
+    for name in sorted({name for run in outcome.live for name in run.looked_at} - shipped.keys()):
+        message = f"code looks for {name} and never opens it, so the page will not have that file"
+        problems.warning(project.location_of("files"), f"{message}; list it under `files`")
+
+    page = render(document, outcome.drawings, problems)
     problems.stop_on_errors()
-    runtime = pack_runtime(sources, project.names("packages"), project.root) if baked.live else None
-    return assemble(project, rendered, baked, runtime, sources, preview)
+
+    runtime = pack_runtime(shipped, packages, project.root) if outcome.live else None
+    own = [*(shipped.keys() - made.keys()), *page.files]
+    notes = [f"Publishing these files of yours: {', '.join(sorted(own))}"] if own else []
+    return assemble(project.settings, page, outcome, runtime), [*outcome.notes, *notes]

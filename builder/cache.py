@@ -2,41 +2,43 @@
 
 import hashlib
 import os
+import pickle
+import platform
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
-from builder.problems import LabpressError
-
 DIGEST_SIZE = hashlib.sha256().digest_size
+FORMAT = "2"  # of an entry: its hash, then its pickle
 MOST_BYTES = 1_000_000_000  # past this, the entries that were used longest ago are dropped
 TRIM_EVERY = 50_000_000  # bytes stored, on average
 BLOCK = 4096  # what the disk spends on even the smallest file
-NEVER_DROPPED = ("npm", "wheels", "packages", "packs", "parts")  # downloads, and Python's packs
-
-
-class StaleCache(LabpressError):
-    """A file had to be made again, and is not the one that the page names.
-
-    Code that reads the clock does this. The cache is mended by now, so a new build succeeds.
-    """
-
-    def __init__(self, path: str) -> None:
-        super().__init__(f"{path} keeps changing in {cache_folder()}. Delete that folder.")
+NEVER_DROPPED = ("npm", "wheels", "packages")  # downloads, so that later builds work offline
 
 
 def cache_folder() -> Path:
-    return _folder_named(os.environ.get("LABPRESS_CACHE"))
+    return Path(os.environ.get("LABPRESS_CACHE") or user_cache_path("labpress")).resolve()
 
 
 @cache
-def _folder_named(setting: str | None) -> Path:
-    return Path(setting or user_cache_path("labpress"))
+def installed_versions() -> str:
+    """A key's share for Python, the machine and every installed distribution."""
+    folders = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
+    names = sorted(info.name for folder in folders for info in folder.glob("*-info"))
+    return fingerprint(sys.version, sys.platform, platform.machine(), *names)
+
+
+@cache
+def code_version() -> str:
+    """A key's share for all the code that a build runs."""
+    return fingerprint(installed_versions(), folder_fingerprint(Path(__file__).parent))
 
 
 def fingerprint(*parts: str | bytes) -> str:
@@ -48,19 +50,17 @@ def fingerprint(*parts: str | bytes) -> str:
     return digest.hexdigest()
 
 
-def recall(kind: str, key: str) -> bytes | None:
-    """The stored entry, or None if it is missing or damaged."""
-    return _read_entry(cache_folder().joinpath(kind, key)) if keep(kind, key) else None
+def recall(kind: str, key: str) -> Any:
+    """The stored value, or None if it is missing or damaged."""
+    file = _entry(kind, key)
+    with suppress(OSError):  # the cache may be read-only
+        os.utime(file)  # so that `trim` drops it last
+    data = _read_entry(file)
+    return data and pickle.loads(data)
 
 
-def keep(kind: str, key: str) -> bool:
-    """Whether the entry is there. It counts as used, so that `trim` drops it last."""
-    file = cache_folder().joinpath(kind, key)
-    try:
-        os.utime(file)
-    except OSError:  # the cache may be read-only
-        return file.exists()
-    return True
+def _entry(kind: str, key: str) -> Path:
+    return cache_folder() / kind / fingerprint(FORMAT, key)
 
 
 def _read_entry(file: Path) -> bytes | None:
@@ -72,10 +72,11 @@ def _read_entry(file: Path) -> bytes | None:
     return data if hashlib.sha256(data).digest() == digest else None
 
 
-def store(kind: str, key: str, data: bytes) -> None:
-    folder, digest = cache_folder() / kind, hashlib.sha256(data).digest()
-    folder.mkdir(parents=True, exist_ok=True)
-    replace_file(folder / key, digest + data)
+def store(kind: str, key: str, value: object) -> None:
+    data = pickle.dumps(value)
+    file, digest = _entry(kind, key), hashlib.sha256(data).digest()
+    file.parent.mkdir(parents=True, exist_ok=True)
+    replace_file(file, digest + data)
     # The digest serves as a die, so that processes need share no count of what they store.
     if int.from_bytes(digest) % TRIM_EVERY < len(data) + BLOCK:
         trim()
@@ -106,12 +107,12 @@ def replace_file(file: Path, data: bytes) -> None:
         draft.replace(file)
 
 
-def remember(kind: str, key: str, make: Callable[[], bytes]) -> bytes:
-    data = recall(kind, key)
-    if data is None:
-        data = make()
-        store(kind, key, data)
-    return data
+def remember[Value](kind: str, key: str, make: Callable[[], Value]) -> Value:
+    value: Value | None = recall(kind, key)
+    if value is None:
+        value = make()
+        store(kind, key, value)
+    return value
 
 
 def locked(kind: str, key: str) -> AbstractContextManager[object]:
@@ -127,10 +128,10 @@ def remember_folder(kind: str, key: str, fill: Callable[[Path], object]) -> Path
 
     The hash is stored last, so the work of a killed build counts as damage.
     """
-    folder = cache_folder() / kind / key[:16]  # short, for Windows' limit on paths
+    folder = cache_folder() / kind / _entry(kind, key).name[:16]  # short, for Windows
 
     def sound() -> bool:
-        return folder.is_dir() and recall(kind, key) == folder_fingerprint(folder).encode()
+        return folder.is_dir() and recall(kind, key) == folder_fingerprint(folder)
 
     if not sound():
         with locked(kind, key):
@@ -145,7 +146,7 @@ def remember_folder(kind: str, key: str, fill: Callable[[Path], object]) -> Path
                     if folder.exists():
                         folder.rename(Path(work, "old"))
                     draft.rename(folder)
-                store(kind, key, folder_fingerprint(folder).encode())
+                store(kind, key, folder_fingerprint(folder))
     return folder
 
 

@@ -2,6 +2,8 @@
 
 import gc
 import os
+import signal
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +35,7 @@ class Commands(click.Group):
 @click.version_option(package_name="labpress")
 def main() -> None:
     """Turn Markdown and NumPy labs into a page that runs anywhere, with no server."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that it tidies up
     gc.set_threshold(100_000)  # start-up makes many objects and little garbage
 
 
@@ -60,6 +63,8 @@ def build(path: Path, output: Path, single_file: bool, strict: bool) -> None:
     built = build(path, output, single_file=single_file, strict=strict)
     for warning in built.warnings:
         click.echo(warning, err=True)
+    for note in built.notes:
+        click.echo(note)
     click.echo(f"Open {os.path.abspath(built.page)}")  # noqa: PTH100 - keeps links as typed
     gc.freeze()  # spares the interpreter a search for garbage on its way out
 

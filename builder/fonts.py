@@ -7,9 +7,8 @@ import string
 from collections.abc import Mapping
 
 from builder.assets import Asset
-from builder.cache import fingerprint, remember
+from builder.cache import code_version, fingerprint, remember
 from builder.toolchain import node_modules, npm_fingerprint
-from builder.versions import code_version
 
 SERIF = "@fontsource/source-serif-4"
 SERIF_FACES = (("400", "normal"), ("400", "italic"), ("600", "normal"))
@@ -137,6 +136,6 @@ def _subset(path: str, characters: str, features: tuple[str, ...]) -> bytes:
         font.save(file)
         return file.getvalue()
 
-    code = code_version(__name__, "fontTools")
+    code = code_version()
     key = fingerprint(npm_fingerprint(), code, path, characters, *features)
     return remember("fonts", key, make)

@@ -1,7 +1,7 @@
 """Goldens, which a build writes and `verify` reads, and the index that lists their files."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from builder.assets import Asset
@@ -24,7 +24,9 @@ def golden_file(name: str, goldens: Iterable[Golden]) -> Asset:
     return Asset.of(f"goldens-{name}.json", f"[\n{lines}\n]\n".encode())
 
 
-def golden_index(goldens: list[Asset], sources: Mapping[str, bytes], assets: list[Asset]) -> bytes:
+def golden_index(
+    goldens: Sequence[Asset], sources: Mapping[str, bytes], assets: list[Asset]
+) -> Asset:
     code = {
         path: text.decode(errors="replace")
         for path, text in sources.items()
@@ -36,4 +38,4 @@ def golden_index(goldens: list[Asset], sources: Mapping[str, bytes], assets: lis
         "sources": code,
         "assets": sorted({asset.path for asset in [*assets, *goldens]}),
     }
-    return json.dumps(index, indent=1).encode()
+    return Asset(INDEX_FILE, json.dumps(index).encode())

@@ -5,11 +5,10 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from builder.cache import fingerprint, remember
+from builder.cache import code_version, fingerprint, remember
 from builder.problems import LabpressError, Location, refusal
 from builder.safe_yaml import NotYaml, load_yaml
 from builder.settings import OTHER_TOOLS, check_settings
-from builder.versions import code_version
 
 MAX_TEXT_BYTES = 5_000_000
 YAML_MATTER = re.compile(r"---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
@@ -78,7 +77,7 @@ def _yaml(source: str, name: str) -> object:
     def load() -> bytes:
         return json.dumps(load_yaml(source, typed=False)).encode()
 
-    key = fingerprint(source, code_version(__name__, "builder.safe_yaml", "yaml"))
+    key = fingerprint(source, code_version())
     try:
         return json.loads(remember("front-matter", key, load))
     except NotYaml as error:

@@ -79,6 +79,7 @@ SETTINGS: dict[str, tuple[Callable[[object], object], str]] = {
     "bibliography": (_list_of(_text), "a BibTeX file or a list of them"),
     "math": (_macros, r"a mapping of macros, such as '\R': '\mathbb{R}'"),
     "packages": (_list_of(_text), "a list of package names or wheel paths"),
+    "files": (_list_of(_text), "a list of files, folders or patterns such as data/*.csv"),
     "allow": (
         _list_of(_matching(f"({'|'.join(PERMISSIONS)})$")),
         f"any of {', '.join(PERMISSIONS)}",

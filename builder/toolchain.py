@@ -1,6 +1,7 @@
 """Node.js and the npm packages that the builder runs or ships."""
 
 import os
+import platform
 import re
 import shutil
 import sys
@@ -60,7 +61,7 @@ def bundle(entry: str) -> bytes:
             shutil.copytree(SITE_ASSETS / "js", copy, dirs_exist_ok=True)
             return run_node(BUNDLER, str(Path(copy, entry))).encode()
 
-    return remember("bundles", fingerprint(entry, scripts_fingerprint()), make)
+    return remember("packs", fingerprint(entry, scripts_fingerprint()), make)
 
 
 def run_tool(command: list[str | Path], stdin: str = "", **env: str) -> "CompletedProcess[str]":
@@ -90,8 +91,6 @@ def download_failure(what: str, tool: str, output: str) -> LabpressError:
 
 @cache
 def _installed(_cache: Path) -> Path:
-    import platform
-
     key = fingerprint(npm_fingerprint(), sys.platform, platform.machine())  # esbuild is native
     return remember_folder("npm", key, _install)
 

@@ -4,9 +4,8 @@ import json
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from builder.cache import fingerprint, remember
+from builder.cache import code_version, fingerprint, remember
 from builder.document.tree import escape
-from builder.versions import code_version
 
 if TYPE_CHECKING:
     from pybtex.database import Entry, Person  # type: ignore[import-untyped]
@@ -23,7 +22,7 @@ class Work(NamedTuple):
 
 def read_bibtex(text: str) -> tuple[dict[str, Work], list[tuple[int, str]]]:
     """The works by key, and the line and text of each problem."""
-    key = fingerprint(text, code_version(__name__, "pybtex", "latexcodec"))
+    key = fingerprint(text, code_version())
     works, faults = json.loads(remember("bibliographies", key, lambda: _parse(text)))
     return {name: Work(*work) for name, work in works.items()}, faults
 

@@ -1,9 +1,9 @@
 """Directives and roles that need Python. The parser finds them; its caller draws them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from builder.document.tree import Part
 from builder.problems import Location
 
 
@@ -27,6 +27,10 @@ class Embed:
     number: str | None = None
     parent: "Embed | None" = field(default=None, repr=False)
     children: "list[Embed]" = field(default_factory=list, repr=False)
+    body: list[Part] = field(default_factory=list, repr=False)  # its Markdown
 
-
-Draw = Callable[[Embed, str], str]  # an embed and the HTML of its body, to its own HTML
+    def line(self, number: int | None) -> Location:
+        """Where a line of its text is, counted from 1; with None, where the embed starts."""
+        return (
+            Location(self.location.file, self.text_line + number - 1) if number else self.location
+        )

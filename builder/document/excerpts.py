@@ -3,9 +3,8 @@
 import re
 import textwrap
 
-from builder.cache import fingerprint, remember
+from builder.cache import code_version, fingerprint, remember
 from builder.document.files import Missing
-from builder.versions import code_version
 
 RANGE = re.compile(r"\s*(\d{0,9})(-?)(\d{0,9})\s*")
 
@@ -14,7 +13,7 @@ def excerpt(text: str, options: dict[str, str], name: str) -> tuple[str, int]:
     """The selected text, and the line on which it starts."""
     lines = list(enumerate(text.split("\n"), 1))
     if symbols := options.get("pyobject"):
-        key = fingerprint(text, symbols, code_version(__name__))
+        key = fingerprint(text, symbols, code_version())
         spans = remember("symbols", key, lambda: _spans(text, symbols, name).encode()).decode()
         pieces = (excerpt(text, {"lines": span}, name)[0] for span in spans.split(","))
         lines = list(enumerate("\n\n".join(map(textwrap.dedent, pieces)).split("\n"), 1))

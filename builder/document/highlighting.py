@@ -1,8 +1,7 @@
 """Code to HTML spans with Pygments' short class names, which code.css colours."""
 
-from builder.cache import fingerprint, remember
+from builder.cache import code_version, fingerprint, remember
 from builder.document.tree import escape
-from builder.versions import code_version
 
 MAX_HIGHLIGHTED = 50_000  # characters; some lexers take quadratic time
 PLAIN = ("", "w", "p", "n", "x", "err")  # classes that are not worth a span
@@ -12,7 +11,7 @@ def highlight(code: str, language: str) -> str:
     """The inside of a <code> element. An unknown language gives plain, escaped text."""
     if not language or len(code) > MAX_HIGHLIGHTED:
         return escape(code)
-    key = fingerprint(code, language, code_version(__name__, "pygments"))
+    key = fingerprint(code, language, code_version())
     return remember("code", key, lambda: _spans(code, language).encode()).decode()
 
 

@@ -49,7 +49,7 @@ class Media:
                 return f'<span class="absent">{escape(words)}</span>'
             return start_tag("img", attrs | {"alt": words, "class": "absent"})
         if isinstance(address, Asset):
-            if "height" not in attrs and (size := picture_size(address.read())):
+            if "height" not in attrs and (size := picture_size(address.data)):
                 attrs |= {"width": str(size[0]), "height": str(size[1]), "loading": "lazy"}
             address = address.path
         return start_tag("img", attrs | {"src": address})

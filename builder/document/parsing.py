@@ -116,6 +116,7 @@ def _gather_embeds(parts: list[Part], parent: Embed | None, found: dict[Node, Em
                 label=node.label or None,
                 number=node.number or None,
                 parent=parent,
+                body=node.children,
             )
             if parent:
                 parent.children.append(found[node])

@@ -1,10 +1,13 @@
 """A Document to HTML, with the pictures and fonts that it needs."""
 
+import os
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from builder.assets import Asset
-from builder.document.embed import Draw
+from builder.directives.outcome import Drawing
+from builder.document.embed import Embed
 from builder.document.model import Document, Judge
 from builder.document.tree import escape, plain_text
 from builder.document.writer import Heading, Writer
@@ -21,13 +24,14 @@ class Rendered(NamedTuple):
     direction: str  # for <html dir>
     headings: list[Heading]
     assets: list[Asset]  # pictures and fonts
+    files: list[str]  # the author's, among those assets
     font_css: str  # with KaTeX's rules; its addresses are relative to the page
     allowed: dict[str, set[str]]  # sources that `allow` adds, by Content-Security-Policy directive
 
 
-def render(document: Document, draw: Draw, problems: Problems) -> Rendered:
+def render(document: Document, drawings: Mapping[Embed, Drawing], problems: Problems) -> Rendered:
     settings = document.project.settings
-    writer = Writer(document, draw, Judge(problems, document.native, document.excerpt))
+    writer = Writer(document, drawings, Judge(problems, document.native, document.excerpt))
     headings = document.of_kind("heading")
     first = next((node for node in headings if node.attrs["level"] == "1"), None)
     written = " ".join(plain_text(first.children).split()) if first else ""
@@ -52,6 +56,7 @@ def render(document: Document, draw: Draw, problems: Problems) -> Rendered:
         direction=_direction(settings.get("language", ""), title),
         headings=writer.headings,
         assets=[*writer.media.assets.values(), *fonts.assets],
+        files=[os.path.relpath(file, document.project.root) for file in writer.media.assets],
         font_css=fonts.css,
         allowed=dict(writer.media.allowed),
     )

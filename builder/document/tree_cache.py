@@ -3,14 +3,12 @@
 import pickle
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 
-from builder.cache import fingerprint, folder_fingerprint, remember
+from builder.cache import code_version, fingerprint, remember
 from builder.document.embed import EmbedKind
 from builder.document.equations import mend_tex
 from builder.document.tree import Part, walk
 from builder.project import Project
-from builder.versions import code_version
 
 
 class TreeCache:
@@ -39,5 +37,4 @@ class TreeCache:
 
 @cache
 def _reader_version() -> str:
-    used = ("builder.problems", "builder.safe_yaml", "markdown_it", "mdit_py_plugins", "yaml")
-    return fingerprint(folder_fingerprint(Path(__file__).parent), code_version(*used))
+    return code_version()

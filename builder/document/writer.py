@@ -1,10 +1,12 @@
 """The tree to HTML: one method for each kind of node."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from builder.directives.outcome import Drawing
 from builder.document.citations import Citations
-from builder.document.embed import Draw
+from builder.document.embed import Embed
 from builder.document.footnotes import Footnotes
 from builder.document.formulas import Formulas
 from builder.document.highlighting import highlight
@@ -12,6 +14,7 @@ from builder.document.media import Media
 from builder.document.model import Document, Judge
 from builder.document.references import References, numbered_name
 from builder.document.tree import Node, Part, escape, plain_text, start_tag
+from builder.render.templates import fill
 from lab_core.kit.words import all_words, say
 
 TONES = {
@@ -30,8 +33,8 @@ class Heading(NamedTuple):
 
 
 class Writer:
-    def __init__(self, document: Document, draw: Draw, judge: Judge) -> None:
-        self.document, self.draw = document, draw
+    def __init__(self, document: Document, drawings: Mapping[Embed, Drawing], judge: Judge) -> None:
+        self.document, self.drawings = document, drawings
         self.formulas = Formulas(document, judge)
         self.citations = Citations(document, judge)
         self.footnotes = Footnotes(document, judge)
@@ -179,7 +182,14 @@ class Writer:
         return f'<div class="unknown"{_id(node)}>{title}\n{self.html(node.children)}</div>\n'
 
     def _embed(self, node: Node) -> str:
-        return self.draw(self.document.embed_of[node], self.html(node.children))
+        embed = self.document.embed_of[node]
+        drawing = self.drawings.get(embed)
+        if drawing is None:
+            return self.html(node.children)
+        if isinstance(drawing, str):
+            return self._target(node) + escape(drawing)
+        tools = {"embed": embed, "html": self.html, "highlight": highlight}
+        return fill(drawing.template, **drawing.values, **tools)
 
     def _image(self, node: Node) -> str:
         return self.media.image(node, "link" in self.enclosing)

@@ -10,8 +10,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from builder.assets import Asset
-from builder.cache import fingerprint, remember
-from builder.versions import code_version
+from builder.cache import code_version, fingerprint, remember
 
 BLOCK = b'<script type="text/plain" id="labpress-goldens">'
 SOURCE_LINK = re.compile(rb'<a download="source\.\w+\.zip" href="data:[^,"]*,([^"]*)')
@@ -26,19 +25,23 @@ def abridged(reply: str) -> str:
     return json.dumps(frame | {"controls": None, "panels": f"hash {digest}"}, separators=(",", ":"))
 
 
-def goldens_block(index: bytes, files: Sequence[Asset]) -> bytes:
+def goldens_block(goldens: Sequence[Asset]) -> bytes:
+    if not goldens:
+        return b""
+    index, *files = goldens
+
     def pack() -> bytes:
-        contents = json.loads(index)
+        contents = json.loads(index.data)
         contents.pop("sources", None)  # the download of the source has them
         contents["goldens"] = [
             golden | {"reply": abridged(golden["reply"])}
             for file in files
-            for golden in json.loads(file.read())
+            for golden in json.loads(file.data)
         ]
         return b64encode(lzma.compress(json.dumps(contents).encode()))
 
-    key = fingerprint(index, code_version(__name__))  # the index names the rest by hash
-    return BLOCK + remember("goldens", key, pack) + b"</script>\n"
+    key = fingerprint(index.data, code_version())  # the index names the rest by hash
+    return BLOCK + remember("packs", key, pack) + b"</script>\n"
 
 
 def goldens_in(page: bytes) -> bytes | None:

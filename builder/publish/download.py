@@ -1,11 +1,10 @@
 """The chapter's Python as a zip file that runs with nothing but NumPy."""
 
 import io
+from collections.abc import Mapping
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from builder.assets import Asset, cached_asset
-from builder.cache import fingerprint
-from builder.sources import Sources
-from builder.versions import code_version
+from builder.assets import Asset
 
 README = b"""\
 This is the Python that the chapter runs. It needs Python 3.12 or newer and NumPy.
@@ -17,18 +16,15 @@ holds the chapter's code cells, which run from here too.
 """
 
 
-def source_download(files: Sources) -> Asset:
-    files = {"README.txt": README} | files
+def source_download(files: Mapping[str, bytes]) -> Asset:
+    files = {"README.txt": README, **files}
+    return Asset.of("source.zip", zipped({f"source/{name}": data for name, data in files.items()}))
 
-    def make() -> Asset:
-        import zipfile
 
-        archive = io.BytesIO()
-        with zipfile.ZipFile(archive, "w") as zipped:
-            for name, data in files.items():
-                entry = zipfile.ZipInfo(f"source/{name}")  # with a fixed date
-                entry.create_system, entry.external_attr = 3, 0o100644 << 16  # as on Unix
-                zipped.writestr(entry, data, zipfile.ZIP_DEFLATED)
-        return Asset.of("source.zip", archive.getvalue())
-
-    return cached_asset(fingerprint(code_version(__name__), *files, *files.values()), make)
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    with ZipFile(archive := io.BytesIO(), "w") as file:
+        for name, data in files.items():
+            entry = ZipInfo(name)  # with a fixed date
+            entry.create_system, entry.external_attr = 3, 0o100644 << 16  # as on Unix
+            file.writestr(entry, data, ZIP_DEFLATED)
+    return archive.getvalue()

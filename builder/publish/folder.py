@@ -10,58 +10,49 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Collection, Iterator, Mapping
+import zlib
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
-from typing import Self
 
-from builder.cache import cache_folder, fingerprint
+from builder.assets import HASH_LENGTH, content_hash
+from builder.cache import fingerprint, locked
 from builder.problems import LabpressError, disk_failure
-from builder.publish.checksums import checksum, file_checksum, is_sealed
-from builder.publish.pieces import Pieces, write_pieces
+from builder.publish.hosted import PAGE
 
-PAGE = "index.html"
 RECORD = ".labpress.json"
 RECORD_VERSION = 1
 DRAFTS = ".labpress-drafts"
+SEAL = b"<!--labpress %s-->\n"
 
 type Record = dict[str, list[str]]  # a path has several checksums while it is being replaced
+
+
+def write_folder(root: Path, files: Mapping[str, bytes]) -> None:
+    """Make the folder hold these files in place of an earlier site."""
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        with _lock(root):
+            Folder(root).publish(files)
+    except OSError as error:
+        raise disk_failure(error, root) from None
+
+
+def seal(page: bytes) -> bytes:
+    """A lone file ends with its own hash, in place of a record."""
+    return page + SEAL % content_hash(page).encode()
 
 
 class Folder:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.record = self._read_record()
-        self._checksums: dict[str, str | None] = {}
 
-    @classmethod
-    @contextmanager
-    def locked(cls, root: Path) -> Iterator[Self]:
-        try:
-            root.mkdir(parents=True, exist_ok=True)
-            with _lock(root):
-                yield cls(root)
-        except OSError as error:
-            raise disk_failure(error, root) from None
-
-    def held(self, path: str) -> bytes | None:
-        """The file, if it is still as it was written."""
-        if path not in self.record or not (self.root / path).is_file():
-            return None
-        data = (self.root / path).read_bytes()
-        self._checksums[path] = checksum([data])
-        return data if self.holds(path) else None
-
-    def holds(self, path: str) -> bool:
-        return self._checksum_on_disk(path) in self.record.get(path, ())
-
-    def publish(self, files: Mapping[str, Pieces], kept: Collection[str] = ()) -> None:
-        """`kept` names more files of the site, which the folder already `holds`."""
-        checksums = {path: checksum(pieces) for path, pieces in files.items()}
-        changed = [path for path in files if self._needs_writing(path, checksums[path])]
+    def publish(self, files: Mapping[str, bytes]) -> None:
+        checksums = {path: _checksum(data) for path, data in files.items()}
+        changed = [path for path, data in files.items() if self._needs_writing(path, data)]
         changed.sort(key=lambda path: (not path.startswith("assets/"), path == PAGE))
         ours = {path: [checksums[path]] for path in files if path in changed or path in self.record}
-        ours |= {path: [str(self._checksums[path])] for path in kept}
         if list(files) == [PAGE]:
             ours = {}  # it is sealed
 
@@ -70,7 +61,7 @@ class Folder:
         drafts.mkdir()
         try:
             for number, path in enumerate(changed):
-                write_pieces(drafts / str(number), files[path])
+                (drafts / str(number)).write_bytes(files[path])
             both = {
                 path: sorted({*self.record.get(path, ()), *ours.get(path, ())})
                 for path in self.record | ours
@@ -79,19 +70,19 @@ class Folder:
             for number, path in enumerate(changed):
                 (self.root / path).parent.mkdir(exist_ok=True)
                 (drafts / str(number)).replace(self.root / path)
-            for path in self.record.keys() - {*files, *kept}:
+            for path in self.record.keys() - files.keys():
                 self._remove(path)
             self._write_record(ours)
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
 
-    def _needs_writing(self, path: str, wanted: str) -> bool:
+    def _needs_writing(self, path: str, wanted: bytes) -> bool:
         file = self.root / path
         if not os.path.lexists(file):
             return True
         if path == ".nojekyll":  # only its presence counts
             return False
-        if self._checksum_on_disk(path) == wanted:
+        if file.is_file() and file.stat().st_size == len(wanted) and file.read_bytes() == wanted:
             return False
         if self._is_ours(path):
             return True
@@ -107,7 +98,9 @@ class Folder:
         file = self.root / path
         if file.is_symlink() or not file.is_file():
             return False
-        return self.holds(path) or (path == PAGE and is_sealed(file.read_bytes()))
+        data, ending = file.read_bytes(), len(SEAL % b"") + HASH_LENGTH
+        recorded = _checksum(data) in self.record.get(path, ())
+        return recorded or (path == PAGE and seal(data[:-ending]) == data)
 
     def _remove(self, path: str) -> None:
         if self._is_ours(path):
@@ -115,12 +108,6 @@ class Folder:
             if "/" in path:
                 with suppress(OSError):  # it holds other files
                     (self.root / path).parent.rmdir()
-
-    def _checksum_on_disk(self, path: str) -> str | None:
-        if path not in self._checksums:
-            file = self.root / path
-            self._checksums[path] = file_checksum(file) if file.is_file() else None
-        return self._checksums[path]
 
     def _read_record(self) -> Record:
         file = self.root / RECORD
@@ -141,8 +128,12 @@ class Folder:
             return
         draft = self.root / DRAFTS / RECORD
         stored = {"version": RECORD_VERSION, "files": record}
-        write_pieces(draft, [json.dumps(stored, sort_keys=True).encode(), b"\n"])
+        draft.write_bytes(json.dumps(stored, sort_keys=True).encode() + b"\n")
         draft.replace(self.root / RECORD)
+
+
+def _checksum(data: bytes) -> str:
+    return f"{len(data)}:{zlib.crc32(data):08x}"
 
 
 def _inside(path: str) -> bool:
@@ -154,9 +145,7 @@ def _inside(path: str) -> bool:
 def _lock(folder: Path) -> Iterator[None]:
     """Builds take turns. The system frees the lock of one that is killed."""
     if sys.platform == "win32":
-        from filelock import FileLock
-
-        with FileLock(cache_folder() / "sites" / f"{fingerprint(str(folder.resolve()))}.lock"):
+        with locked("locks", fingerprint(str(folder.resolve()))):
             yield
     else:  # locking the folder itself leaves no file in it, and spares a slow import
         import fcntl

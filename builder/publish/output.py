@@ -3,10 +3,9 @@
 import os
 from pathlib import Path
 
+from builder.execute.files import FOLDERS
 from builder.problems import LabpressError
-from builder.publish.folder import PAGE
-
-SHIPPED_FOLDERS = ("labs", "data")
+from builder.publish.hosted import PAGE
 
 
 def check_output(output: Path, path: Path) -> None:
@@ -17,11 +16,11 @@ def check_output(output: Path, path: Path) -> None:
             "a page made with --single-file can then be renamed."
         )
     root = path if path.is_dir() else path.parent
-    for name in SHIPPED_FOLDERS:
+    for name in FOLDERS:
         if output.resolve().is_relative_to((root / name).resolve()):
             raise LabpressError(
                 f"{output} is in the project's {name}/, so the next build would take the site "
-                "for source and publish it again. Name another folder with -o."
+                "for the project's own files. Name another folder with -o."
             )
     for place in (output / "assets", output, *output.parents):
         if os.path.lexists(place) and not place.is_dir():

@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from builder.assets import Asset
+from builder.listing import files_under
 from builder.runtime.interpreter import interpreter_packs
 from builder.runtime.notices import page_notices, python_notices
 from builder.runtime.packs import PackSet
 from builder.runtime.sources import source_packs
 from builder.runtime.worker import worker_pack
+from builder.toolchain import LAB_CORE
 
 __all__ = ["Runtime", "host_packages", "pack_runtime", "page_notices"]
 
@@ -18,10 +20,13 @@ class Runtime(NamedTuple):
     assets: list[Asset]
     config: dict[str, Any]  # for `new Python(config)` in the page
     notices: str  # for Python and its packages; `page_notices()` has the rest
+    sources: Mapping[str, bytes]  # all in the page's working directory, which is on sys.path
 
 
-def pack_runtime(sources: Mapping[str, bytes], packages: Sequence[str], root: Path) -> Runtime:
-    """`sources` maps paths in the page's working directory, which is on sys.path, to bytes."""
+def pack_runtime(own: Mapping[str, bytes], packages: Sequence[str], root: Path) -> Runtime:
+    """`own` holds the project's files that the page gets, by their paths in the project."""
+    ours = sorted(files_under(LAB_CORE, LAB_CORE.parent))
+    sources = {name: (LAB_CORE.parent / name).read_bytes() for name in ours} | dict(own)
     # In the order of need, which a single file keeps.
     sets: list[PackSet] = [worker_pack(), *source_packs(sources), interpreter_packs()]
     if packages:
@@ -32,6 +37,7 @@ def pack_runtime(sources: Mapping[str, bytes], packages: Sequence[str], root: Pa
         assets=[asset for each in sets for asset in each.assets],
         config={"packs": {name: pack for each in sets for name, pack in each.packs.items()}},
         notices=python_notices() + "".join(each.notices for each in sets),
+        sources=sources,
     )
 
 

@@ -19,7 +19,7 @@ def notice(title: str, text: str) -> str:
 def page_notices() -> str:
     """For the npm packages of which code, styles or fonts may be in a site."""
 
-    def make() -> bytes:
+    def make() -> str:
         lock = json.loads((SITE_ASSETS / "package-lock.json").read_bytes())["packages"]
         text = "labpress builds its sites from the works below. A site may hold only some.\n\n\n"
         for path, package in lock.items():
@@ -27,25 +27,25 @@ def page_notices() -> str:
             if name and not package.get("dev") and not name.startswith(NOT_IN_PAGE):
                 [file] = (node_modules() / name).glob("LICEN[CS]E*")
                 text += notice(f"{name} {package['version']}", file.read_text(encoding="utf-8"))
-        return (text + _kept("page")).encode()
+        return text + _kept("page")
 
-    return remember("notices", _key("page", npm_fingerprint()), make).decode()
+    return remember("packs", _key("page", npm_fingerprint()), make)
 
 
 def python_notices() -> str:
     """For Pyodide, CPython, the libraries that they link, and the wheels that every site ships."""
     pins = read_pins("shipped.txt")
 
-    def make() -> bytes:
+    def make() -> str:
         from builder.runtime.wheel import Wheel
 
         texts = [
             notice(f"{pin.name} {pin.version}", Wheel(data, pin.name).licence)
             for pin, data in zip(pins, pinned_wheels(pins), strict=True)
         ]
-        return "".join([_kept("python"), *texts]).encode()
+        return "".join([_kept("python"), *texts])
 
-    return remember("notices", _key("python", *map(str, pins)), make).decode()
+    return remember("packs", _key("python", *map(str, pins)), make)
 
 
 def _kept(folder: str) -> str:

@@ -3,11 +3,10 @@
 import base64
 import json
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
 from typing import Any, Self
 
 from builder.assets import Asset, content_hash, payload_script
-from builder.cache import StaleCache, fingerprint, locked, recall, remember, store
+from builder.cache import locked, recall, remember
 
 PART_BYTES = 800_000  # a megabyte as text, which the page's thread handles in milliseconds
 
@@ -24,7 +23,7 @@ class PackSet:
             payload_script(f"{name}-{number}", {"stamp": stamp, "data": part})
             for number, part in enumerate(parts, 1)
         ]
-        listed = [{"path": asset.path, "size": len(asset.read())} for asset in assets]
+        listed = [{"path": asset.path, "size": len(asset.data)} for asset in assets]
         self.packs[name] = {"stamp": stamp, "parts": listed, **facts}
         self.assets += assets
         return self
@@ -46,28 +45,8 @@ def archive(files: Mapping[str, bytes]) -> bytes:
 
 
 def remember_packs(key: str, make: Callable[[], PackSet]) -> PackSet:
-    """Cache packs so that a warm build reads only their index."""
-
-    def make_and_store() -> bytes:
-        made = make()
-        for asset in made.assets:
-            store("parts", fingerprint(asset.path), asset.read())
-        paths = [asset.path for asset in made.assets]
-        return json.dumps([made.packs, paths, made.notices]).encode()
-
-    def read(path: str) -> bytes:
-        def remake() -> bytes:
-            store("packs", key, make_and_store())
-            if (data := recall("parts", fingerprint(path))) is None:
-                raise StaleCache(path)
-            return data
-
-        return remember("parts", fingerprint(path), remake)
-
-    if (index := recall("packs", key)) is None:
-        with locked("packs", key):  # a second build waits for the first one's work
-            index = remember("packs", key, make_and_store)
-    recalled = PackSet()
-    recalled.packs, paths, recalled.notices = json.loads(index)
-    recalled.assets = [Asset(path, partial(read, path)) for path in paths]
-    return recalled
+    known: PackSet | None = recall("packs", key)
+    if known:
+        return known
+    with locked("packs", key):  # a second build waits for the first one's work
+        return remember("packs", key, make)

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from lab_core.kit.display.markup import without_handles
 from lab_core.kit.display.panels import Download, Panel
 from lab_core.kit.words import say
 
@@ -119,4 +118,4 @@ def _is_panel(value: object) -> bool:
 def _drawing(panel: Any) -> str:
     from lab_core.kit.plot.figure import Plot  # most cells draw nothing
 
-    return without_handles(panel.html(downloads=False) if isinstance(panel, Plot) else panel.html())
+    return panel.still(downloads=False) if isinstance(panel, Plot) else str(panel.html())

@@ -11,6 +11,7 @@ from builder.build import make_site
 from builder.commands.loopback import listening
 from builder.commands.serve.preview import Preview
 from builder.commands.serve.saves import Saves
+from builder.execute.process import Interrupted
 from builder.problems import LabpressError, Problems
 from builder.project import open_project
 
@@ -27,20 +28,20 @@ def serve(path: Path, port: int, report: Callable[[str], None]) -> None:
             raise LabpressError(
                 f"Port {port} {reason}. Name another with --port, or take any with --port 0."
             ) from None
-        saves = Saves(path if path.is_dir() else path.parent)
-        with saves.interrupting():
-            rebuild(path, preview, report)
+        saves = stack.enter_context(Saves(path if path.is_dir() else path.parent))
+        rebuild(path, preview, saves, report)
         report(f"Serving {path} at {origin}/ (Ctrl-C stops)")
         while True:
-            saves.wait(preview.stale)
-            with saves.interrupting():
-                rebuild(path, preview, report)
+            saves.wait()
+            rebuild(path, preview, saves, report)
 
 
-def rebuild(path: Path, preview: Preview, report: Callable[[str], None]) -> None:
+def rebuild(path: Path, preview: Preview, saves: Saves, report: Callable[[str], None]) -> None:
     started, problems = perf_counter(), Problems()
     try:
-        site = make_site(open_project(path), problems, preview=True)
+        site, _ = make_site(path, problems, preview=True, stop=saves.of_code)
+    except Interrupted:
+        pass  # the author's code may never end, and has been edited since
     except Exception as error:
         message = str(error) if isinstance(error, LabpressError) else traceback.format_exc()
         if preview.fail(message):

@@ -14,8 +14,8 @@ from builder.commands.verify.explain import explain
 from builder.commands.verify.tab import Tab
 from builder.goldens import Golden
 from builder.problems import LabpressError
-from builder.publish import OFFLINE_FILE
 from builder.publish.carried import abridged
+from builder.publish.hosted import OFFLINE_FILE
 from lab_core.kit.replies.compare import first_difference
 
 BATCH = 20  # goldens sent to the page at once

@@ -13,12 +13,11 @@ from zipfile import BadZipFile
 from builder.assets import content_hash
 from builder.goldens import INDEX_FILE, INDEX_VERSION, Golden
 from builder.problems import LabpressError
-from builder.publish import OFFLINE_FILE
 from builder.publish.carried import goldens_in, sources_in
-from builder.publish.folder import PAGE
-from builder.publish.single import payloads_in
+from builder.publish.hosted import OFFLINE_FILE, PAGE
 
 CONFIG = b'id="labpress-config">'
+BLOCK = re.compile(rb'<script type="text/plain" data-asset="([^"]+)">(labpressAsset\([^<]*)')
 UNREADABLE = (
     *(ValueError, LookupError, TypeError, AttributeError),
     *(lzma.LZMAError, zlib.error, BadZipFile),
@@ -86,6 +85,10 @@ def _read_folder(page: Path, index: dict[str, Any]) -> BuiltSite:
             else:
                 damage.append(f"{name}: the golden `{golden.name}` is no longer JSON.")
     return BuiltSite(page, False, goldens, sources, damage)
+
+
+def payloads_in(page: bytes) -> dict[str, bytes]:
+    return {path.decode(): data for path, data in BLOCK.findall(page)}
 
 
 def _is_reply(text: str) -> bool:

@@ -1,7 +1,6 @@
 """HTML in which text stays text."""
 
 import json
-import re
 from collections.abc import Hashable
 from functools import cache, lru_cache
 
@@ -51,9 +50,3 @@ def options(labels: dict[str, str], chosen: str) -> str:
         tag("option", escape(label), value=value, selected=value == chosen)
         for value, label in labels.items()
     )
-
-
-def without_handles(html: str) -> str:
-    """A panel for a place with no lab behind it, less what a reader could operate on its plot."""
-    handle = '<button type="button" style="[^>]*></button>|<div data-pick=[^>]*></div>'
-    return re.sub(handle, "", html)

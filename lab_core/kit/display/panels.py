@@ -20,6 +20,10 @@ class Panel:
     def html(self) -> str:
         raise NotImplementedError
 
+    def still(self) -> str:
+        """For a place with no lab behind it: less what a reader could operate on a plot."""
+        return self.html()
+
     def announcement(self) -> str:
         """What a screen reader says of the panel after a change."""
         return ""

@@ -32,7 +32,13 @@ class Plot(Panel):
         if not listed or not all(isinstance(mark, Mark | None) for mark in self.marks):
             raise TypeError("a Plot takes a list of marks, as in Plot([Line(x, y)])")
 
-    def html(self, downloads: bool = True) -> str:
+    def html(self) -> str:
+        return self._html(handles=True, downloads=True)
+
+    def still(self, downloads: bool = True) -> str:
+        return self._html(handles=False, downloads=downloads)
+
+    def _html(self, handles: bool, downloads: bool) -> str:
         x, y = self._axes()
         canvas, drawing = self._draw()
         # In a lab a label can move to the legend at any edit, and the plot must not jump then.
@@ -45,7 +51,7 @@ class Plot(Panel):
         return (
             f'<div class="{"plot half" if self.half else "plot"}">'
             f'<div class="plot-head"><b>{escape(y.label)}</b>{legend}</div>'
-            f'<div class="plot-area">{picture}{"".join(canvas.overlays)}</div>'
+            f'<div class="plot-area">{picture}{"".join(canvas.overlays) * handles}</div>'
             f'<div class="plot-foot">{escape(x.label)}</div>{self._listing(downloads)}</div>'
         )
 

@@ -18,7 +18,7 @@ from lab_core.numerics.arrays import Array
 def _handles(canvas: Canvas, x: Values, y: Values, attributes: Iterable[str]) -> None:
     across = canvas.x.place(x).clip(0, 1).tolist()
     down = (1 - canvas.y.place(y)).clip(0, 1).tolist()
-    canvas.overlays += [  # `without_handles` knows a handle by its first two attributes
+    canvas.overlays += [
         f'<button type="button" style="left:{percent(left)};top:{percent(top)}" {own}></button>'
         for left, top, own in zip(across, down, attributes, strict=True)
     ]
@@ -99,7 +99,7 @@ class Pick(Mark):
         picker = tag(
             "div",
             "",
-            data_pick=event("set", self.field),  # first, for `without_handles`
+            data_pick=event("set", self.field),
             data_places=" ".join(f"{share:.3f}".removeprefix("0") for share in shares),
             data_stops=" ".join(write_number(float(value)) for value in self.values),
         )

@@ -10,7 +10,7 @@ from lab_core.kit.lab import Lab, Steps
 from lab_core.kit.plot.figure import Plot
 from lab_core.kit.replies.controls import draw_controls
 from lab_core.kit.replies.events import Unread, apply_event
-from lab_core.kit.replies.views import panels_of
+from lab_core.kit.replies.views import panels_of, point_events
 from lab_core.kit.state.fields import Unusable
 from lab_core.kit.state.private import private_values
 
@@ -44,6 +44,8 @@ def show(request: Message) -> Work:
     except Unusable as reason:
         return frame | _instead(reason)
     shown = panels_of(lab, state, result)
+    if request.get("baking"):  # apart from the reply, which must be the one that the page gets
+        yield {"stills": [[p.name, p.still()] for p in shown], "points": point_events(shown)}
     frame |= _draw(shown) | ({"result": result} if request.get("result") else {})
     if "files_but" in request:  # `verify` wants the downloads too, but a plot's own only once
         frame["files"] = {

@@ -31,6 +31,13 @@ def panels_of[S](lab: Lab[S], state: S, result: object) -> list[Panel]:
     return shown
 
 
+def point_events(panels: list[Panel]) -> list[list[str]]:
+    """What the buttons on the points of these panels send."""
+    marks = [mark for panel in panels if isinstance(panel, Plot) for mark in panel.marks]
+    buttons = [mark for mark in marks if isinstance(mark, Buttons)]
+    return [["do", mark.action.__name__, key] for mark in buttons for key in mark.keys]
+
+
 def _check_handles[S](lab: Lab[S], plot: Plot) -> None:
     """Otherwise a wrong name would show only under a reader's hand."""
     for mark in plot.marks:

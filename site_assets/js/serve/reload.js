@@ -10,12 +10,12 @@
   const NOT_PLAIN = `${HELD}, ${LINKED}, ${INERT}`;
   /** These choose among their children once, so they are replaced whole. */
   const INDIVISIBLE = "audio, video, picture, object, select, textarea";
-  /** Stands for unchanged contents that the server left out. In a style or comment it is text. */
-  const LEFT_OUT = "wbr data-same";
 
   let version = document.currentScript?.dataset.version;
   /** @type {EventSource | undefined} */
   let news;
+  /** @type {Document | undefined} This version as it was built, before any script changed it. */
+  let shown;
 
   const notice = document.createElement("pre");
   notice.id = "labpress-error";
@@ -29,14 +29,11 @@
   const parse = (/** @type {string} */ html) => new DOMParser().parseFromString(html, "text/html");
 
   /** @param {Node} node */
-  const isPlain = (node) =>
-    node instanceof Element
-      ? !(node.matches(NOT_PLAIN) || node.querySelector(NOT_PLAIN) || node.outerHTML.includes(LEFT_OUT))
-      : !node.textContent?.includes(LEFT_OUT);
+  const isPlain = (node) => !(node instanceof Element && (node.matches(NOT_PLAIN) || node.querySelector(NOT_PLAIN)));
 
   /**
    * The edits that change `live` as `before` was changed, or null if there are none that can.
-   * Nothing is touched until all are known, so that a second try finds the page as it was.
+   * Nothing is touched until all are known.
    * @typedef {(() => void)[] | null} Plan
    * @type {(...nodes: Node[]) => Plan}
    */
@@ -78,7 +75,7 @@
   const fixedPart = (/** @type {Document} */ page) =>
     [
       page.documentElement.cloneNode(),
-      ...page.querySelectorAll(`head > :not(style), ${INERT}`),
+      ...page.querySelectorAll(`head > :not(style, [data-version]), ${INERT}`),
     ].map((element) => /** @type {Element} */ (element).outerHTML).join();
 
   /** Whether the page could be changed. @type {(...pages: Document[]) => boolean} */
@@ -97,31 +94,26 @@
     return true;
   };
 
-  /**
-   * @typedef {{from: string, before: string, after: string, whole: boolean}} Change
-   * @param {{version: string, error: string, change?: Change}} build
-   */
-  const follow = ({ change, ...build }) => {
-    if (build.version !== version) {
-      if (!change || change.from !== version) return location.reload();
-      const [before, after] = [change.before, change.after].map(parse);
-      if (fixedPart(before) !== fixedPart(after)) return location.reload();
-      if (!patchPage(before, after)) return change.whole ? location.reload() : listen("&whole=1");
-      version = build.version;
+  /** @param {{version: string, page: string, error: string}} build */
+  const follow = (build) => {
+    if (build.version !== version || !shown) {
+      const fresh = parse(build.page);
+      const patched = shown && fixedPart(shown) === fixedPart(fresh) && patchPage(shown, fresh);
+      if (build.version !== version && !patched) return location.reload();
+      [version, shown] = [build.version, fresh];
     }
     notice.textContent = build.error;
     if (build.error) document.body.append(notice);
     else notice.remove();
   };
 
-  /** With `&whole=1`, the first change comes with nothing left out. */
-  const listen = (options = "") => {
+  const listen = () => {
     news?.close();
     // A browser allows six connections to a host, so tabs in the background give theirs up.
     if (document.hidden) return;
-    news = new EventSource(`/.labpress/news?from=${version}${options}`);
+    news = new EventSource("/.labpress/news");
     news.onmessage = ({ data }) => follow(JSON.parse(data));
   };
-  document.addEventListener("visibilitychange", () => listen());
+  document.addEventListener("visibilitychange", listen);
   listen();
 }

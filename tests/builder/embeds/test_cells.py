@@ -6,13 +6,13 @@ import sys
 from pathlib import Path
 
 import pytest
-
-from builder.document import parse, render
 from builder.embeds.baking import baking as baking_of
 from builder.embeds.kinds import KINDS
+from builder.sources import gather_sources
+
+from builder.document import parse, render
 from builder.problems import Problems
 from builder.project import open_project
-from builder.sources import gather_sources
 
 ROOT = Path(__file__).parents[3]
 LAB = (ROOT / "tests/browser/cells/project/labs/interest.py").read_text()

@@ -19,7 +19,6 @@ from lab_core.kit import (
     Scatter,
     Stem,
 )
-from lab_core.kit.display.markup import without_handles
 from lab_core.kit.plot import paths
 from lab_core.kit.plot.scales import Scale, fit_scale, tick_labels
 from tests.asking import ask
@@ -110,8 +109,8 @@ def test_a_readers_text_stays_text():
 def test_a_static_plot_loses_its_handles_and_nothing_else():
     line = Line([0, 1], [0, 1], '<div data-pick="x"></div>')
     handles = [Pick("size", [0, 1]), Buttons([0], [0], keys="a", labels=[">"], action=len)]
-    assert without_handles(Plot([line, *handles]).html()) == Plot([line]).html()
-    assert "<button" not in without_handles(Plot([Draggable("p", [(0, 0)])]).html(downloads=False))
+    assert Plot([line, *handles]).still() == Plot([line]).html()
+    assert "<button" not in Plot([Draggable("p", [(0, 0)])]).still(downloads=False)
 
 
 def test_a_pinned_point_is_drawn_at_the_edge_and_listed_as_it_is():

@@ -1,0 +1,28 @@
+"""All of a page's embeds to one outcome."""
+
+from builder.directives.cell import bake_cells
+from builder.directives.checkpoint import bake_checkpoints
+from builder.directives.lab import bake_labs
+from builder.directives.outcome import Outcome, merged
+from builder.directives.placing import Placement
+from builder.directives.values import run_prose
+from builder.document.embed import Embed
+from builder.execute.executor import Executor
+from builder.problems import Problems
+from builder.project import Project
+
+
+def bake(
+    project: Project, embeds: list[Embed], executor: Executor, problems: Problems, checked: bool
+) -> Outcome:
+    """Unless `checked`, a lab is run only at the states that the page shows."""
+    placement = Placement(embeds, problems)
+    prose = run_prose(embeds, executor, problems, lenient=project.for_another_tool)
+    return merged(
+        [
+            Outcome(prose.texts),
+            bake_labs(placement, prose.runs, executor, problems, checked),
+            bake_cells(project, embeds, executor, problems),
+            bake_checkpoints(embeds, placement, prose.numbers, executor, problems),
+        ]
+    )

@@ -1,0 +1,130 @@
+"""Checkpoints: a question, then the parts that say how it is answered."""
+
+from collections.abc import Mapping
+
+from builder.directives import answers
+from builder.directives.answers import Message, parts_of
+from builder.directives.editable import Cell, code_of, editor_script, seconds_of, unique_key
+from builder.directives.outcome import Drawing, Filled, Outcome
+from builder.directives.placing import Placement, read_state
+from builder.document.embed import Embed
+from builder.execute.executor import STOPPED, Executor, Job, Result
+from builder.goldens import Golden, golden_file
+from builder.problems import Problems
+from lab_core.kit.words import say
+
+# For each kind of checkpoint: the parts of which it has exactly one, and any number.
+SHAPES = {
+    "code": ({"starter", "tests", "solution"}, set[str]()),
+    "lab": ({"lab"}, set[str]()),
+    "number": ({"number"}, {"wrong"}),
+    "choice": (set[str](), {"right", "wrong"}),
+}
+
+
+def bake_checkpoints(
+    embeds: list[Embed],
+    placement: Placement,
+    numbers: Mapping[Embed, float],
+    executor: Executor,
+    problems: Problems,
+) -> Outcome:
+    drawings: dict[Embed, Drawing] = {e: "" for e in embeds if e.kind.startswith("check:")}
+    for part in drawings:
+        if not (part.parent and part.parent.kind == "checkpoint"):
+            problems.error(part.location, f"{{{part.kind}}} belongs directly in a {{checkpoint}}")
+    kinds = {e: kind for e in embeds if e.kind == "checkpoint" and (kind := _kind(e, problems))}
+    requests = {e: _requests(e, kind, placement, problems) for e, kind in kinds.items()}
+    live = executor.run([Job("requests:answer", r) for each in requests.values() for r in each])
+    replies, keys, goldens = map(_reply, live), set[str](), list[Golden]()
+
+    for embed, kind in kinds.items():
+        name, trials = _name(embed), [(request, next(replies)) for request in requests[embed]]
+        key = unique_key(embed.text, embed.label, keys)  # under which the page keeps the answer
+        answer: Message = {}
+        if kind == "choice":
+            answer = {"choices": _choices(embed, problems)}
+        elif kind == "number":
+            answer = answers.number_answer(embed, numbers, problems)
+        elif kind == "code":
+            goldens += answers.exercise_goldens(name, embed, trials, problems)
+            starter, tests = trials[0][0]["code"], trials[0][0]["tests"]
+            edit_key = unique_key(f"exercise {starter}", embed.label, keys)
+            cell = Cell(name, starter, edit_key, seconds=seconds_of(embed, problems), tests=tests)
+            answer = {"cell": cell, "solution": trials[1][0]["code"]}
+        elif trials:
+            [part], solved = parts_of(embed, "lab"), trials[1][1]
+            goldens += (proven := answers.task_goldens(name, part, trials, problems))
+            if proven and (lab := placement.find(part.argument, part)):
+                answer = {"lab": lab.id, "tests": code_of(part), "link": solved["link"]}
+                answer["settings"] = "; ".join(solved["settings"])
+        if answer:
+            predict = embed.options.get("predict", "false").lower() != "false"
+            shown = {"kind": "predict" if predict else kind, "name": name, "key": key}
+            drawings[embed] = Filled("checkpoint.html", shown | {"answer": answer})
+
+    editor = [editor_script()] if "code" in kinds.values() else []
+    config = {"checkpoints": len(kinds)} if kinds else {}
+    return Outcome(
+        drawings,
+        live,
+        assets=editor,
+        goldens=[golden_file("checkpoints", goldens)] if goldens else [],
+        config={"editor": editor[0].path} if editor else config,
+    )
+
+
+def _name(checkpoint: Embed) -> str:
+    return say("checkpoint.name", number=checkpoint.number)
+
+
+def _reply(result: Result) -> Message:
+    return dict(result.answers[0]) if result.answers else {"error": STOPPED}
+
+
+def _requests(embed: Embed, kind: str, placement: Placement, problems: Problems) -> list[Message]:
+    """One that must fail and one that must pass, for a checkpoint that Python judges."""
+    if kind == "code":
+        return answers.exercise_requests(_name(embed), embed)
+    for part in parts_of(embed, "lab"):
+        if "solution" not in part.options:
+            problems.error(part.location, 'a task needs a :solution: such as {"degree": 2}')
+        elif lab := placement.find(part.argument, part):
+            changes = read_state(part.options["solution"], part, problems)
+            return answers.task_requests(part, lab, changes)
+    return []
+
+
+def _kind(embed: Embed, problems: Problems) -> str | None:
+    parts = [child.kind[6:] for child in embed.children if child.kind.startswith("check:")]
+    kind = next((name for name, (single, _) in SHAPES.items() if single & set(parts)), "choice")
+    single, several = SHAPES[kind]
+    faults = [f"needs exactly one {{check:{part}}}" for part in single if parts.count(part) != 1]
+    strays = set(parts) - single - several - {"hint", "why"}
+    faults += [f"is of the {kind} kind, so it cannot have a {{check:{part}}}" for part in strays]
+    if kind == "choice" and not {"right", "wrong"} <= set(parts):
+        faults.append(
+            "needs {check:right} and {check:wrong} choices, a {check:number}, a {check:lab} "
+            "or a {check:starter}; is its fence longer than those of its parts?"
+        )
+    if kind != "choice" and "predict" in embed.options:
+        faults.append("has no choices, so it cannot be a prediction")
+    for fault in faults:
+        problems.error(embed.location, f"this checkpoint {fault}")
+    return None if faults else kind
+
+
+def _choices(checkpoint: Embed, problems: Problems) -> list[Message]:
+    choices: list[Message] = []
+    for part in parts_of(checkpoint, "right", "wrong"):
+        right, body = part.kind == "check:right", part.body
+        end = body.index("</p>\n") if body[:1] == ["<p>"] else 0
+        label, feedback = body[1:end], body[end + 1 :]
+        if part.argument or not label:
+            problems.error(part.location, "a choice's label is the first paragraph of its body")
+        elif not right and not feedback:
+            message = "a wrong choice needs feedback: a second paragraph that says why it is wrong"
+            problems.error(part.location, message)
+        letter = chr(ord("A") + len(choices)) if len(choices) < 26 else str(len(choices) + 1)
+        choices.append({"letter": letter, "right": right, "label": label, "feedback": feedback})
+    return choices

@@ -1,0 +1,73 @@
+"""What code cells and coding exercises have in common: editable code."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from builder.assets import Asset, content_hash
+from builder.document.embed import Embed
+from builder.goldens import Golden
+from builder.problems import Problems
+from builder.toolchain import bundle
+from lab_core.cells.comparing import comparable
+
+type Reply = dict[str, Any]
+
+SECONDS = 15.0  # that a reader's run may take, unless the author says otherwise
+LONGEST_SECONDS = 600
+
+
+@dataclass
+class Cell:
+    """The values of cell.html."""
+
+    name: str
+    code: str
+    key: str  # under which the page keeps a reader's edit
+    label: str | None = None
+    seconds: float = SECONDS
+    tests: str | None = None
+    tags: frozenset[str] = frozenset()
+    caption: str = ""
+    note: str = ""
+    outputs: list[dict[str, str]] = field(default_factory=list)
+
+
+def code_of(embed: Embed) -> str:
+    return embed.text.rstrip()
+
+
+def unique_key(text: str, label: str | None, taken: set[str]) -> str:
+    """A key that follows the content, so it holds when cells are added or moved."""
+    key = content_hash("\n".join(map(str.rstrip, text.splitlines())).encode())
+    while key in taken:
+        key = content_hash(f"{key} {label}".encode())
+    taken.add(key)
+    return key
+
+
+def seconds_of(embed: Embed, problems: Problems) -> float:
+    text = embed.options.get("timeout", str(SECONDS))
+    try:
+        if 0 < float(text) <= LONGEST_SECONDS:
+            return float(text)
+    except ValueError:
+        pass
+    problems.error(embed.location, f":timeout: is seconds, up to {LONGEST_SECONDS}, not {text!r}")
+    return SECONDS
+
+
+def golden(name: str, request: Reply, reply: Reply, depth: str) -> Golden:
+    text = json.dumps(comparable(reply, depth), sort_keys=True, separators=(",", ":"))
+    return Golden(name, request | {"compare": depth}, text)
+
+
+def complaint(reply: Reply) -> str:
+    """Why a run did not come to its end."""
+    if reply.get("ending") == "flood":
+        return "it prints more than a page can show (100,000 characters or 2,000 lines)"
+    return str(reply["fault"]["summary"] if "fault" in reply else reply["error"])
+
+
+def editor_script() -> Asset:
+    return Asset.of("editor.js", bundle("cells/editor.js"))

@@ -1,0 +1,34 @@
+"""What a page's Python comes to: plain data for the page's templates, and files for the site."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from builder.assets import Asset
+from builder.document.embed import Embed
+from builder.execute.executor import Result
+
+
+class Filled(NamedTuple):
+    template: str  # which also gets the `embed`, and `html` to write its Markdown
+    values: Mapping[str, Any]
+
+
+type Drawing = str | Filled  # an embed with no drawing is shown as its own Markdown
+
+
+class Outcome(NamedTuple):
+    drawings: Mapping[Embed, Drawing] = {}
+    live: Sequence[Result] = ()  # the runs of code that the page will run too
+    assets: Sequence[Asset] = ()  # that the page may load
+    goldens: Sequence[Asset] = ()  # each made by `golden_file`
+    config: Mapping[str, Any] = {}  # joins the page's settings
+    scripts: Mapping[str, bytes] = {}  # join the download of the source
+    notes: Sequence[str] = ()  # for the author, who need not act on them
+
+
+def merged(outcomes: Iterable[Outcome]) -> Outcome:
+    whole: list[Any] = [{}, [], [], [], {}, {}, []]
+    for outcome in outcomes:
+        for total, part in zip(whole, list[Any](outcome), strict=True):
+            total.update(part) if isinstance(total, dict) else total.extend(part)
+    return Outcome(*whole)

@@ -1,0 +1,83 @@
+"""Jobs to results. A result is reused only while all that its run used is as it was."""
+
+import json
+import os
+from collections.abc import Sequence
+from functools import cache, partial
+from pathlib import Path
+from threading import Event
+from typing import Any, NamedTuple
+
+from builder.cache import fingerprint, installed_versions, recall, store
+from builder.execute.files import Files
+from builder.execute.inputs import Input, state_of
+
+PUBLISHABLE = ("project", "labpress")
+STOPPED = "Python ended or got stuck while it ran this code"
+
+
+class Job(NamedTuple):
+    task: str  # "module:function" in builder.execute.tasks
+    request: Any  # what JSON can hold
+
+
+class Result(NamedTuple):
+    answers: list[Any]
+    finished: bool  # if not, Python ended or got stuck on the answer after these
+    read: frozenset[str]  # the files that it opened or imported: the project's, and lab_core's
+    looked_at: frozenset[str]  # the project's files that it found or listed
+
+
+class Executor:
+    def __init__(self, files: Files, packages: Sequence[Path], stop: Event | None = None) -> None:
+        """`packages` are folders of extra packages. Setting `stop` ends the work."""
+        self.files, self._packages, self._stop = files, [*map(str, packages)], stop or Event()
+        self._state_of = cache(partial(state_of, files=files))
+        listed = (self._state_of(Input("project", "read", name)) for name in sorted(files.listed))
+        self._version = fingerprint(
+            installed_versions(),
+            *(folder.name for folder in packages),
+            *(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))),
+            *listed,
+        )
+
+    def run(self, jobs: Sequence[Job]) -> list[Result]:
+        """Jobs share nothing, so those that must run do so side by side."""
+        keys = [fingerprint(self._version, json.dumps(job)) for job in jobs]
+        results = {key: result for key in keys if (result := self._recall(key))}
+        if waiting := {key: job for key, job in zip(keys, jobs, strict=True) if key not in results}:
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                try:
+                    fresh = list(pool.map(self._run_afresh, waiting, waiting.values()))
+                except BaseException:  # such as Ctrl-C
+                    self._stop.set()
+                    raise
+            results |= zip(waiting, fresh, strict=True)
+        for result in results.values():
+            self.files.refuse_withheld(result.read)
+        return [results[key] for key in keys]
+
+    def _recall(self, key: str) -> Result | None:
+        """The job's key leads to what its last run used, and the state of that to a result."""
+        inputs = recall("results", key)
+        return recall("results", self._key_with(key, inputs)) if inputs else None
+
+    def _key_with(self, key: str, inputs: Sequence[Input]) -> str:
+        return fingerprint(key, repr([(*used, self._state_of(used)) for used in inputs]))
+
+    def _run_afresh(self, key: str, job: Job) -> Result:
+        from builder.execute.process import run_job
+
+        run = run_job(*job, self.files, self._packages, self._stop)
+        read = {name for place, use, name in run.inputs if use == "read" and place in PUBLISHABLE}
+        looked_at = {name for _, use, name in run.looked_at if use == "stat"}
+        listed = {name for _, use, name in run.looked_at if use == "list"}
+        looked_at |= {name for name in self.files.sizes if Path(name).parent.as_posix() in listed}
+        looked_at &= self.files.sizes.keys()
+        result = Result(run.answers, run.finished, frozenset(read), frozenset(looked_at))
+        if run.repeatable:
+            store("results", self._key_with(key, run.inputs), result)
+            store("results", key, run.inputs)
+        return result

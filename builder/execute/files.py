@@ -1,0 +1,68 @@
+"""The author's files that code may use: labs/, data/ and those that the front matter lists."""
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from builder.listing import LEFTOVER, files_under
+from builder.problems import LabpressError
+
+FOLDERS = ("labs", "data")
+MOST_BYTES = 15_000_000  # of one file, and of what is published from one folder
+
+
+class Files:
+    """Each file is read once, so a save during the build cannot part a result from its source."""
+
+    def __init__(self, root: Path, listed: Collection[str], made: Mapping[str, bytes]) -> None:
+        """`listed` holds paths and patterns, and `made` has files that the build itself adds."""
+        self.listed = {name for pattern in listed for name in _matching(root, pattern)}
+        self.sizes = {name: len(data) for name, data in made.items()}
+        self.made = set(made)
+        self.withheld: dict[str, str] = {}  # each with the reason
+        self._root, self._contents = root, dict(made)
+        found = {name for folder in FOLDERS for name in files_under(root / folder, root)}
+        for name in sorted(found | self.listed):
+            file = root / name
+            if not (file.resolve().is_relative_to(root) and file.is_file()):
+                self.withheld[name] = "is a link that leads to no file inside the project"
+            elif (size := file.stat().st_size) > MOST_BYTES:
+                self.withheld[name] = f"is larger than {MOST_BYTES // 10**6} MB, the limit"
+            else:
+                self.sizes[name] = size
+        self.refuse_withheld(self.listed)
+
+    def read(self, name: str) -> bytes:
+        if name not in self._contents:
+            self._contents[name] = (self._root / name).read_bytes()
+        return self._contents[name]
+
+    def inside(self, folder: str) -> list[str]:
+        """The names of the files in a folder and below it."""
+        return [name for name in self.sizes if folder == "." or name.startswith(f"{folder}/")]
+
+    def refuse_withheld(self, names: Collection[str]) -> None:
+        for name in sorted(self.withheld.keys() & names):
+            raise LabpressError(f"{name} {self.withheld[name]}, so the page cannot have it.")
+
+    def published(self, used: Collection[str]) -> dict[str, bytes]:
+        names = sorted(self.listed | self.made | (self.sizes.keys() & used))
+        for folder in {name.partition("/")[0] for name in names}:
+            size = sum(self.sizes[name] for name in names if name.startswith(f"{folder}/"))
+            if size > MOST_BYTES:
+                raise LabpressError(
+                    f"The page needs {size / 1e6:.0f} MB from {folder}/, "
+                    f"and the limit is {MOST_BYTES // 10**6} MB."
+                )
+        return {name: self.read(name) for name in names}
+
+
+def _matching(root: Path, pattern: str) -> list[str]:
+    parts, names = Path(pattern).parts, list[str]()
+    if parts and not Path(pattern).anchor and ".." not in parts:
+        for path in root.glob(pattern):
+            name = path.relative_to(root)
+            if not any(map(LEFTOVER.search, name.parts)):
+                names += files_under(path, root) if path.is_dir() else [name.as_posix()]
+    if not names:
+        raise LabpressError(f"files: {pattern} names no visible file inside the project.")
+    return names

@@ -1,0 +1,73 @@
+"""One job in a fresh Python, in a scratch copy of the project. Neither outlasts the job."""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+from typing import Any, NamedTuple
+
+from builder.execute.files import Files
+from builder.execute.inputs import HOME, Input
+
+SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TZ": "UTC", "LC_ALL": "C.UTF-8"}
+SETTINGS |= {"PYTHONOPTIMIZE": "", "PYTHONWARNINGS": "", "PYTHONSAFEPATH": ""}
+SETTINGS |= {"PYTHONPYCACHEPREFIX": "", "PYTHONDEVMODE": ""}
+
+
+class Interrupted(BaseException):
+    """The build is no longer wanted. Like Ctrl-C, this passes the handlers of authors' errors."""
+
+
+class Run(NamedTuple):
+    answers: list[Any]
+    finished: bool = False
+    inputs: Sequence[Input] = ()
+    looked_at: Sequence[Input] = ()
+    repeatable: bool = False
+
+
+def run_job(task: str, request: Any, files: Files, packages: list[str], stop: Event) -> Run:
+    with TemporaryDirectory(prefix="labpress-") as folder:
+        scratch = Path(folder).resolve()
+        (scratch / "project").mkdir()
+        for name in files.sizes:
+            (scratch / "project" / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / "project" / name).write_bytes(files.read(name))
+        (scratch / "job").write_bytes(pickle.dumps((task, request, packages)))
+        (scratch / "answers").touch()
+        places = {"PYTHONPATH": os.pathsep.join([*packages, str(HOME)]), "TMPDIR": str(scratch)}
+        _wait_for_worker(scratch / "project", os.environ | SETTINGS | places, stop)
+        answers, seen = list(_unpickled(scratch / "answers")), scratch / "seen"
+        return Run(answers, True, *next(_unpickled(seen))) if seen.exists() else Run(answers)
+
+
+def _wait_for_worker(folder: Path, environment: dict[str, str], stop: Event) -> None:
+    with subprocess.Popen(
+        [sys.executable, "-m", "builder.execute.worker"],
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=2,  # what the author's code prints is no part of the command's output
+        start_new_session=True,
+    ) as worker:
+        try:
+            while worker.poll() is None:
+                if stop.wait(0.005):
+                    raise Interrupted
+        finally:
+            if sys.platform != "win32":
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(worker.pid, signal.SIGKILL)  # and all that it started
+            worker.kill()
+
+
+def _unpickled(file: Path) -> Iterator[Any]:
+    with file.open("rb") as stream, suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            yield pickle.load(stream)

@@ -1,0 +1,167 @@
+"""Baking one lab: the frames that the page shows without Python, and the goldens.
+
+The last answer is the outcome, or the reply that tells why there is none. The others are signs of
+life, each of which renews the worker's time.
+"""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from builder.assets import packed_script
+from builder.execute.tasks.requests import ask
+from builder.goldens import Golden, golden_file
+from lab_core.kit.catalog import find_lab
+from lab_core.kit.lab import Lab, Steps
+from lab_core.kit.protocol import crash_report, respond
+from lab_core.kit.replies.events import apply_event
+from lab_core.kit.replies.frames import Message
+from lab_core.kit.state.fields import Refused
+
+type Answers = Iterator[Message | None]
+
+
+def frames(request: Message) -> Answers:
+    """`uses` has the kind and state of each place where the page shows the lab or links to it."""
+    try:
+        yield from _frames(request["lab"], request["uses"])
+    except Refused as refusal:
+        yield {"error": str(refusal)}
+    except Exception as error:
+        yield crash_report(error)
+
+
+def checks(request: Message) -> Answers:
+    """What the lab itself wants compared, and what every lab must refuse."""
+    name, lab = request["lab"], find_lab(request["lab"])
+    mistyped = [{field: [None]} for field in lab.schema.fields]
+    requests = [
+        {"op": "run", "lab": name, "state": {}},
+        *(_show(name, state=state) for state in [*lab.goldens, *mistyped, {"?": 0}]),
+        _show(name, link="v0"),
+        *({"op": "probe", "lab": name, "name": probe.__name__} for probe in lab.probes),
+    ]
+    yield from _goldens(f"{name}-checks", lab, requests)
+
+
+def prose_states(request: Message) -> Answers:
+    """The states that the prose runs, less those whose private values must not be published."""
+    name, lab = request["lab"], find_lab(request["lab"])
+    public = [state for state in request["states"] if state.keys().isdisjoint(lab.schema.private)]
+    yield from _goldens(f"{name}-prose", lab, [_show(name, state=state) for state in public])
+
+
+def _show(name: str, **state: object) -> Message:
+    return {"op": "show", "lab": name, "result": True, **state}
+
+
+def _golden(lab: Lab[Any], request: Message, reply: str) -> Golden:
+    subject = request.get("link") or request.get("name") or json.dumps(request["state"])
+    return Golden(f"{request['lab']} {subject[:200]}", request, reply, lab.tolerance)
+
+
+def _goldens(name: str, lab: Lab[Any], requests: list[Message]) -> Answers:
+    goldens = []
+    for request in requests:
+        goldens.append(_golden(lab, request, ask(request)))
+        if "crash" in (reply := json.loads(goldens[-1].reply)):
+            yield reply | {"error": f"{reply['error']} (in {goldens[-1].name})"}
+            return
+        yield None
+    yield {"goldens": golden_file(name, goldens)}
+
+
+def _frames(name: str, uses: list[tuple[str, Message]]) -> Answers:
+    lab = find_lab(name)
+    asked = [(kind, _linked(lab, state)) for kind, state in uses]
+    baked = [("bake", _linked(lab, dict(state))) for state in lab.bake]
+    for _, state in baked:
+        if "error" in state:
+            raise Refused(f"a state in the lab's `bake` list is refused: {state['error']}")
+    links = [(kind, state["link"]) for kind, state in asked + baked if "link" in state]
+    goldens, drawn = {}, {}
+    for link in dict.fromkeys(link for _, link in links):
+        steps = Steps(respond(json.dumps(_show(name, link=link, baking=True))))
+        extras = {key: part for step in steps for key, part in json.loads(step or "{}").items()}
+        goldens[link] = _golden(lab, _show(name, link=link), steps.result)
+        drawn[link] = reply = extras | json.loads(steps.result)
+        if "crash" in reply:
+            yield reply | {"error": f"{reply['error']} (in {goldens[link].name})"}
+            return
+        yield None
+    reachable = {link: drawn[link] for kind, link in links if kind != "lab-figure"}
+    table = _frame_table(lab, [frame for frame in reachable.values() if "error" not in frame])
+    table["references"] = {link: goldens[link].reply for kind, link in links if kind == "lab"}
+    yield {
+        "title": lab.title,
+        "tolerance": lab.tolerance,
+        "frames": [_for_page(kind, drawn.get(state.get("link"), state)) for kind, state in asked],
+        "script": packed_script(f"frames-{name}", table),
+        "goldens": golden_file(name, goldens.values()),
+    }
+
+
+def _linked(lab: Lab[Any], values: Message) -> Message:
+    try:
+        state = lab.schema.make(values)
+        if private := [field for field in lab.schema.private if field in values]:
+            raise Refused(f"{private[0]} is private, so only the reader can set it")
+    except Refused as refusal:
+        return {"error": str(refusal)}
+    return {"link": lab.schema.link(state)}
+
+
+def _for_page(kind: str, frame: Message) -> Message:
+    if "error" in frame:
+        return frame
+    if kind == "lab-figure":
+        return {"link": frame["link"], "panels": frame.get("stills", frame["panels"])}
+    parts = ("link", "controls", "panels") if kind == "lab" else ("link",)
+    return {part: frame[part] for part in parts}
+
+
+def _frame_table(lab: Lab[Any], frames: list[Message]) -> Message:
+    """Frames whose pieces of HTML stand once each, with the events that lead between them."""
+    # Panels of one name stand together, where compression finds how alike they are.
+    named = [("", frame["controls"]) for frame in frames]
+    named += [(panel, part) for frame in frames for panel, part in frame["panels"]]
+    pieces = list(dict.fromkeys(part for _, part in sorted(named, key=lambda pair: pair[0])))
+    place = {piece: index for index, piece in enumerate(pieces)}
+    table = [
+        {
+            "link": frame["link"],
+            "summary": frame["summary"],
+            "controls": place[frame["controls"]],
+            "panels": [[panel, place[part]] for panel, part in frame["panels"]],
+            "leads": leads,
+        }
+        for frame, leads in zip(frames, _leads(lab, frames), strict=True)
+    ]
+    return {"pieces": pieces, "frames": table}
+
+
+def _leads(lab: Lab[Any], frames: list[Message]) -> Iterator[list[tuple[Any, int]]]:
+    """For each frame, the events that give another one, with that one's index."""
+    schema = lab.schema
+    states = [schema.open(frame["link"], {}) for frame in frames]
+    places = {frame["link"]: index for index, frame in enumerate(frames)}
+    edits = {
+        ("set", name, field.write(getattr(state, name)))
+        for name, field in schema.fields.items()
+        for state in states
+        if not field.common.get("hidden")
+    }
+    for state, frame in zip(states, frames, strict=True):
+        buttons = [("do", each.name) for each in lab.actions if each.label and each.when(state)]
+        leads = []
+        steps = [("step", label) for label in lab.replay]
+        for event in [*sorted(edits), *buttons, *steps, *frame.get("points", ())]:
+            try:
+                after = apply_event(lab, state, event)
+                link = schema.link(after)
+            except Refused:
+                continue
+            kept = all(getattr(after, name) == getattr(state, name) for name in schema.private)
+            if kept and link in places:
+                leads.append((event, places[link]))
+        yield leads

@@ -1,0 +1,93 @@
+"""Run a page's hidden Python once, in reading order, and work out its values and claims."""
+
+import ast
+import json
+import re
+from collections.abc import Iterator
+from math import isfinite
+from numbers import Real
+from traceback import extract_tb
+from typing import Any
+
+import numpy as np
+
+from builder.execute.tasks.requests import ask
+from lab_core.cells.checks import Record
+from lab_core.kit.display.numbers import SUPERSCRIPTS, rounded
+from lab_core.kit.replies.canonical import canonical
+from lab_core.kit.replies.frames import Message
+
+
+def evaluate(pieces: list[tuple[str, str]]) -> Iterator[Message]:
+    """An answer for each kind and code. It lists the `runs` that the code made: lab and state."""
+    runs: list[tuple[str, Message]] = []
+
+    def run(lab: str, /, **values: object) -> Any:
+        state = json.loads(canonical(values))
+        answer = json.loads(ask({"op": "run", "lab": lab, "state": state}), object_hook=Record)
+        if "error" in answer:
+            raise ValueError(answer.error)
+        runs.append((lab, state))
+        return answer.result
+
+    names = {"np": np, "run": run}
+    for kind, code in pieces:
+        yield _answer(kind, code, names) | {"runs": runs}
+        runs = []
+
+
+def _answer(kind: str, code: str, names: dict[str, Any]) -> Message:
+    try:
+        if kind == "setup":
+            exec(compile(code, "<setup>", "exec"), names)
+            return {}
+        if kind == "eval":
+            return {"text": _formatted(code, names)}
+        value = eval(f"({code})", names)
+        if kind == "number":
+            return _number(np.asarray(value).item())
+        if not isinstance(value, bool | np.bool_):
+            return {"error": f"a claim must be True or False, and {code} is {value!r}"}
+        if value:
+            return {}
+        return {"error": f"this claim does not hold: {code}{_operands(code, names)}"}
+    except SyntaxError as error:
+        return {"error": f"SyntaxError: {error.msg}", "line": error.lineno}
+    except (Exception, SystemExit) as error:
+        lines = [f.lineno for f in extract_tb(error.__traceback__) if f.filename == "<setup>"]
+        return {"error": f"{type(error).__name__}: {error}", "line": next(iter(lines), 1)}
+
+
+def _number(value: Any) -> Message:
+    fit = type(value) in (int, float) and abs(value) < 1e300
+    return {"number": value} if fit else {"error": f"it is {value!r}"}
+
+
+def _operands(code: str, names: dict[str, Any]) -> str:
+    """The values on each side of a failed comparison."""
+    match ast.parse(f"({code})", mode="eval").body:
+        case ast.Compare(left, _, others):
+            sides = [ast.unparse(s) for s in (left, *others) if not isinstance(s, ast.Constant)]
+            return "".join(f"; {side} is {eval(side, names)!s:.60}" for side in sides)
+    return ""
+
+
+def _formatted(field: str, names: dict[str, Any]) -> str:
+    try:
+        expression, spec = compile(f"({field})", "<eval>", "eval"), ""
+    except SyntaxError:
+        code, _, spec = field.rpartition(":")
+        expression = compile(f"({code or field})", "<eval>", "eval")
+    value = eval(expression, names)
+    if value is None or (isinstance(value, Real) and not isfinite(value)):
+        raise ValueError(f"{field} is {value}, which is no value to print")
+    if not isinstance(value, Real):
+        return format(value, spec)
+    if not spec and isinstance(value, float):
+        return rounded(value)
+    text = re.sub(
+        r"e([-+]\d+)$",
+        lambda power: "×10" + str(int(power[1])).translate(SUPERSCRIPTS),
+        format(value, spec),
+    )
+    return text.replace("-", "−")

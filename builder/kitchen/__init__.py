@@ -1,1 +1,0 @@
-"""The child process in which a build runs the author's Python. See `builder.oven`."""
