@@ -1,13 +1,10 @@
-import shutil
 import wave
 
 import pytest
 from playwright.sync_api import expect
 
-from builder.cache import cache_folder
 from builder.commands.loopback import listening
 from tests.browser.authoring import CHAPTER, LAB, project, serving
-from tests.builder.test_embeds import cache_of_tools_only
 
 # Once the fonts are in and what scrolls has been measured.
 SETTLED_ARTICLE = """async () => {
@@ -33,7 +30,10 @@ def test_a_new_lab_is_built_verified_and_edited(page, labpress, tmp_path):
     (tmp_path / "labs").mkdir()
     (tmp_path / "labs/twice.py").write_text(LAB)
     (tmp_path / "index.md").write_text(CHAPTER)
-    assert labpress("build", cwd=tmp_path).stdout == f"Open {tmp_path / 'dist/index.html'}\n"
+    assert labpress("build", cwd=tmp_path).stdout.splitlines() == [
+        "Publishing these files of yours: labs/twice.py",
+        f"Open {tmp_path / 'dist/index.html'}",
+    ]
     verified = labpress("verify", "--over", "file", cwd=tmp_path)
     assert "goldens identical; controls tried: 4" in verified.stdout, verified.stderr
 
@@ -160,27 +160,6 @@ def test_a_player_takes_its_new_source(page, write_project, guard, player):
         expect(page.locator(player)).to_have_js_property("duration", 1)
         assert follow(page, folder / "index.md", "1.wav", "2.wav")
         expect(page.locator(player)).to_have_js_property("duration", 2)
-
-
-def test_a_file_that_left_the_cache_and_comes_out_otherwise_is_built_anew(
-    page, guard, build_site, write_project, tmp_path, monkeypatch
-):
-    guard.allow("404|frames-twice")
-    files = project("__import__('time').time()")
-    build_site(files)
-    cache = cache_of_tools_only(cache_folder(), tmp_path / "cache")
-    monkeypatch.setenv("LABPRESS_CACHE", str(cache))
-    [old] = (build_site(files) / "assets").glob("frames-*")
-    for kind in ("replies", "assets"):
-        shutil.rmtree(cache / kind)
-    with serving(write_project(files)) as address:
-        assert old.name in page.request.get(address).text()
-        page.goto(address)
-        page.request.get(f"{address}assets/{old.name}")
-        page.wait_for_function(
-            "old => document.readyState === 'complete' && !document.head.innerHTML.includes(old)",
-            arg=old.name,
-        )
 
 
 def test_a_chapter_that_starts_broken_shows_why_and_recovers(page, write_project):

@@ -5,9 +5,9 @@ import shutil
 from http.server import BaseHTTPRequestHandler
 
 import pytest
-from builder.publish.checksums import seal
 
 from builder.commands.loopback import listening
+from builder.publish.folder import seal
 from tests.browser.authoring import project
 
 

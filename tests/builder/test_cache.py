@@ -6,8 +6,7 @@ import sys
 import pytest
 
 from builder import cache
-from builder.assets import Asset, cached_asset
-from builder.cache import StaleCache, cache_folder, fingerprint, recall, remember, remember_folder
+from builder.cache import cache_folder, fingerprint, recall, remember, remember_folder
 
 FILL = """
 import os, sys, time
@@ -43,7 +42,7 @@ def test_a_fingerprint_depends_on_where_its_parts_end():
 def test_a_damaged_entry_is_made_again(harm):
     assert remember("things", "key", lambda: b"first") == b"first"
     assert remember("things", "key", lambda: b"unused") == b"first"
-    entry = cache_folder() / "things" / "key"
+    [entry] = (cache_folder() / "things").iterdir()
     entry.write_bytes(harm(entry.read_bytes()))
     assert recall("things", "key") is None
     assert remember("things", "key", lambda: b"second") == b"second"
@@ -76,29 +75,6 @@ def test_a_damaged_folder_is_made_again(harm):
     assert (folder / "deep/file").read_text() == "good"
 
 
-@pytest.mark.parametrize(
-    "harm",
-    [
-        lambda: (cache_folder() / "assets/key").unlink(),
-        lambda: (cache_folder() / "assets/key").write_text("damaged"),
-        lambda: cache.store("assets", "key", b"another build's"),
-    ],
-)
-def test_an_asset_never_has_other_bytes_than_its_name_says(harm):
-    def asset(data):
-        return cached_asset("key", lambda: Asset.of("a.txt", data))
-
-    asset(b"first")
-    same, other = asset(b"first"), asset(b"second")
-    harm()
-    assert same.read() == b"first"
-    harm()
-    with pytest.raises(StaleCache):
-        other.read()
-    mended = asset(b"unused")
-    assert (mended.path, mended.read()) == (Asset.of("a.txt", b"second").path, b"second")
-
-
 def test_after_a_killed_build_two_at_once_fill_a_folder_once():
     assert start_filling("die").communicate()[0] == "filled\n"
     builds = [start_filling("finish"), start_filling("finish")]
@@ -113,11 +89,11 @@ def test_a_full_cache_drops_what_was_used_longest_ago(monkeypatch):
     keys = [fingerprint(str(age)) for age in range(6)]
     for age, key in enumerate(keys):
         remember("things", key, lambda: bytes(100_000))
-        os.utime(cache_folder() / "things" / key, (1000 - age, 1000 - age))
+        os.utime(cache._entry("things", key), (1000 - age, 1000 - age))
     remember("wheels", keys[0], lambda: b"a download")
     stranger = cache_folder() / "things" / fingerprint("another program's")
     stranger.write_text("mine")
-    for file in (stranger, cache_folder() / "wheels" / keys[0]):
+    for file in (stranger, cache._entry("wheels", keys[0])):
         os.utime(file, (0, 0))
 
     recall("things", keys[5])

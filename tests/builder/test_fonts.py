@@ -13,7 +13,7 @@ def names(fonts):
 def test_a_page_without_formulas_has_three_small_faces():
     fonts = fonts_for("Plain text", {})
     assert names(fonts) == ["serif-400-normal", "serif-400-italic", "serif-600-normal"]
-    assert sum(len(asset.read()) for asset in fonts.assets) < 45_000
+    assert sum(len(asset.data) for asset in fonts.assets) < 45_000
     assert "katex" not in fonts.css.lower()
     assert fonts_for("Quite other—“words”, by Poincaré", {}).css == fonts.css
 
@@ -25,5 +25,5 @@ def test_other_scripts_bring_their_own_files():
 def test_only_the_math_glyphs_in_use_are_shipped():
     fonts = fonts_for("", {"KaTeX_AMS-Bold": {"R"}})
     assert names(fonts)[3:] == ["KaTeX_AMS-Regular"]
-    assert TTFont(io.BytesIO(fonts.assets[3].read())).getBestCmap().keys() == {ord("R")}
+    assert TTFont(io.BytesIO(fonts.assets[3].data)).getBestCmap().keys() == {ord("R")}
     assert re.findall(r"url\((.*?)\)", fonts.css) == [asset.path for asset in fonts.assets]

@@ -1,6 +1,6 @@
 import pytest
 
-from builder.document import parse
+from builder.document.parsing import parse
 from builder.problems import BuildError, Problems
 from builder.project import open_project
 

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from builder import build
 from builder.assets import Asset, script_json
-from builder.publish.policy import HEAD_MARK, policy_tag
-from builder.publish.single import one_file
+from builder.problems import Problems
+from builder.publish.folder import write_folder
+from builder.publish.hosted import OFFLINE_FILE, PAGE, hosted_files
 from builder.runtime import pack_runtime
 from builder.toolchain import BUNDLER, SITE_ASSETS, run_node
 from lab_core.kit.words import default_words
@@ -65,18 +67,15 @@ def make_site(tmp_path_factory):
         runtime = pack_runtime(SOURCES, packages, root)
         script = page_script(tmp_path_factory.getbasetemp())
         config = script_json({"runtime": runtime.config, "words": default_words()})
-        html = (
-            f'<!doctype html><meta charset="utf-8">{HEAD_MARK}<title>Runtime</title><body>'
-            f'<script type="application/json" id="labpress-config">{config}</script>'
-            f'<script src="{script.path}"></script></body>'
-        )
-        assets = {asset.path: asset.read() for asset in [*runtime.assets, script]}
-        (folder / "assets").mkdir()
-        for path, data in assets.items():
-            (folder / path).write_bytes(data)
-        head = policy_tag({}, own=["'self'"]) if policy else ""
-        (folder / "index.html").write_bytes(html.replace(HEAD_MARK, head).encode())
-        (folder / "single.html").write_bytes(b"".join(one_file(html.encode(), assets, {}, {})))
+        (text := tmp_path_factory.mktemp("text") / "index.md").write_text("# Runtime")
+        bare, _ = build.make_site(text, Problems())
+        values = {**bare.values, "config": config, "css": ""}
+        site = bare._replace(values=values, script=script, late=runtime.assets)
+        files = hosted_files(site)
+        files["single.html"] = files.pop(OFFLINE_FILE)
+        if not policy:
+            files[PAGE] = files[PAGE].replace(b"Content-Security-Policy", b"none")
+        write_folder(folder, files)
         return folder
 
     return make

@@ -10,9 +10,7 @@ def test_the_page_decodes_what_the_builder_encodes(page, monkeypatch):
     samples = [random.Random(size).randbytes(size) for size in range(1, 60)]
     samples += [bytes([byte]) * size for byte in (0, 255) for size in range(1, 6)]
     scripts = [
-        "".join(
-            part.read().decode() for part in packs.PackSet().add_compressed("x", data, 0).assets
-        )
+        "".join(part.data.decode() for part in packs.PackSet().add_compressed("x", data, 0).assets)
         for data in samples
     ]
     decoded = page.evaluate(

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 import pytest
 
-from builder.document import Document, Rendered, parse, render
+from builder.document.model import Document
+from builder.document.parsing import parse
+from builder.document.rendering import Rendered, render
 from builder.problems import Problems
 from builder.project import open_project
 
@@ -42,10 +44,6 @@ class Converted:
         return [": ".join(problem.split(": ")[:2]) for problem in self.problems]
 
 
-def draw(embed, inner):
-    return f'<div id="{embed.label}" data-kind="{embed.kind}">{inner}</div>'
-
-
 @pytest.fixture(scope="session")
 def convert(write_project):
     def convert(source, main="index.md", kinds=(), strict=False):
@@ -54,7 +52,7 @@ def convert(write_project):
         folder = write_project(files) if isinstance(files, dict) else files
         problems = Problems(strict)
         document = parse(open_project(folder / main), kinds, problems)
-        page = render(document, draw, problems)
+        page = render(document, {}, problems)
         return Converted(document, page, [str(problem) for problem in sorted(problems.found)])
 
     return convert

@@ -66,10 +66,11 @@ def test_a_prose_edit_needs_no_heavy_library(sample):
     edit(sample, *EDITS[0])
     script = """if True:
         import pathlib, sys
-        from builder.document import parse, render
+        from builder.document.parsing import parse
+        from builder.document.rendering import render
         from builder.problems import Problems
         from builder.project import open_project
-        render(parse(open_project(pathlib.Path(sys.argv[1])), [], Problems()), None, Problems())
+        render(parse(open_project(pathlib.Path(sys.argv[1])), [], Problems()), {}, Problems())
         print(*{"fontTools", "pybtex", "pygments", "subprocess"} & sys.modules.keys())
     """
     command = [sys.executable, "-c", script, sample]

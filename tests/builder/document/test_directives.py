@@ -4,7 +4,8 @@ from textwrap import dedent
 
 import pytest
 
-from builder.document import EmbedKind, highlight
+from builder.document.embed import EmbedKind
+from builder.document.highlighting import highlight
 from builder.problems import Location
 
 KINDS = [

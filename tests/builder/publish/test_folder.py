@@ -9,19 +9,26 @@ import pytest
 
 from builder.assets import Asset
 from builder.problems import LabpressError
-from builder.publish import Site, write_site
-from builder.publish import folder as publishing
+from builder.publish.folder import seal, write_folder
+from builder.publish.hosted import hosted_files
+from builder.publish.single import one_file
+from tests.builder.publish.sites import site_of
 
 RUNTIME = Asset.of("runtime.js", b'labpressAsset("runtime","shared");')
 
 
 def site(edition):
     picture = Asset.of("picture.png", edition.encode() * 1000)
-    html = (
-        f'<head><!--labpress:head--></head><body>{edition}<img src="{picture.path}">'
-        f'<i data-late="{RUNTIME.path}"></i><!--labpress:offline--></body>'
+    body = f'{edition}<img src="{picture.path}"><i data-late="{RUNTIME.path}"></i>'
+    notices = {"page.notices": Asset("notices.txt", edition.encode())}
+    return site_of(body, media=[picture], late=[RUNTIME], downloads=notices)
+
+
+def write_site(site, folder, single_file=False):
+    write_folder(
+        folder, {"index.html": seal(one_file(site))} if single_file else hosted_files(site)
     )
-    return Site(html.encode(), [RUNTIME, picture], {"notices.txt": edition.encode()})
+    return folder / "index.html"
 
 
 def contents(folder):
@@ -36,7 +43,7 @@ def assert_whole(folder):
         for name, digest, suffix in re.findall(r"assets/(\w+)\.(\w+)(\.\w+)", page):
             data = (folder / f"assets/{name}.{digest}{suffix}").read_bytes()
             assert digest in Asset.of(name, data).path
-        assert (folder / "offline.html").read_text().endswith("</body>")
+        assert (folder / "offline.html").read_text().endswith("</html>\n")
 
 
 @pytest.fixture
@@ -132,12 +139,10 @@ def test_a_damaged_asset_is_written_again(out, fresh, harm):
     assert contents(out) == fresh("same")
 
 
-def test_assets_that_are_there_are_neither_made_nor_touched(out):
+def test_assets_that_are_there_are_not_touched(out):
     write_site(site("old"), out)
     before = (out / RUNTIME.path).stat()
-    new = site("new")
-    new.assets[0] = Asset(RUNTIME.path, lambda: pytest.fail("the runtime was read"))
-    write_site(new, out)
+    write_site(site("new"), out)
     after = (out / RUNTIME.path).stat()
     assert (after.st_ino, after.st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
 
@@ -154,8 +159,8 @@ def test_a_kill_at_any_point_leaves_a_whole_site(
         change = getattr(owner, name)
 
         def spy(path, *args, **options):
-            if name == "write_pieces":
-                change(path, [args[0][0][:10]])
+            if name == "write_bytes":
+                change(path, args[0][:10])
             remains.append(shutil.copytree(out, tmp_path / str(len(remains))))
             return change(path, *args, **options)
 
@@ -163,8 +168,7 @@ def test_a_kill_at_any_point_leaves_a_whole_site(
 
     if was_single is not None:
         write_site(site("old"), out, was_single)
-    spy_on(publishing, "write_pieces")
-    for name in ("replace", "unlink", "rmdir"):
+    for name in ("write_bytes", "replace", "unlink", "rmdir"):
         spy_on(Path, name)
     write_site(site("new"), out, single)
     monkeypatch.undo()
@@ -188,14 +192,14 @@ def test_builds_at_once_take_turns(out, fresh):
 @pytest.mark.parametrize("room", range(5))
 def test_a_full_disk_leaves_the_old_site(out, monkeypatch, room):
     write_site(site("old"), out)
-    before, writes, write = contents(out), [], publishing.write_pieces
+    before, writes, write = contents(out), [], Path.write_bytes
 
-    def cramped(path, pieces):
-        writes.append(write(path, pieces if len(writes) < room else [pieces[0][:5]]))
+    def cramped(path, data):
+        writes.append(write(path, data if len(writes) < room else data[:5]))
         if len(writes) > room:
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(publishing, "write_pieces", cramped)
+    monkeypatch.setattr(Path, "write_bytes", cramped)
     with pytest.raises(LabpressError, match=r"disk that holds .*out is full\. Free some space"):
         write_site(site("new"), out)
     assert contents(out) == before
@@ -203,7 +207,7 @@ def test_a_full_disk_leaves_the_old_site(out, monkeypatch, room):
 
 def test_a_file_too_large_for_hosts_is_refused(out):
     large = site("new")
-    large.assets.append(Asset.of("film.gif", bytes(25_000_001)))
+    large.media.append(Asset.of("film.gif", bytes(25_000_001)))
     with pytest.raises(LabpressError, match=r"film\..*\.gif would be 25\.0 MB"):
         write_site(large, out)
     assert contents(out) == {}
@@ -211,16 +215,6 @@ def test_a_file_too_large_for_hosts_is_refused(out):
 
 def test_an_offline_copy_too_large_for_hosts_is_not_offered(out):
     large = site("new")
-    large.assets.extend(Asset.of(f"{n}.js", b"labpressAsset(" + bytes(13_000_000)) for n in "ab")
-    assert "offline" not in write_site(large, out).read_text()
+    large.late.extend(Asset.of(f"{n}.js", b"labpressAsset(" + bytes(13_000_000)) for n in "ab")
+    assert "offline.html" not in write_site(large, out).read_text()
     assert max(map(len, contents(out).values())) < 25_000_000
-
-
-def test_goldens_are_told_by_the_sites_list_and_not_by_their_names(out):
-    picture, golden = Asset.of("goldens-retriever.png", b"dog"), Asset.of("checks.json", b"[]")
-    html = f'<head><!--labpress:head--></head><body><img src="{picture.path}"></body>'.encode()
-    write_site(Site(html, [picture], {}, [golden]), out)
-    unread = Asset(golden.path, lambda: pytest.fail("a golden that is there was read"))
-    write_site(Site(html, [picture], {}, [unread]), out)
-    assert 'src="data:image/png;base64,ZG9n"' in (out / "offline.html").read_text()
-    assert (out / golden.path).read_bytes() == b"[]"

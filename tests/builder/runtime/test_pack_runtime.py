@@ -11,8 +11,7 @@ import pytest
 
 from builder import toolchain
 from builder.assets import Asset
-from builder.cache import cache_folder, fingerprint
-from builder.runtime import pack_runtime, packs, page_notices
+from builder.runtime import pack_runtime, page_notices
 from builder.runtime.downloads import read_pins
 
 SOURCES = {"labs/wave.py": b"speed = 1\n"}
@@ -35,33 +34,19 @@ def test_the_page_and_the_host_have_the_same_versions():
     }
 
 
-def test_a_lab_edit_changes_one_file_starts_no_tool_and_reads_no_pack(runtime, monkeypatch):
-    read, read_bytes = [], Path.read_bytes
-    monkeypatch.setattr(Path, "read_bytes", lambda file: read.append(file) or read_bytes(file))
+def test_a_lab_edit_changes_one_file_and_starts_no_tool(runtime, monkeypatch):
     monkeypatch.setattr(subprocess, "run", None)
     edited = pack_runtime({"labs/wave.py": b"speed = 2\n"}, [], Path())
     before = {asset.path for asset in runtime.assets}
     [changed] = [asset for asset in edited.assets if asset.path not in before]
-    assert b'"labs/wave.py":"speed = 2\\n"' in changed.read()
-    assert sum(file.stat().st_size for file in read) < 600_000
+    assert b'"labs/wave.py":"speed = 2\\n"' in changed.data
 
 
 def test_assets_are_ascii_named_by_their_content_and_within_budget(runtime):
     for asset in runtime.assets:
-        assert asset.read().isascii()
-        assert Asset.of(asset.path.split(".")[0] + ".js", asset.read()).path == asset.path
-    assert sum(len(asset.read()) for asset in runtime.assets) < 11_000_000
-
-
-def test_a_damaged_part_is_made_again_when_it_is_read(monkeypatch, tmp_path):
-    monkeypatch.setenv("LABPRESS_CACHE", str(tmp_path))
-
-    def make():
-        return packs.PackSet().add("thing", ["whole"], "stamp")
-
-    [asset] = packs.remember_packs("key", make).assets
-    (cache_folder() / "parts" / fingerprint(asset.path)).write_bytes(b"damaged")
-    assert b"whole" in packs.remember_packs("key", make).assets[0].read()
+        assert asset.data.isascii()
+        assert Asset.of(asset.path.split(".")[0] + ".js", asset.data).path == asset.path
+    assert sum(len(asset.data) for asset in runtime.assets) < 11_000_000
 
 
 def test_notices_cover_what_ships(runtime):

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 import pytest
 
-from builder.cache import cache_folder
+from builder.cache import _entry
 from builder.problems import LabpressError
 from builder.runtime import host_packages
 from builder.runtime.downloads import PLATFORM
@@ -60,11 +60,11 @@ def test_the_lock_holds_the_version_and_the_hash(index, root, monkeypatch):
         offline.setattr(subprocess, "run", None)
         assert versions(["low", "own-1-py3-none-any.whl"], root) == {"low": "1", "own": "1"}
 
-    (cache_folder() / "wheels" / digest).write_bytes(b"damaged")
+    _entry("wheels", digest).write_bytes(b"damaged")
     [folder] = host_packages(["low"], root)
     assert (folder / "low/__init__.py").read_text() == "version = '1'\n"
 
-    (cache_folder() / "wheels" / digest).unlink()
+    _entry("wheels", digest).unlink()
     make_wheel(index, "low", "1", files={"low/swapped.py": ""})
     with pytest.raises(LabpressError, match="does not have its pinned hash"):
         lock(["low"], root).wheels()

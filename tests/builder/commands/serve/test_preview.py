@@ -6,17 +6,14 @@ import pytest
 
 from builder.assets import Asset
 from builder.commands.loopback import listening
-from builder.commands.serve.preview import REMEMBERED, Preview
-from builder.publish import Site, hosted_page
+from builder.commands.serve.preview import Preview
+from tests.builder.publish.sites import site_of
 
 fetch = build_opener(ProxyHandler({})).open
 
 
 def site(text):
-    script = Asset.of("main.js", text.encode())
-    return Site(
-        f"<head><!--labpress:head--></head>{text}<!--labpress:offline-->".encode(), [script], {}
-    )
+    return site_of(f"<p>The {text} text</p>", script=Asset.of("main.js", text.encode()))
 
 
 @pytest.fixture
@@ -27,13 +24,10 @@ def served():
         yield preview, origin
 
 
-def test_the_page_gains_only_what_reloading_needs(served):
-    preview, origin = served
-    page = fetch(origin).read().decode()
-    script = f'<script defer src="/.labpress/reload.js" data-version="{preview.edition.version}">'
-    page = page.replace(f"{script}</script>", "")
-    page = page.replace(f"; connect-src {origin}/.labpress/news", "")
-    assert page == b"".join(hosted_page(site("first"))).decode()
+def test_the_page_may_connect_only_for_news(served):
+    page = fetch(served[1]).read().decode()
+    sources = page.partition("connect-src ")[2].partition('"')[0].split()
+    assert sources == [f"http://{host}:*/.labpress/news" for host in ("127.0.0.1", "localhost")]
 
 
 def test_news_tells_of_errors_and_of_new_builds(served):
@@ -43,27 +37,11 @@ def test_news_tells_of_errors_and_of_new_builds(served):
         first = next(news)
         preview.fail("index.md:3: error: no")
         assert next(news) == first | {"error": "index.md:3: error: no"}
-        assert b"first" in fetch(origin).read()
+        assert b"The first text" in fetch(origin).read()
         preview.show(site("second"))
         second = next(news)
         assert second["version"] != first["version"] and not second["error"]
-        assert second["change"]["from"] == first["version"]
-        assert "first" in second["change"]["before"] and "second" in second["change"]["after"]
-
-
-def test_a_page_that_was_away_is_told_what_changed_unless_that_is_forgotten(served):
-    preview, origin = served
-    shown = preview.edition.version
-
-    def news():
-        with fetch(f"{origin}/.labpress/news?from={shown}") as stream:
-            return next(json.loads(line[5:]) for line in stream if line.startswith(b"data:"))
-
-    for number in range(1, REMEMBERED):
-        preview.show(site(f"edition {number}"))
-    assert "first" in news()["change"]["before"]
-    preview.show(site("one more"))
-    assert news() == {"version": preview.edition.version, "error": ""}
+        assert "The first text" in first["page"] and "The second text" in second["page"]
 
 
 def test_a_save_that_changes_nothing_is_not_news(served):
@@ -73,7 +51,7 @@ def test_a_save_that_changes_nothing_is_not_news(served):
 def test_an_open_page_can_still_load_its_files(served):
     preview, origin = served
     preview.show(site("second"))
-    assert fetch(f"{origin}/{site('first').assets[0].path}?retry=1").read() == b"first"
+    assert fetch(f"{origin}/{site('first').script.path}?retry=1").read() == b"first"
 
 
 def test_the_projects_own_files_are_not_served(served):

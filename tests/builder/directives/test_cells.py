@@ -6,11 +6,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from builder.embeds.baking import baking as baking_of
-from builder.embeds.kinds import KINDS
-from builder.sources import gather_sources
 
-from builder.document import parse, render
+from builder.directives.baking import bake
+from builder.directives.table import KINDS
+from builder.document.parsing import parse
+from builder.document.rendering import render
+from builder.execute.executor import Executor
+from builder.execute.files import Files
 from builder.problems import Problems
 from builder.project import open_project
 
@@ -28,9 +30,9 @@ def baking(write_project):
         )
         problems = Problems()
         document = parse(project, KINDS, problems)
-        sources = gather_sources(project, {}, document.embeds)
-        with baking_of(project, sources, document.embeds, problems) as baked:
-            body = render(document, baked.draw, problems).body
+        executor = Executor(Files(project.root, [], {}), [])
+        baked = bake(project, document.embeds, executor, problems, checked=False)
+        body = render(document, baked.drawings, problems).body
         return body, [str(problem) for problem in sorted(problems.found)], baked
 
     return run
