@@ -35,7 +35,9 @@ class Commands(click.Group):
 @click.version_option(package_name="labpress")
 def main() -> None:
     """Turn Markdown and NumPy labs into a page that runs anywhere, with no server."""
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that it tidies up
+    for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():  # so that workers are tidied away
+        if signal.getsignal(ending := getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
     gc.set_threshold(100_000)  # start-up makes many objects and little garbage
 
 

@@ -1,11 +1,24 @@
 """The templates in site_assets/templates."""
 
+import marshal
 from functools import cache
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from builder.cache import code_version, fingerprint, remember
 from builder.toolchain import SITE_ASSETS
 from lab_core.kit.words import say
+
+
+class _Precompiled(Environment):
+    """Compiling the templates would take a quarter of a rebuild, so they are kept like scripts."""
+
+    def compile(self, source: Any, *more: Any, **options: Any) -> Any:
+        def make() -> bytes:
+            return marshal.dumps(Environment.compile(self, source, *more, **options))
+
+        return marshal.loads(remember("packs", fingerprint(code_version(), source), make))
 
 
 def fill(template: str, /, **values: object) -> str:
@@ -14,7 +27,7 @@ def fill(template: str, /, **values: object) -> str:
 
 @cache
 def _environment() -> Environment:
-    return Environment(
+    return _Precompiled(
         loader=FileSystemLoader(SITE_ASSETS / "templates"),
         autoescape=True,
         undefined=StrictUndefined,
