@@ -6,20 +6,22 @@ from threading import Event
 from typing import NamedTuple
 
 from builder.directives.baking import bake
-from builder.directives.table import KINDS
-from builder.document.parsing import parse
-from builder.document.rendering import render
+from builder.directives.table import DIRECTIVES
 from builder.execute.executor import Executor
 from builder.execute.files import MOST_BYTES, Files
 from builder.problems import Problem, Problems
 from builder.project import open_project
+from builder.project.words import project_words
 from builder.publish.carried import goldens_block
 from builder.publish.folder import seal, write_folder
 from builder.publish.hosted import PAGE, hosted_files
 from builder.publish.single import one_file
 from builder.publish.site import Site, assemble
+from builder.read import read_book
+from builder.render import render
+from builder.resolve import resolve
+from builder.resolve.embeds import embeds_in
 from builder.runtime import host_packages, pack_runtime
-from builder.words import project_words
 from lab_core.kit.words import SHIPPED_OVERRIDES, use_words
 
 
@@ -44,20 +46,22 @@ def make_site(
 ) -> tuple[Site, list[str]]:
     project = open_project(path)
     use_words(words := project_words(project.root, problems))
-    document = parse(project, KINDS, problems)
+    book = resolve(read_book(project, DIRECTIVES, problems), problems)
+    [chapter] = book.pages
+    embeds = embeds_in(chapter.tree)
 
     made = {SHIPPED_OVERRIDES: json.dumps(words, sort_keys=True).encode()} if words else {}
     files, packages = Files(project.root, project.names("files"), made), project.names("packages")
-    installed = host_packages(packages, project.root) if document.embeds else []
+    installed = host_packages(packages, project.root) if embeds else []
     # A preview is not published. If it can have every file, it need not find out which are used.
     quick = preview and sum(files.sizes.values()) <= MOST_BYTES
-    outcome = bake(project, document.embeds, Executor(files, installed, stop), problems, not quick)
+    outcome = bake(project, embeds, Executor(files, installed, stop), problems, not quick)
     shipped = files.published(files.sizes if quick else {n for r in outcome.live for n in r.read})
     for name in sorted({name for run in outcome.live for name in run.looked_at} - shipped.keys()):
         message = f"code looks for {name} and never opens it, so the page will not have that file"
         problems.warning(project.location_of("files"), f"{message}; list it under `files`")
 
-    page = render(document, outcome.drawings, problems)
+    page = render(book, chapter, outcome.drawings, problems)
     problems.stop_on_errors()
 
     runtime = pack_runtime(shipped, packages, project.root) if outcome.live else None

@@ -16,6 +16,9 @@ class Location(NamedTuple):
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
 
+    def below(self, lines: int) -> "Location":
+        return Location(self.file, self.line + lines)
+
 
 class Problem(NamedTuple):
     location: Location

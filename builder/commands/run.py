@@ -51,8 +51,8 @@ def _enter(path: Path | None) -> Path:
         sys.path.insert(0, str(Path.cwd()))
         return Path.cwd()
     from builder.project import open_project
+    from builder.project.words import project_words
     from builder.runtime import host_packages
-    from builder.words import project_words
     from lab_core.kit.words import use_words
 
     project = open_project(path)

@@ -7,9 +7,9 @@ from typing import Any
 
 from builder.directives.editable import code_of, complaint, golden
 from builder.directives.placing import Placed
-from builder.document.embed import Embed
 from builder.goldens import Golden
 from builder.problems import Problems
+from builder.resolve.embeds import Embed
 from lab_core.kit.display.numbers import rounded
 from lab_core.kit.words import say
 

@@ -6,10 +6,10 @@ from builder.directives.lab import bake_labs
 from builder.directives.outcome import Outcome, merged
 from builder.directives.placing import Placement
 from builder.directives.values import run_prose
-from builder.document.embed import Embed
 from builder.execute.executor import Executor
 from builder.problems import Problems
 from builder.project import Project
+from builder.resolve.embeds import Embed
 
 
 def bake(

@@ -14,11 +14,11 @@ from builder.directives.editable import (
     unique_key,
 )
 from builder.directives.outcome import Drawing, Filled, Outcome
-from builder.document.embed import Embed
 from builder.execute.executor import STOPPED, Executor, Job
 from builder.goldens import golden_file
 from builder.problems import Problems
 from builder.project import Project
+from builder.resolve.embeds import Embed
 from lab_core.kit.words import say
 
 PYTHONS = ("python", "python3", "py", "ipython", "ipython3")

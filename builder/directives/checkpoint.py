@@ -7,10 +7,11 @@ from builder.directives.answers import Message, parts_of
 from builder.directives.editable import Cell, code_of, editor_script, seconds_of, unique_key
 from builder.directives.outcome import Drawing, Filled, Outcome
 from builder.directives.placing import Placement, read_state
-from builder.document.embed import Embed
 from builder.execute.executor import STOPPED, Executor, Job, Result
 from builder.goldens import Golden, golden_file
 from builder.problems import Problems
+from builder.read.tree import nodes_in
+from builder.resolve.embeds import Embed
 from lab_core.kit.words import say
 
 # For each kind of checkpoint: the parts of which it has exactly one, and any number.
@@ -117,9 +118,8 @@ def _kind(embed: Embed, problems: Problems) -> str | None:
 def _choices(checkpoint: Embed, problems: Problems) -> list[Message]:
     choices: list[Message] = []
     for part in parts_of(checkpoint, "right", "wrong"):
-        right, body = part.kind == "check:right", part.body
-        end = body.index("</p>\n") if body[:1] == ["<p>"] else 0
-        label, feedback = body[1:end], body[end + 1 :]
+        right, feedback = part.kind == "check:right", part.body[1:]
+        label = next((first.children for first in nodes_in(part.body[:1], "paragraph")), ())
         if part.argument or not label:
             problems.error(part.location, "a choice's label is the first paragraph of its body")
         elif not right and not feedback:

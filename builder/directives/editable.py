@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from builder.assets import Asset, content_hash
-from builder.document.embed import Embed
 from builder.goldens import Golden
 from builder.problems import Problems
+from builder.resolve.embeds import Embed
 from builder.toolchain import bundle
 from lab_core.cells.comparing import comparable
 

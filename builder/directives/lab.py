@@ -5,9 +5,9 @@ from typing import Any
 
 from builder.directives.outcome import Drawing, Filled, Outcome
 from builder.directives.placing import Placement
-from builder.document.embed import Embed
 from builder.execute.executor import STOPPED, Executor, Job, Result
 from builder.problems import Location, Problems
+from builder.resolve.embeds import Embed
 
 type Answer = dict[str, Any]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from builder.assets import Asset
-from builder.document.embed import Embed
 from builder.execute.executor import Result
+from builder.resolve.embeds import Embed
 
 
 class Filled(NamedTuple):

@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from typing import Any, NamedTuple
 
-from builder.document.embed import Embed
 from builder.problems import Problems
+from builder.resolve.embeds import Embed
 
 TRY = re.compile(r".+?\s<(?P<target>[^\s{>]+)\s*(?P<state>\{.*)?>", re.DOTALL)
 

@@ -3,9 +3,9 @@
 import re
 from typing import Any, NamedTuple
 
-from builder.document.embed import Embed
 from builder.execute.executor import STOPPED, Executor, Job
 from builder.problems import Problems
+from builder.resolve.embeds import Embed
 
 CLAIM = re.compile(r".*?(?:^|\s)<(?P<assertion>.+)>", re.DOTALL)
 NUMBERS = ("check:number", "check:wrong")  # a wrong choice has no argument

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 
 from builder.assets import Asset, script_json
 from builder.directives.outcome import Outcome
-from builder.document.rendering import Rendered
-from builder.document.writer import Heading
 from builder.goldens import golden_index
 from builder.publish.download import source_download
+from builder.render import Heading, Rendered
 from builder.runtime import Runtime, page_notices
 from builder.toolchain import SITE_ASSETS, bundle
 from lab_core.kit.words import all_words
@@ -52,7 +51,7 @@ def assemble(
     values = {
         "page": page,
         "settings": settings,
-        "description": settings.get("description") or settings.get("subtitle") or page.title,
+        "description": settings.get("description") or page.subtitle or page.title,
         "byline": [p for p in (", ".join(settings.get("authors", [])), settings.get("date")) if p],
         "contents": _contents(page.headings),
         "config": script_json(config),

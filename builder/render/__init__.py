@@ -1,1 +1,99 @@
-"""A page's tree and results to HTML."""
+"""A page's tree and results to HTML, with the pictures and fonts that it needs."""
+
+import os
+from collections.abc import Mapping
+from functools import partial
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from builder.assets import Asset
+from builder.directives.outcome import Drawing
+from builder.problems import Problems
+from builder.read.book import Book, Page
+from builder.read.tree import Node, Parts, nodes_in, plain_text, rewrite, walk
+from builder.render.fonts import fonts_for
+from builder.render.formulas import typeset_formulas
+from builder.render.media import Media
+from builder.render.writer import RIGHT_TO_LEFT_LETTER, Writer
+from builder.resolve.embeds import Embed
+from builder.resolve.index import quoted
+
+RIGHT_TO_LEFT = ("ar", "he", "fa", "ur", "ps", "yi", "dv", "ckb", "sd", "ug")
+BOXES = ("callout", "embed", "figure", "unknown", "footnote")  # their headings are not sections
+
+
+class Heading(NamedTuple):
+    level: int
+    id: str
+    html: str  # without links, so that it can be one
+
+
+class Rendered(NamedTuple):
+    body: str  # without the title
+    title: str
+    title_html: str
+    subtitle: str
+    subtitle_html: str
+    direction: str  # for <html dir>
+    headings: list[Heading]
+    assets: list[Asset]  # pictures and fonts
+    files: list[str]  # the author's, among those assets
+    font_css: str  # with KaTeX's rules; its addresses are relative to the page
+    allowed: dict[str, set[str]]  # sources that `allow` adds, by Content-Security-Policy directive
+
+
+def render(
+    book: Book, page: Page, drawings: Mapping[Embed, Drawing], problems: Problems
+) -> Rendered:
+    nodes, report = walk(page.tree), partial(page.report, problems)
+    values = {embed.node: text for embed, text in drawings.items() if isinstance(text, str)}
+
+    def as_text(parts: Parts) -> str:
+        filled = rewrite(parts, lambda node: (values[node],) if node in values else None)
+        return " ".join(plain_text(filled).split())
+
+    headings = nodes_in(nodes, "heading")
+    titles = nodes_in(page.tree, "title") + [h for h in headings if h.attrs["level"] == "1"]
+    stem = PurePosixPath(page.source).stem
+    title = next((node.children for node in titles if as_text(node.children)), (stem,))
+    subtitle = next((node.children for node in nodes_in(page.tree, "subtitle")), ())
+    masthead: Node | None = None  # a first heading that only says the title
+    if headings and headings[0] in titles and as_text(headings[0].children) == as_text(title):
+        masthead, title = headings[0], headings[0].children
+
+    formulas, glyphs = typeset_formulas(nodes_in(nodes, "math"), book, page, report)
+    media = Media(book, page, report)
+    right_to_left = _is_right_to_left(book.settings.get("language", ""), as_text(title))
+    writer = Writer(nodes, drawings, formulas, media, right_to_left, masthead)
+    sections = [
+        node for node in nodes_in(walk(page.tree, BOXES), "heading") if node is not masthead
+    ]
+    words = [
+        part for node in nodes for part in node.caption + node.children if isinstance(part, str)
+    ]
+    words += [str(book.settings), stem, *(node.text for node in nodes_in(nodes, "html"))]
+    fonts = fonts_for("".join(words), glyphs)
+    return Rendered(
+        body=writer.html(page.tree) + writer.end_matter(),
+        title=as_text(title),
+        title_html=writer.html(title).strip(),
+        subtitle=as_text(subtitle),
+        subtitle_html=writer.html(subtitle),
+        direction="rtl" if right_to_left else "ltr",
+        headings=[
+            Heading(int(node.attrs["level"]), node.label, html)
+            for node in sections
+            if (html := writer.html(quoted(node.children)).strip())
+        ],
+        assets=[*media.assets.values(), *fonts.assets],
+        files=[os.path.relpath(file, book.root) for file in media.assets],
+        font_css=fonts.css,
+        allowed=dict(media.allowed),
+    )
+
+
+def _is_right_to_left(language: str, title: str) -> bool:
+    """By the language, or with none named, by the title's first letter."""
+    if language:
+        return language.partition("-")[0].lower() in RIGHT_TO_LEFT
+    return bool(RIGHT_TO_LEFT_LETTER.match(next(filter(str.isalpha, title), "")))

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-SAMPLE = Path(__file__).parents[1] / "builder/document/sample"
+SAMPLE = Path(__file__).parents[1] / "builder/read/sample"
 PHONE = {"width": 320, "height": 640}
 SIDEWAYS = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 

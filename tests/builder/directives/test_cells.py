@@ -8,13 +8,15 @@ from pathlib import Path
 import pytest
 
 from builder.directives.baking import bake
-from builder.directives.table import KINDS
-from builder.document.parsing import parse
-from builder.document.rendering import render
+from builder.directives.table import DIRECTIVES
 from builder.execute.executor import Executor
 from builder.execute.files import Files
 from builder.problems import Problems
 from builder.project import open_project
+from builder.read import read_book
+from builder.render import render
+from builder.resolve import resolve
+from builder.resolve.embeds import embeds_in
 
 ROOT = Path(__file__).parents[3]
 LAB = (ROOT / "tests/browser/cells/project/labs/interest.py").read_text()
@@ -29,10 +31,10 @@ def baking(write_project):
             write_project({"index.md": "".join(blocks), "labs/interest.py": LAB})
         )
         problems = Problems()
-        document = parse(project, KINDS, problems)
+        book = resolve(read_book(project, DIRECTIVES, problems), problems)
         executor = Executor(Files(project.root, [], {}), [])
-        baked = bake(project, document.embeds, executor, problems, checked=False)
-        body = render(document, baked.drawings, problems).body
+        baked = bake(project, embeds_in(book.pages[0].tree), executor, problems, checked=False)
+        body = render(book, book.pages[0], baked.drawings, problems).body
         return body, [str(problem) for problem in sorted(problems.found)], baked
 
     return run

@@ -1,1 +1,0 @@
-"""Markdown to HTML: `parse` finds the embeds, and `render` takes their drawings."""

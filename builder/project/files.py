@@ -1,0 +1,93 @@
+"""Which of the author's files a page may draw on. Every path in a document passes through here."""
+
+import os
+import re
+from pathlib import Path
+from unicodedata import normalize
+
+from builder.problems import refusal
+
+MAX_TEXT_BYTES = 5_000_000
+OTHER_PAGE = re.compile(r"(?![a-zA-Z][\w+.-]*:|//)[^#?]+\.(?:md|qmd|[rR]md|rst|ipynb)(?:#.*)?")
+LOCAL_PATH = re.compile(  # a place on the author's machine, which readers have no need to know
+    r"(?i)file:|[a-z]:[/\\]|~/|\\\\|/(?:(?:home|Users)/[^/]+|root|tmp|var|private|mnt|Volumes)/"
+)
+# What marks the top folder of a book made for another tool.
+BOOK_FILES = ("_config.yml", "_quarto.yml", "myst.yml", "mkdocs.yml", "hugo.toml", "book.toml")
+PICTURE_FOLDERS = (
+    *("img", "imgs", "images", "fig", "figs", "figures"),
+    *("assets", "media", "static", "_static", "attachments"),
+)
+
+
+class Missing(Exception):
+    """Its argument says so to the author."""
+
+
+class Refused(Missing):
+    """The file may be there, but it must not be used."""
+
+
+def read_text(file: Path, name: str) -> str:
+    """The text of an author's file, without a BOM and with plain newlines."""
+    if file.stat().st_size > MAX_TEXT_BYTES:
+        raise refusal(name, 1, f"this file is larger than {MAX_TEXT_BYTES // 10**6} MB")
+    try:
+        return file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise refusal(name, line, "this is not UTF-8 text; save the file as UTF-8") from None
+
+
+def find_text(root: Path, referrer: str, name: str) -> Path:
+    """A file to include: inside the project, and not hidden like .env or .git."""
+    file = _find([root if name.startswith("/") else (root / referrer).parent], [root], name)
+    if any(part.startswith(".") for part in file.relative_to(root).parts):
+        raise Refused(f"{name} is a hidden file, and labpress does not publish those")
+    return file
+
+
+def find_media(root: Path, referrer: str, name: str, is_chapter: bool, is_excerpt: bool) -> Path:
+    """A picture. A page of another tool's book may also use those of the book."""
+    book = None if is_chapter else _book(root)
+    tops = [root, *([book, book / "static", book / "docs"] if book else [])]
+    bases = tops if name.startswith("/") else [(root / referrer).parent, *tops]
+    has_siblings = is_excerpt and not is_chapter and _is_private(root.parent)
+    shared = [root.parent / folder for folder in PICTURE_FOLDERS if has_siblings]
+    return _find(bases, [root, *([book] if book else []), *shared], name)
+
+
+def _below(place: Path, name: str) -> Path:
+    """Windows parts a path with backslashes, and macOS may spell é as e and an accent."""
+    for step in re.split(r"[/\\]", name):
+        if not step.isascii() and os.path.isdir(place) and not os.path.lexists(place / step):  # noqa: PTH112
+            spellings = {normalize("NFC", entry.name): entry.name for entry in place.iterdir()}
+            step = spellings.get(normalize("NFC", step), step)
+        place /= step
+    return Path(os.path.realpath(place))
+
+
+def _find(bases: list[Path], folders: list[Path], name: str) -> Path:
+    """The first file at this path from one of the bases that is inside one of the folders."""
+    if "\0" in name:
+        raise Missing(f"{name!r} is not a file name")
+    files = [_below(base, name) for base in bases]
+    inside = [file for file in files if any(map(file.is_relative_to, folders))]
+    for file in inside:
+        if os.path.isfile(file):  # noqa: PTH113 (unlike Path, it accepts an overlong name)
+            return file
+    if files[0] not in inside or (name.startswith("/") and os.path.isfile(name)):  # noqa: PTH113
+        raise Refused(f"{name} is outside the project's folder; move it in to publish it")
+    raise Missing(f"{name} does not exist")
+
+
+def _book(root: Path) -> Path | None:
+    for folder in filter(_is_private, (root, *root.parents[:3])):
+        if any((folder / name).is_file() for name in BOOK_FILES):
+            return folder
+    return None
+
+
+def _is_private(folder: Path) -> bool:
+    """Whether a folder could belong to one project, as the home folder and /tmp do not."""
+    return len(folder.parts) > 2 and not Path.home().is_relative_to(folder)

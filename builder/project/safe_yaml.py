@@ -1,0 +1,45 @@
+"""YAML of a sane size. The library is slow to import, and many builds do without it."""
+
+from typing import Any
+
+MAX_DEPTH = 32
+MAX_VALUES = 100_000
+
+
+class NotYaml(Exception):
+    def __init__(self, reason: str, line: int = 0) -> None:
+        super().__init__(reason)
+        self.line = line  # counted from 0
+
+
+def load_yaml(text: str, typed: bool = True) -> Any:
+    """Untyped, `title: 1984` and `language: no` stay text."""
+    import yaml
+
+    try:
+        _refuse_absurd(text)
+        return yaml.load(text, yaml.CSafeLoader if typed else yaml.CBaseLoader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        raise NotYaml(str(error.problem), mark.line if mark else 0) from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise NotYaml(str(error).partition("\n")[0]) from None
+
+
+def _refuse_absurd(text: str) -> None:
+    import yaml
+
+    count, sizes, opened = 0, dict[str | None, int](), list[tuple[str | None, int]]()
+    for event in yaml.parse(text, yaml.CBaseLoader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, count))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = opened.pop()
+            sizes[anchor] = count - start
+        elif isinstance(event, yaml.ScalarEvent):
+            sizes[event.anchor] = 1 + len(event.value) // 100
+        elif isinstance(event, yaml.AliasEvent):
+            count += sizes.get(event.anchor, MAX_VALUES)
+        count += 1
+        if len(opened) > MAX_DEPTH or count > MAX_VALUES:
+            raise ValueError("it is too large or too deeply nested, or has an undefined alias")

@@ -1,0 +1,93 @@
+"""The first step: a project's files to a Book."""
+
+import re
+from functools import partial
+
+from builder.problems import BuildError, Location, Problems
+from builder.project import Project
+from builder.project.files import OTHER_PAGE, Missing, Refused, find_text, read_text
+from builder.read.book import Book, Page, Report, Work
+from builder.read.directive import Directives, unchecked
+from builder.read.includes import Includer
+from builder.read.parsed import parsed
+from builder.read.tree import Node, Part, Parts, nodes_in, problem, walk
+
+SHARED_WITH_MYST = ("code-cell", "eval")  # embeds that do not show a page to be written for us
+FORMULA_OR_ROLE = re.compile(r"\$|\\\(|\}`")
+
+
+def read_book(project: Project, directives: Directives, problems: Problems) -> Book:
+    tree = _tree(project, directives)
+    nodes = walk(tree)
+    notes = nodes_in(nodes, "problem")
+    foreign = project.for_another_tool or any(n.attrs["severity"] == "foreign" for n in notes)
+    is_chapter = project.file == "index.md" and not foreign
+    is_chapter |= any(n.attrs["kind"] not in SHARED_WITH_MYST for n in nodes_in(nodes, "embed"))
+    is_excerpt = project.for_another_tool or any(_hints_at_a_book(n, project) for n in nodes)
+    page = Page(project.file, "index.html", tree, is_chapter, is_excerpt)
+    report = partial(page.report, problems)
+    for note in notes:
+        report(note.attrs["severity"], note.location, note.text)
+    return Book(project.settings, (page,), project.root, _works(project, nodes, report))
+
+
+def _tree(project: Project, directives: Directives) -> Parts:
+    """The text, with the settings that may hold Markdown."""
+    includer, parts = Includer(project, directives), list[Part]()
+    if abstract := project.settings.get("abstract"):
+        start = project.location_of("abstract")
+        attrs = {"name": "topic", "tone": "topic"}
+        parts.append(Node("callout", start, "", attrs, includer.read(abstract, start)))
+    parts += includer.read(project.text, Location(project.file, 1))
+    for key, value in project.settings.items():  # last, so that a title's values follow any setup
+        start = project.location_of(key)
+        if key in ("title", "subtitle"):
+            words: Parts = (value,)
+            if FORMULA_OR_ROLE.search(value):
+                read = includer.read(f"# {' '.join(value.split())}", start)
+                words = next((node.children for node in nodes_in(read, "heading")), read)
+            parts.append(Node(key, start, children=words))
+        elif key != "abstract":
+            parts += unchecked(str(value), start, directives)
+    for key, complaint in project.complaints.items():
+        at = project.location_of(key)
+        parts.append(problem("fault" if project.for_another_tool else "error", at, complaint))
+    return tuple(parts)
+
+
+def _hints_at_a_book(node: Node, project: Project) -> bool:
+    match node.kind:
+        case "problem":
+            return node.attrs["severity"] in ("foreign", "unknown")
+        case "link":
+            return bool(OTHER_PAGE.fullmatch(node.attrs["href"]))
+        case "cite":
+            return not project.names("bibliography")
+    return False
+
+
+def _works(project: Project, nodes: list[Node], report: Report) -> dict[str, Work]:
+    files = [(name, project.location_of("bibliography")) for name in project.names("bibliography")]
+    files += [(node.text, node.location) for node in nodes_in(nodes, "bibliography") if node.text]
+    works: dict[str, Work] = {}
+    for name, location in files:
+        try:
+            file = find_text(project.root, location.file, name)
+            name = file.relative_to(project.root).as_posix()
+            text = read_text(file, name)
+        except Missing as missing:
+            report("dangling" if isinstance(missing, Refused) else "fault", location, str(missing))
+        except BuildError as error:
+            report("error", error.problems[0].location, error.problems[0].message)
+        else:
+            found, notes = parsed((file, name), text, partial(_read_bibtex, text, name))
+            works |= found
+            for note in notes:
+                report(note.attrs["severity"], note.location, note.text)
+    return works
+
+
+def _read_bibtex(text: str, file: str, _: object) -> tuple[dict[str, Work], list[Node]]:
+    from builder.read.bibliography import read_bibtex  # its libraries are slow to import
+
+    return read_bibtex(text, file)

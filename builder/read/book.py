@@ -1,0 +1,41 @@
+"""What reading gives: a book of pages. A chapter is a book of one."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from builder.problems import Location, Problems
+from builder.read.tree import Parts
+
+type Report = Callable[[str, Location, str], None]  # a severity, a place and a message
+
+
+class Page(NamedTuple):
+    source: str  # its file, relative to the book's folder
+    url: str
+    tree: Parts
+    is_chapter: bool  # written for labpress
+    is_excerpt: bool  # shows signs of being one page of a book that we do not have
+
+    def report(self, problems: Problems, severity: str, location: Location, message: str) -> None:
+        """A chapter must be whole. A page written for another tool is built as it stands.
+
+        What is dangling is broken here, but in an excerpt it may rest on the rest of its book.
+        """
+        stops = {"error": True, "fault": self.is_chapter}
+        stops["dangling"] = self.is_chapter or not self.is_excerpt
+        (problems.error if stops.get(severity) else problems.warning)(location, message)
+
+
+class Work(NamedTuple):
+    surnames: tuple[str, ...]  # ending in "others" where the file does
+    authors: str  # in full
+    year: str
+    rest: Parts  # of its entry in the reference list
+
+
+class Book(NamedTuple):
+    settings: Mapping[str, Any]
+    pages: tuple[Page, ...]
+    root: Path
+    works: Mapping[str, Work]  # all that may be cited, by key

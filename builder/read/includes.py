@@ -1,0 +1,109 @@
+"""A Markdown file and all that it includes, as one tree."""
+
+from collections.abc import Callable
+from pathlib import Path, PureWindowsPath
+
+from builder.problems import BuildError, Location
+from builder.project import Project
+from builder.project.files import MAX_TEXT_BYTES, Missing, Refused, find_text, read_text
+from builder.project.front_matter import split_front_matter
+from builder.read.directive import Directives
+from builder.read.excerpts import excerpt
+from builder.read.highlighting import highlight
+from builder.read.parsed import parsed
+from builder.read.tree import (
+    MAX_NESTING,
+    Node,
+    Parts,
+    as_written,
+    listing,
+    problem,
+    rewrite,
+    rewrite_inside,
+    too_deep,
+)
+from builder.toolchain import LAB_CORE
+
+MAX_INCLUDES = 1000
+MAX_DEPTH = 3 * MAX_NESTING  # of nodes, however they nest, so that later steps may recurse
+
+
+class Includer:
+    def __init__(self, project: Project, directives: Directives) -> None:
+        self.root, self.directives = project.root, directives
+        self.smartquotes = project.settings.get("smartquotes", False)
+        self.count, self.size = 0, len(project.text)
+
+    def read(
+        self, text: str, start: Location, outer: tuple[str, ...] = (), depth: int = 0
+    ) -> Parts:
+        """`outer` names the files that include this one."""
+
+        def parse() -> Parts:
+            from builder.read.markdown import read_markdown
+
+            return read_markdown(text, start, self.directives, self.smartquotes)
+
+        try:
+            tree = self._parsed((start, self.smartquotes, *self.directives), text, parse)
+        except RecursionError:
+            return too_deep(start)
+        return rewrite(tree, lambda node: self._expand(node, (*outer, start.file), depth))
+
+    def _parsed(self, place: object, text: str, parse: Callable[[], Parts]) -> Parts:
+        return parsed((self.root, place), text, lambda earlier: highlight(parse(), earlier or ()))
+
+    def _expand(self, node: Node, files: tuple[str, ...], depth: int) -> Parts:
+        if depth > MAX_DEPTH:
+            return too_deep(node.location)
+        if node.kind != "include":
+            return (rewrite_inside(node, lambda inner: self._expand(inner, files, depth + 1)),)
+        try:
+            return self._include(node, files, depth)
+        except Missing as missing:
+            at, name = node.location, PureWindowsPath(node.text).name
+            note = problem("error" if isinstance(missing, Refused) else "fault", at, str(missing))
+            return (
+                node.but(kind="group", children=(note, as_written(at, name, kind="paragraph"))),
+            )
+        except BuildError as error:
+            return tuple(problem("error", each.location, each.message) for each in error.problems)
+
+    def _include(self, node: Node, files: tuple[str, ...], depth: int) -> Parts:
+        if self.count > MAX_INCLUDES or self.size > MAX_TEXT_BYTES:
+            return ()  # the include that passed the limit has been reported
+        options = node.attrs
+        literal = bool({"literal", "code"} & options.keys())
+        name, file = self._find(node, literal)
+        if not literal and name in files:
+            raise Refused(f"these files include each other: {' -> '.join((*files, name))}")
+        if len(files) > MAX_NESTING:
+            raise Refused(f"includes are nested more than {MAX_NESTING} levels deep")
+        text = read_text(file, name)
+        self.count, self.size = self.count + 1, self.size + len(text)
+        if self.count > MAX_INCLUDES or self.size > MAX_TEXT_BYTES:
+            limits = f"{MAX_INCLUDES} files and {MAX_TEXT_BYTES // 10**6} MB"
+            raise Refused(f"a page can include at most {limits}")
+        if not literal:
+            text, line = excerpt(split_front_matter(text, name)[1], options, node.text)
+            parts = self.read(text, Location(name, line), files, depth + 1)
+            return (node.but(kind="group", children=parts, caption=()),)
+        suffix = file.suffix[1:]
+        language = options.get("language") or options.get("code") or suffix
+        language = "python" if language == "py" else language
+
+        def parse() -> Parts:
+            return (listing(excerpt(text, options, node.text)[0], language, Location(name, 1)),)
+
+        [code] = self._parsed((name, options), text, parse)
+        assert isinstance(code, Node)
+        return (code.but(location=node.location, caption=node.caption, label=node.label),)
+
+    def _find(self, node: Node, literal: bool) -> tuple[str, Path]:
+        try:
+            file = find_text(self.root, node.location.file, node.text)
+        except Missing:
+            if not (literal and node.text.startswith("lab_core/")):
+                raise
+            return node.text, find_text(LAB_CORE, "-", node.text.removeprefix("lab_core/"))
+        return file.relative_to(self.root).as_posix(), file

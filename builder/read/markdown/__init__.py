@@ -1,0 +1,165 @@
+"""One Markdown file to a tree. It looks at nothing but its arguments, so it can be cached."""
+
+import re
+from typing import Any
+
+from markdown_it.common.utils import unescapeAll
+from markdown_it.token import Token
+
+from builder.problems import Location
+from builder.read.directive import Directives, Written, unchecked
+from builder.read.markdown import attributes, fences, foreign, raw_html
+from builder.read.markdown.gates import close_gates
+from builder.read.markdown.grammar import grammar
+from builder.read.markdown.grammar.blocks import TooDeep
+from builder.read.markdown.mending import mend_tex
+from builder.read.markdown.spans import read_spans
+from builder.read.tree import (
+    MAX_NESTING,
+    Node,
+    Part,
+    Parts,
+    element,
+    listing,
+    problem,
+    rewrite,
+    rewrite_inside,
+    too_deep,
+    unread,
+)
+
+MYST = re.compile(r"(?:```|:::)\{[a-z]|^\(\S+\)=$|\{[a-z:]+\}`", re.MULTILINE)
+BROKEN_FENCE = re.compile(r"^`{3,}\{[\w:-]+\} (?!.*```)", re.MULTILINE)
+
+
+def read_markdown(text: str, start: Location, directives: Directives, smartquotes: bool) -> Parts:
+    reader = Reader(directives, smartquotes, myst=bool(MYST.search(text)))
+    return rewrite(reader.blocks(text, start, 0), reader.finish)
+
+
+class Reader:
+    def __init__(self, directives: Directives, smartquotes: bool, myst: bool) -> None:
+        self.directives, self.md = directives, grammar(smartquotes)
+        self.env: dict[str, Any] = {"myst": myst}  # and link definitions, which nested text shares
+
+    def blocks(self, text: str, start: Location, depth: int) -> Parts:
+        if depth > MAX_NESTING:
+            return too_deep(start)
+        try:
+            tokens = self.md.parse(text, self.env)
+        except TooDeep as deep:
+            return too_deep(start.below(deep.args[0]))
+        opened: list[tuple[Node, list[Part]]] = []
+        parts: list[Part] = []
+        at = start
+        for token in tokens:
+            at = start.below(token.map[0]) if token.map else at
+            if token.nesting == 1:
+                opened.append((_container(token, at), parts))
+                parts = []
+            elif token.nesting == -1:
+                inside, (node, parts) = close_gates(parts), opened.pop()
+                attributes.add_block(parts, node.but(children=inside), tight=token.hidden)
+                for row, cells in token.meta.get("surplus", ()):
+                    parts += foreign.surplus_cells(cells, start.below(row))
+            else:
+                parts += self._leaf(token, at, depth)
+        return close_gates(parts)
+
+    def finish(self, node: Node, depth: int = 0) -> Parts:
+        """The last pass: read what was left unread, and drop what must not be published."""
+        if node.kind == "unread":
+            if depth > MAX_NESTING:
+                return too_deep(node.location)
+            [inline] = self.md.parseInline(node.text, self.env)
+            spans = attributes.in_line(read_spans(inline, node.location, self.directives))
+            return rewrite(spans, lambda inner: self.finish(inner, depth + 1))
+        if node.kind == "callout" and "hidden" in node.attrs:
+            return ()
+        if node.kind == "math":
+            node = node.but(text=mend_tex(node.text))
+        shown = [*node.attrs.values(), node.text * (node.kind in ("math", "cite"))]
+        notes = unchecked(" ".join(shown), node.location, self.directives)
+        return (rewrite_inside(node, lambda inner: self.finish(inner, depth)), *notes)
+
+    def _leaf(self, token: Token, at: Location, depth: int) -> Parts:
+        match token.type:
+            case "inline" if broken := BROKEN_FENCE.search(token.content):
+                message = "a backtick fence cannot have a backtick in its title; fence it with :::"
+                line = at.below(token.content.count("\n", 0, broken.start()))
+                return (problem("fault", line, message), *read_spans(token, at, self.directives))
+            case "inline":
+                return read_spans(token, at, self.directives)
+            case "math":
+                label = token.meta["label"]
+                return (Node("math", at, token.content, {"display": "block"}, label=label),)
+            case "code_block":
+                return (listing(token.content, "", at),)
+            case "fence" if token.markup.startswith(":") or token.info.strip().startswith("{"):
+                return (*self._fenced(token, at, depth), *fences.left_open(token, at))
+            case "fence":
+                return _code(token, at)
+            case "callout":
+                written, notes = foreign.alert(token, at)
+                return (*notes, *self._callout(self._with_body(written, depth)))
+            case "target":
+                return (Node("target", at, label=token.content),)
+            case "html_block":
+                return raw_html.read_block(token.content, at)
+        return (element(token.tag, at),)
+
+    def _fenced(self, token: Token, at: Location, depth: int) -> Parts:
+        written = fences.take_apart(token, at)
+        if not written.name and not token.markup.startswith(":"):
+            return foreign.pandoc_code(written)
+        if not written.name:
+            written, note = foreign.pandoc_div(self._with_body(written, depth))
+            row = self.directives.get(written.name.replace("info", "note"))
+            if written.argument or (row and row.make is self.directives["note"].make):
+                return (note, *self._callout(written))
+            return (note, written.node("group", written.body))
+        row = self.directives.get(written.name)
+        if written.name in foreign.NOT_MARKDOWN and not row:
+            return foreign.unknown(written, (listing(written.text, written.name, at),))
+        bare, notes = fences.take_options(written)
+        if not row or row.body == "role":
+            options = written.text.removesuffix(bare.text).strip("\n")
+            return foreign.unknown(bare, self._with_body(bare, depth).body, options)
+        written = self._with_body(bare, depth) if row.body == "markdown" else bare
+        made = row.make(written) if row.make else (fences.embed(written, row),)
+        return (*made, *notes, *fences.unknown_options(written, row))
+
+    def _with_body(self, written: Written, depth: int) -> Written:
+        start = written.location._replace(line=written.text_line)
+        return written._replace(body=self.blocks(written.text, start, depth + 1))
+
+    def _callout(self, written: Written) -> Parts:
+        """Other tools' boxes may have any name, and are all made as a note is."""
+        make = self.directives["note"].make
+        return make(written) if make else written.body
+
+
+def _container(token: Token, at: Location) -> Node:
+    match token.type:
+        case "paragraph_open":
+            return Node("paragraph", at)
+        case "heading_open":
+            return Node("heading", at, attrs={"level": token.tag[1]})
+        case "footnote_reference_open":
+            return Node("footnote", at, token.meta["label"])
+        case "list_item_open" if "checked" in token.meta:
+            return Node("task", at, "done" if token.meta["checked"] else "to_do")
+    return Node(token.tag, at, attrs={key: str(value) for key, value in token.attrs.items()})
+
+
+def _code(token: Token, at: Location) -> Parts:
+    language = next(iter(unescapeAll(token.info).split()), "")
+    if language == "math":
+        return (Node("math", at, "\n" + token.content, {"display": "block"}),)
+    title = re.search(r'\btitle="([^"]+)"', token.info)
+    code = listing(token.content, language, at, unread(title[1] if title else "", at))
+    if "foreign" in token.meta:
+        return (foreign.warning(at, token.meta["foreign"], "Liquid or Hugo", "code"), code)
+    if language in foreign.DIAGRAMS:
+        return (foreign.warning(at, language, "a diagram tool's", "code"), code)
+    return (code,)

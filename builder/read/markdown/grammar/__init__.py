@@ -1,0 +1,59 @@
+"""The grammar: markdown-it's CommonMark, and one row for each rule that is added to it."""
+
+from functools import cache
+
+from markdown_it import MarkdownIt, rules_inline
+from mdit_py_plugins.deflist import deflist_plugin
+from mdit_py_plugins.footnote.index import footnote_def
+
+from builder.read.markdown.grammar import blocks, east_asian, formulas, inlines, tables
+from builder.read.tree import MAX_NESTING
+
+INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
+BLOCK_RULES = [  # the built-in rule that it precedes, the rule, and what it may interrupt
+    ("table", blocks.refuse_deep_nesting, []),
+    ("table", formulas.display_math, INTERRUPTS),
+    ("fence", blocks.colon_fence, INTERRUPTS),
+    ("fence", blocks.indented_callout, INTERRUPTS),
+    ("fence", blocks.target, INTERRUPTS),
+    ("fence", blocks.liquid_highlight, INTERRUPTS),
+    ("fence", blocks.comment, []),
+    ("blockquote", blocks.alert, []),
+    ("reference", footnote_def, ["paragraph", "reference"]),
+    ("lheading", formulas.hold_paragraph_open, ["paragraph"]),
+]
+INLINE_RULES: list[tuple[str, str, inlines.Rule | str]] = [  # the same, its name, and its pattern
+    ("escape", "formula", inlines.formula),
+    ("escape", "tex_role", inlines.TEX_ROLE),
+    ("escape", "role", inlines.ROLE),
+    ("escape", "template", inlines.TEMPLATE),
+    ("escape", "attributes", inlines.ATTRIBUTES),
+    ("escape", "sphinx_role", inlines.SPHINX_ROLE),
+    ("escape", "inline_footnote", inlines.inline_footnote),
+    ("autolink", "footnote_ref", inlines.FOOTNOTE_REF),
+    ("autolink", "wiki_link", inlines.WIKI_LINK),
+    ("autolink", "citation", inlines.CITATION),
+    ("autolink", "template_image", inlines.TEMPLATE_IMAGE),
+    ("autolink", "spaced_image", inlines.SPACED_IMAGE),
+    ("autolink", "mention", inlines.MENTION),
+    ("autolink", "raw_text", inlines.RAW_TEXT),
+    ("entity", "open_comment", "<!--"),
+]
+
+
+@cache
+def grammar(smartquotes: bool) -> MarkdownIt:
+    options = {"tasklists": True, "typographer": smartquotes, "maxNesting": 2 * MAX_NESTING + 8}
+    md = MarkdownIt("commonmark", options).enable(["table", "strikethrough", "smartquotes"])
+    md.use(deflist_plugin)
+    md.block.ruler.at("table", tables.table, {"alt": ["paragraph", "reference"]})
+    for successor, block_rule, interrupts in BLOCK_RULES:
+        md.block.ruler.before(successor, block_rule.__name__, block_rule, {"alt": interrupts})
+    for successor, name, rule in INLINE_RULES:
+        rule = inlines.pattern(name, rule) if isinstance(rule, str) else rule
+        md.inline.ruler.before(successor, name, rule)
+    for name in ("link", "image", "html_inline"):
+        md.inline.ruler.at(name, inlines.placed(getattr(rules_inline, name)))
+    md.inline.ruler.at("emphasis", east_asian.emphasis)
+    md.inline.ruler2.push("join_lines", east_asian.join_lines)
+    return md

@@ -1,0 +1,136 @@
+"""Block rules for the containers that tools have added to Markdown. Each yields a directive."""
+
+import re
+
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+from builder.read.tree import MAX_NESTING
+
+COLONS = re.compile(r"(:{3,})(.*)")
+CODE_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
+ALERT = re.compile(r">\s*\[!([\w-]+)\]([+-]?)(.*)")
+INDENTED_CALLOUT = re.compile(r'(!!!|\?\?\?\+?) +([\w-]+)[\w -]*(?:"(.*)")?|(===)\+? +"(.*)"')
+TARGET = re.compile(r"\(([^()]+)\)=")
+HIGHLIGHT = re.compile(r"\{(?:%-?|\{[<%])\s*highlight\s+([\w+-]+)[^{}]*\}\}?")
+END_HIGHLIGHT = re.compile(r"\{(?:%-?|\{[<%])\s*(?:end|/ ?)highlight")
+
+
+class TooDeep(Exception):
+    """Its argument is the line, counted from 0."""
+
+
+def line_text(state: StateBlock, line: int) -> str:
+    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
+
+
+def push(state: StateBlock, kind: str, start: int, end: int, **meta: object) -> Token:
+    token = state.push(kind, "", 0)
+    token.map, token.meta, state.line = [start, end], meta, end
+    return token
+
+
+def _opening(state: StateBlock, line: int, pattern: re.Pattern[str]) -> re.Match[str] | None:
+    return None if state.is_code_block(line) else pattern.fullmatch(line_text(state, line))
+
+
+def _outdented(state: StateBlock, line: int, indent: int) -> bool:
+    return state.sCount[line] < indent and not state.isEmpty(line)
+
+
+def refuse_deep_nesting(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Past its own limit markdown-it drops text silently. A list takes two levels."""
+    if state.level > 2 * MAX_NESTING:
+        raise TooDeep(start)
+    return False
+
+
+def colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Colon fences nest by length, as in MyST, or by pairing, as in Pandoc."""
+    opener = _opening(state, start, COLONS)
+    if not opener or not opener[2].strip(": "):
+        return False
+    if silent:
+        return True
+    lengths, code, line = [len(opener[1])], "", start + 1
+    while lengths and line < end and not _outdented(state, line, state.blkIndent):
+        text = line_text(state, line)
+        if code:
+            code = "" if text.startswith(code) and not text.strip(code[0]) else code
+        elif fence := CODE_FENCE.match(text):
+            code = fence[0]
+        elif colons := COLONS.match(text):
+            length = len(colons[1])
+            if colons[2]:
+                lengths.append(length)
+            elif length >= lengths[0] > lengths[-1]:
+                lengths.clear()
+            elif length >= lengths[-1] or len(lengths) == 1:
+                lengths.pop()
+        line += 1
+    token = push(state, "fence", start, line)
+    token.markup, token.info = opener[1], opener[2].rstrip(": ")
+    token.content = state.getLines(start + 1, line - (not lengths), state.sCount[start], True)
+    return True
+
+
+def alert(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """GitHub's `> [!NOTE]`, with the title and folding that Obsidian adds."""
+    opener = _opening(state, start, ALERT)
+    if not opener or opener[3].startswith(("(", "[")):
+        return False
+    line, body = start + 1, []
+    while line < end and not _outdented(state, line, state.blkIndent):
+        text = state.getLines(line, line + 1, state.sCount[line], True)
+        if not text.startswith(">"):
+            break
+        body.append(text[1:].removeprefix(" "))
+        line += 1
+    token = push(state, "callout", start, line, title=opener[3].strip(), fold=opener[2])
+    token.info, token.content = opener[1].lower(), "".join(body)
+    return True
+
+
+def indented_callout(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """MkDocs' `!!! note "Title"`, `??? note` and `=== "Tab"`."""
+    opener = _opening(state, start, INDENTED_CALLOUT)
+    if not opener or silent:
+        return bool(opener)
+    line, indent = start + 1, state.sCount[start] + 4
+    while line < end and not _outdented(state, line, indent):
+        line += 1
+    fold = {"???": "-", "???+": "+"}.get(opener[1], "")
+    title = opener[3] or opener[5] or ""
+    token = push(state, "callout", start, line, title=title, fold=fold, tool="MkDocs")
+    token.info, token.markup = (opener[2] or "tab").lower(), opener[0]
+    token.content = state.getLines(start + 1, line, indent, True)
+    return True
+
+
+def target(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """MyST's `(label)=`, which names the block that follows."""
+    found = _opening(state, start, TARGET)
+    if found and not silent:
+        push(state, "target", start, start + 1).content = found[1].strip()
+    return bool(found)
+
+
+def comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """MyST's `% comment` and `+++` break. In a file without MyST they are text."""
+    text = line_text(state, start)
+    if not state.env["myst"] or not (text.startswith(("%", "+++ {")) or text == "+++"):
+        return False
+    state.line = start + 1
+    return True
+
+
+def liquid_highlight(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Jekyll's and Hugo's code block, whose text must not be read as Markdown."""
+    opener = _opening(state, start, HIGHLIGHT)
+    if not opener or silent:
+        return bool(opener)
+    closers = (n for n in range(start + 1, end) if END_HIGHLIGHT.match(line_text(state, n)))
+    last = next(closers, end)
+    token = push(state, "fence", start, min(last + 1, end), foreign=opener[0])
+    token.info, token.content = opener[1], state.getLines(start + 1, last, state.blkIndent, True)
+    return True

@@ -1,0 +1,14 @@
+"""Each file is cached as it was last parsed, so that an edit costs the reading of one file."""
+
+from collections.abc import Callable
+
+from builder.cache import code_version, fingerprint, recall, store
+
+
+def parsed[T](place: object, text: str, parse: Callable[[T | None], T]) -> T:
+    """`place` names the file and how it is read. `parse` may reuse its last result, if any."""
+    slot, key = fingerprint(code_version(), repr(place)), fingerprint(text)
+    last: tuple[str, T] | None = recall("parsed", slot)
+    if not last or last[0] != key:
+        store("parsed", slot, last := (key, parse(last[1] if last else None)))
+    return last[1]

@@ -1,0 +1,94 @@
+"""The TeX of a BibTeX field, and the HTML that exporters leave in it, to text and styles."""
+
+import html
+import re
+from typing import Any
+
+from pylatexenc import latex2text, latexwalker, macrospec  # type: ignore[import-untyped]
+
+from builder.problems import Location
+from builder.read.tree import Part, Parts, element, plain_text, problem
+
+COMMANDS = {"i": "textit", "em": "emph", "b": "textbf", "code": "texttt"}  # by element
+COMMANDS |= {"sub": "textsubscript", "sup": "textsuperscript"}
+STYLES = {name: kind for kind, name in COMMANDS.items()} | {"it": "i", "em": "i", "bf": "b"}
+SIGNS = {  # those that the library leaves out or gets wrong
+    **{"textless": "<", "textgreater": ">", "textbar": "|", "textunderscore": "_", "TeX": "TeX"},
+    **{"textbraceleft": "{", "textbraceright": "}", "textquotedbl": '"', "LaTeX": "LaTeX"},
+    **{"textasciicircum": "^", "&": "&", "-": "", "/": "", "vphantom": ""},
+    **dict.fromkeys(["relax", "protect", "rm", "sc", "tt", "sf", "upshape", "scshape"], ""),
+}
+TRANSPARENT = ("ensuremath", "textrm", "mathrm", "text", "textsc", "mbox")
+SMALL = {"sub": "₀₁₂₃₄₅₆₇₈₉₊₋", "sup": "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"}
+DIGITS = "0123456789+-"
+
+PAIRED_TAGS = re.compile(r"<(i|em|b|sub|sup|scp|span|mml:\w+)\b[^<>]*>(.*?)</\1>")
+ADDRESS = re.compile(r"\\(?:url|href)\{([^{}]*)\}(?:\{([^{}]*)\})?|(https?://[^\s{}]+)")
+FORMULA = re.compile(r"\\\$|\$(?:[^$\\]|\\.)+\$|\\ensuremath\{(?:[^{}]|\{[^{}]*\})*\}|(\$)")
+SCRIPT = re.compile(r"(?<!\\)([_^])(\\[a-zA-Z]+(?:\{[^{}]*\})?|[^{\\]|(?=\{))")
+
+GRAMMAR = latexwalker.get_default_latex_context_db()
+TAKE_ONE = [macrospec.MacroSpec(name, "{") for name in (*COMMANDS.values(), "vphantom")]
+GRAMMAR.add_context_category("labpress", TAKE_ONE, prepend=True)
+CONVERTER = latex2text.LatexNodes2Text()
+
+
+def read_tex(tex: str, at: Location) -> Parts:
+    """An unknown command is shown as its name, with a warning."""
+    if not re.search(r"[\\{}$&~<`']|--", tex):  # most fields, and the library is slow
+        return (tex,) if tex else ()
+    tex = re.sub(r"\{\\text(less|greater)\}", lambda sign: SIGNS[f"text{sign[1]}"], tex)
+    while PAIRED_TAGS.search(tex):
+        tex = PAIRED_TAGS.sub(lambda tag: rf"\{COMMANDS.get(tag[1], 'textrm')}{{{tag[2]}}}", tex)
+    tex = re.sub(r"\\?(&#?\w+;)", lambda entity: html.unescape(entity[1]), tex)
+    tex = FORMULA.sub(_formula, ADDRESS.sub(_address, tex))
+    tex = re.sub(r"(?<!\\)[%&]", r"\\\g<0>", tex)
+    return _read(latexwalker.LatexWalker(tex, GRAMMAR).get_latex_nodes()[0], at)
+
+
+def _address(found: re.Match[str]) -> str:
+    """As words, in which a tilde is no space."""
+    address = re.sub(r"\\(?=\W|_)", "", found[1] or found[3] or "")
+    words = address.replace("~", r"\textasciitilde{}").replace("-", "{-}").replace("$", r"\$")
+    return f"{found[2]} ({words})" if found[2] else words
+
+
+def _formula(found: re.Match[str]) -> str:
+    """The library writes scripts as x_1, and takes a lone dollar to open a formula."""
+
+    def script(sign: re.Match[str]) -> str:
+        command = "\\" + COMMANDS["sub" if sign[1] == "_" else "sup"]
+        return f"{command}{{{sign[2]}}}" if sign[2] else command
+
+    return r"\$" if found[1] else SCRIPT.sub(script, found[0])
+
+
+def _read(nodes: list[Any], at: Location) -> Parts:
+    parts: list[Part] = []
+    for index, node in enumerate(nodes):
+        name = getattr(node, "macroname", "")
+        inside = getattr(getattr(node, "nodeargd", None), "argnlist", [])
+        if name in SIGNS:
+            parts.append(SIGNS[name])
+        elif name in STYLES and not inside:  # {\em the rest of its group}
+            return *parts, _styled(STYLES[name], _read(nodes[index + 1 :], at), at)
+        elif name in STYLES:
+            parts.append(_styled(STYLES[name], _read(inside, at), at))
+        elif hasattr(node, "nodelist") or name in TRANSPARENT:
+            parts += _read(getattr(node, "nodelist", inside), at)
+        elif (text := CONVERTER.node_to_text(node)) or not name:
+            parts.append(text)
+        elif any(inside):
+            parts += _read(inside, at)
+        elif not CONVERTER.latex_context.get_macro_spec(name):
+            message = f"\\{name} is a command that labpress does not know; write out what it means"
+            wraps = any(getattr(each, "nodelist", None) for each in nodes[index + 1 : index + 2])
+            parts += [problem("warning", at, message), name * (not wraps)]
+    return tuple(filter(None, parts))
+
+
+def _styled(kind: str, parts: Parts, at: Location) -> Part:
+    text = plain_text(parts)
+    if kind in SMALL and set(text) <= set(DIGITS):
+        return text.translate(str.maketrans(DIGITS, SMALL[kind]))
+    return element(kind, at, *parts)

@@ -1,0 +1,166 @@
+// Typesets the formulas of katex.py, and says which glyphs of which font each one uses.
+const fs = require("node:fs");
+const vm = require("node:vm");
+const katex = require("katex");
+require("katex/contrib/mhchem");
+
+const MAX_EXPANSIONS = 5000;
+const MAX_TOKENS = 500_000;
+const MAX_MILLISECONDS = 5000;
+const MAX_UNKNOWN = 10; // commands in one formula
+const MAX_RUNAWAYS = 3;
+const MAX_CHARACTERS = 2_000_000;
+
+// Commands of LaTeX packages and MathJax that KaTeX lacks.
+const COMPATIBLE = {
+  "\\DeclareMathOperator": "\\@ifstar\\labpress@limits\\labpress@operator",
+  "\\labpress@operator": "\\gdef#1{\\operatorname{#2}}",
+  "\\labpress@limits": "\\gdef#1{\\operatorname*{#2}}",
+  "\\require": "\\@firstoftwo{}{#1}",
+  "\\label": "\\@firstoftwo{}{#1}",
+  "\\ensuremath": "{#1}",
+  "\\mbox": "\\text{#1}",
+  "\\textsc": "\\text{#1}",
+  "\\intertext": "\\text{#1}\\\\",
+  "\\mathbbm": "\\mathbb",
+  "\\mathds": "\\mathbb",
+  "\\nicefrac": "{}^{#1}\\!/_{#2}",
+  "\\qedhere": "\\quad\\square",
+  "\\hfill": "\\quad",
+  "\\displaylimits": "",
+  "\\matrix": "\\begin{matrix}#1\\end{matrix}",
+  "\\pmatrix": "\\begin{pmatrix}#1\\end{pmatrix}",
+  "\\cases": "\\begin{cases}#1\\end{cases}",
+  "\\eqalign": "\\begin{aligned}#1\\end{aligned}",
+  "\\displaylines": "\\begin{gathered}#1\\end{gathered}",
+  "\\cancelto": "\\cancel{#2}^{\\,#1}",
+  "\\class": "\\@secondoftwo{#1}{{#2}}",
+  "\\style": "\\@secondoftwo{#1}{{#2}}",
+  "\\vspace": "\\@firstoftwo{}{#1}",
+  "\\mspace": "\\mkern#1",
+  "\\idotsint": "\\int\\cdots\\int",
+  "\\bigtimes": "\\mathop{\\Large\\times}",
+  "\\overparen": "\\overgroup",
+  "\\symbf": "\\boldsymbol",
+  "\\textsl": "\\textit",
+  "\\*": "*",
+};
+
+const NEW_COMMAND =
+  /\\(?:re)?newcommand\*?\s*(?:\{\s*(\\[a-zA-Z]+)\s*\}|(\\[a-zA-Z]+))\s*(?:\[(\d)\]\s*(?:\[([^\]]*)\]\s*)?)?/g;
+
+// What each of KaTeX's classes does to the font, as in katex.css.
+const FAMILIES = {
+  Main: "textrm mathit mathbf mainrm",
+  Math: "mathnormal boldsymbol",
+  AMS: "amsrm mathbb textbb",
+  Caligraphic: "mathcal",
+  Fraktur: "mathfrak textfrak mathboldfrak textboldfrak",
+  Typewriter: "texttt mathtt",
+  Script: "mathscr textscr",
+  SansSerif: "textsf mathsf mathboldsf textboldsf mathitsf mathsfit textitsf",
+  Size1: "small-op delim-size1",
+  Size2: "large-op",
+  Size4: "delim-size4",
+};
+const FAMILY = new Map(
+  Object.entries(FAMILIES).flatMap(([family, names]) => names.split(" ").map((n) => [n, family])),
+);
+const BOLD = /^(textbf|mathbf|boldsymbol|(math|text)bold\w+)$/;
+const ITALIC = /^(textit|mathnormal|mathit|boldsymbol|mathitsf|mathsfit|textitsf)$/;
+
+function gatherGlyphs(node, inherited, glyphs) {
+  const classes = node.classes ?? [];
+  if (classes.includes("katex-mathml")) return;
+  let { family, bold, italic } = inherited;
+  for (const name of classes) {
+    family = FAMILY.get(name) ?? family;
+    bold ||= BOLD.test(name);
+    italic = name !== "mathrm" && name !== "mainrm" && (italic || ITALIC.test(name));
+    if (/^size[1-4]$/.test(name) && classes.includes("delimsizing")) family = `Size${name[4]}`;
+  }
+  if (node.text) {
+    const face = `KaTeX_${family}-${(bold ? "Bold" : "") + (italic ? "Italic" : "") || "Regular"}`;
+    glyphs[face] = [...new Set((glyphs[face] ?? "") + node.text)].join("");
+  }
+  for (const child of node.children ?? []) gatherGlyphs(child, { family, bold, italic }, glyphs);
+}
+
+// KaTeX counts expansions but not their size, and a macro may double its argument at each one.
+let expanded = 0;
+function limitExpansion(expander) {
+  const prototype = Object.getPrototypeOf(expander);
+  const { pushTokens } = prototype;
+  prototype.pushTokens = function (tokens) {
+    if ((expanded += tokens.length) > MAX_TOKENS) throw new RangeError("too many tokens");
+    pushTokens.call(this, tokens);
+  };
+  return "";
+}
+katex.renderToString("\\limit", { macros: { "\\limit": limitExpansion } });
+
+function typeset({ tex, display, defines }, macros) {
+  // As in MathJax, a definition lasts to the end of the page and may replace a built-in command.
+  const source = tex.replace(NEW_COMMAND, (_, braced, bare, count, fallback) => {
+    const name = braced ?? bare;
+    if (fallback === undefined) return `\\providecommand${name}{}\\renewcommand${name}[${count ?? 0}]`;
+    // KaTeX has no optional arguments, but it has the TeX that they are made of.
+    const others = "#2#3#4#5#6#7#8#9".slice(0, 2 * count - 2);
+    const choose = `\\@ifnextchar[${name}@full{${name}@full[{${fallback}}]}`;
+    return `\\def${name}{${choose}}\\def${name}@full[#1]${others}`;
+  });
+  expanded = 0;
+  const tree = katex.__renderToDomTree(source, {
+    displayMode: display,
+    macros: defines ? macros : { ...macros },
+    globalGroup: defines,
+    maxExpand: MAX_EXPANSIONS,
+    maxSize: 100,
+    strict: "ignore",
+    trust: ({ command }) => {
+      throw new katex.ParseError(`${command} is not supported`);
+    },
+  });
+  const html = tree.toMarkup();
+  if (html.length > MAX_CHARACTERS) throw new RangeError("too large");
+  const glyphs = {};
+  gatherGlyphs(tree, { family: "Main", bold: false, italic: false }, glyphs);
+  return { html, glyphs };
+}
+
+// An unknown command is reported, and set as its name so that the rest can still be read.
+function typesetAround(formula, macros) {
+  const standIns = {};
+  let refusal;
+  while (Object.keys(standIns).length < MAX_UNKNOWN) {
+    try {
+      return { ...typeset(formula, refusal ? { ...macros, ...standIns } : macros), ...refusal };
+    } catch (error) {
+      if (!(error instanceof katex.ParseError) || /Too many expansions/.test(error.message)) throw error;
+      refusal ??= { error: error.rawMessage, position: error.position };
+      const unknown = /^Undefined control sequence: \\([a-zA-Z]+)$/.exec(error.rawMessage);
+      if (!unknown) break;
+      standIns[`\\${unknown[1]}`] = `{\\texttt{\\char92{}${unknown[1]}}\\,}`;
+    }
+  }
+  return refusal;
+}
+
+const request = JSON.parse(fs.readFileSync(0, "utf8"));
+const macros = { ...COMPATIBLE, ...request.macros };
+const timed = new vm.Script("job()");
+const context = vm.createContext({});
+console.log = console.warn = () => {}; // KaTeX's \message and missing-glyph notes
+
+const results = [];
+let runaways = 0;
+for (const formula of request.formulas) {
+  context.job = () => typesetAround(formula, macros);
+  try {
+    results.push(timed.runInContext(context, { timeout: MAX_MILLISECONDS }));
+  } catch {
+    results.push({ runaway: true }); // out of expansions, stack or time
+    if (++runaways >= MAX_RUNAWAYS) break;
+  }
+}
+process.stdout.write(JSON.stringify(results));

@@ -1,0 +1,51 @@
+"""Formulas to HTML and MathML. Only those that the last build did not have go to Node."""
+
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple, TypedDict
+
+from builder.cache import code_version, fingerprint, recall, store
+from builder.toolchain import npm_fingerprint, run_node
+
+SCRIPT = Path(__file__).with_name("katex.cjs")
+DEFINITION = re.compile(
+    r"\\(?:[gex]?def|let|(?:re)?newcommand|providecommand|DeclareMathOperator)(?![a-zA-Z])"
+)
+
+
+class Formula(NamedTuple):
+    tex: str
+    display: bool
+
+
+class Typeset(TypedDict, total=False):
+    html: str
+    glyphs: dict[str, str]  # the characters used, by font
+    error: str
+    position: int
+    runaway: bool
+
+
+def typeset(formulas: Iterable[Formula], macros: dict[str, str], page: str) -> list[Typeset]:
+    """A result for each formula. It is empty if runaway macros made Node give up before it."""
+    context = fingerprint(npm_fingerprint(), code_version(), json.dumps(macros))[:16]
+    keys, jobs = [], {}
+    for tex, display in formulas:
+        defines = bool(DEFINITION.search(tex))
+        keys.append(f"{context}{display:d}{tex}")
+        jobs[keys[-1]] = {"tex": tex, "display": display, "defines": defines}
+        if defines:  # it may change every formula after it
+            context = fingerprint(context, tex)[:16]
+    if not jobs:
+        return []
+    slot = fingerprint(page)
+    known: dict[str, Typeset] = recall("formulas", slot) or {}
+    if not known.keys() >= jobs.keys():
+        new = {key: job for key, job in jobs.items() if job["defines"] or key not in known}
+        request = json.dumps({"macros": macros, "formulas": list(new.values())})
+        known |= dict(zip(new, json.loads(run_node(SCRIPT, request)), strict=False))
+        lasting = {key: known[key] for key in jobs if key in known and "runaway" not in known[key]}
+        store("formulas", slot, lasting)
+    return [known.get(key, {}) for key in keys]

@@ -1,0 +1,192 @@
+"""Images and the raw tags that load things: ship what is the author's, vet what is not."""
+
+import io
+import os
+import re
+from collections import defaultdict
+from pathlib import Path, PureWindowsPath
+from urllib.parse import unquote
+
+from builder.assets import Asset
+from builder.project.files import LOCAL_PATH, Missing, Refused, find_media
+from builder.read.book import Book, Page, Report
+from builder.read.tree import Node, brief, nodes_in
+from builder.render.markup import escape, start_tag
+from builder.render.metadata import Damaged, clean_address, without_metadata
+
+MAX_FILE_BYTES = 25_000_000  # what the strictest common host accepts
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp", ".ico")
+RECORDINGS = (".mp4", ".webm", ".ogg", ".ogv", ".mp3", ".wav", ".m4a", ".mov", ".vtt")
+REMOTE = re.compile(r"(https?:)?//(?:[^/?#@]*@)?([a-z0-9.-]+(?::\d+)?)(?:[/?#]|\Z)", re.IGNORECASE)
+LENGTH = re.compile(r"(\d+(?:\.\d+)?) ?(px|%|em|rem|cm|mm|in|pt|)")
+LOADING = {
+    **dict.fromkeys(["video", "audio", "source", "track"], ("src", "srcset", "poster")),
+    "image": ("href", "xlink:href"),
+}
+FRAMES = ("iframe", "frame", "object", "embed")
+SCRIPTED = re.compile(r"(?i)on|[^=]*=\s*javascript:")
+EDITORS_ATTRIBUTE = re.compile(r"(?:inkscape|sodipodi|sketch|serif|i):")  # in an inline <svg>
+
+type Size = tuple[int, int]
+
+
+class Media:
+    def __init__(self, book: Book, page: Page, report: Report) -> None:
+        self.book, self.report = book, report
+        self.allowances = page.is_chapter, page.is_excerpt
+        self.assets: dict[Path, Asset] = {}
+        self.allowed: dict[str, set[str]] = defaultdict(set)  # sources, by CSP directive
+
+    def image(self, node: Node, in_link: bool) -> str:
+        attrs = self._vetted(node) | ({"id": node.label} if node.label else {})
+        source, scale = node.attrs.get("src", "").strip(), attrs.pop("scale", "100")
+        attrs.pop("srcset", None)
+        attrs.setdefault("alt", "")
+        address = self._address(node, source, "img-src")
+        if address is None:
+            words = attrs["alt"] or PureWindowsPath(unquote(source)).name or source
+            if REMOTE.match(source) and not in_link:
+                return f'<a class="absent" href="{escape(source)}">{escape(words)}</a>'
+            private = "src" not in attrs or re.search(r"^//|\.\.|[:\\]", unquote(source))
+            if private or os.path.isfile(source):  # noqa: PTH113
+                return f'<span class="absent">{escape(words)}</span>'
+            return start_tag("img", attrs | {"alt": words, "class": "absent"})
+        size = _size(address.data) if isinstance(address, Asset) else None
+        if style := self._sizing(node, attrs, scale, size):
+            attrs["style"] = style + attrs.get("style", "")
+        if size:
+            attrs |= {"width": str(size[0]), "height": str(size[1]), "loading": "lazy"}
+        return start_tag("img", attrs | {"src": _path(address)})
+
+    def _sizing(self, node: Node, attrs: dict[str, str], scale: str, size: Size | None) -> str:
+        """The style for a picture's width, height and scale, which it takes from the attributes."""
+        lengths = {side: attrs.pop(side) for side in ("width", "height") if attrs.get(side)}
+        percent = re.fullmatch(r"(\d+(?:\.\d+)?) ?%?", scale)
+        if scale != "100" and not lengths and size:
+            lengths["width"] = str(size[0])
+        if not percent or (scale != "100" and not lengths):
+            self._warn(node, f"cannot scale this picture by {scale}; give it a width")
+        style = "width:auto;" * ("width" not in lengths) + "object-fit:contain;"
+        style *= "height" in lengths
+        for side, written in lengths.items():
+            if length := LENGTH.fullmatch(written):
+                amount = float(length[1]) * (float(percent[1]) / 100 if percent else 1)
+                style += f"{side}:{amount:g}{length[2] or 'px'};"
+            elif written != "auto":
+                self._warn(node, f"a {side} is a length such as 300px or 50%, not {written}")
+        return style
+
+    def tag(self, node: Node) -> str:
+        name, attrs = node.text, self._vetted(node)
+        if name == "script":
+            return self._script(node, attrs)
+        if name in FRAMES:
+            return self._frame(node, attrs)
+        if name in ("link", "base") or (name == "meta" and "http-equiv" in attrs):
+            self._warn(node, f"<{name}> would change or load into the whole page; it is left out")
+            return ""
+        if "srcset" in attrs:
+            attrs["srcset"] = next(iter(attrs["srcset"].replace(",", " ").split()), "")
+        for key in [key for key in LOADING.get(name, ()) if key in attrs]:
+            policy = "media-src" if key == "src" else "img-src"
+            if address := self._address(node, attrs.pop(key), policy):
+                attrs[key] = _path(address)
+        [written] = nodes_in(node.children, "html")
+        if attrs == node.attrs:
+            return written.text
+        return start_tag(name, attrs)[:-1] + ("/>" if written.text.endswith("/>") else ">")
+
+    def _script(self, node: Node, attrs: dict[str, str]) -> str:
+        if not self._permits("scripts", node, "this script will not run"):
+            return '<script type="text/plain">'
+        self.allowed["script-src"].add("'unsafe-inline'")
+        if remote := REMOTE.match(attrs.get("src", "")):
+            self.allowed["script-src"].add(_origin(remote))
+        elif "src" in attrs and (asset := self._ship(node, attrs.pop("src"), (".js",))):
+            attrs["src"] = asset.path
+        return start_tag("script", attrs)
+
+    def _frame(self, node: Node, attrs: dict[str, str]) -> str:
+        source = attrs.get("src", attrs.get("data", "")).strip()
+        remote = REMOTE.match(source)
+        if node.text != "iframe" or not remote:
+            self._warn(node, f"this <{node.text}> is left out: it is no <iframe> of another site")
+        elif self._permits("frames", node, "this frame is shown as a link"):
+            self.allowed["frame-src"].add(_origin(remote))
+            return start_tag("iframe", {"title": remote[2], "loading": "lazy"} | attrs)
+        words = escape(attrs.get("title") or source or node.text)
+        if remote:
+            return f'<a class="absent" href="{escape(source)}">{words}</a>'
+        return f'<span class="absent">{words}</span>'
+
+    def _vetted(self, node: Node) -> dict[str, str]:
+        """Its attributes, less scripts that are not allowed and traces of the author's machine."""
+        scripts = [key for key, value in node.attrs.items() if SCRIPTED.match(f"{key}={value}")]
+        if scripts and self._permits("scripts", node, f"the script in `{scripts[0]}` is left out"):
+            self.allowed["script-src"].add("'unsafe-inline'")
+            scripts = []
+        local = [key for key, value in node.attrs.items() if LOCAL_PATH.match(unquote(value))]
+        if "href" in local:
+            self._warn(node, f"the link to {node.attrs['href']} would lead readers nowhere")
+        dropped = {*scripts, *local, *filter(EDITORS_ATTRIBUTE.match, node.attrs)}
+        return {key: clean_address(text) for key, text in node.attrs.items() if key not in dropped}
+
+    def _address(self, node: Node, source: str, policy: str) -> Asset | str | None:
+        if source.startswith("data:image/"):
+            return clean_address(source)
+        if remote := REMOTE.match(source):
+            if not self._permits("remote-images", node, f"{brief(source)} is not loaded"):
+                return None
+            self.allowed[policy].add(_origin(remote))
+            return source
+        return self._ship(node, source, PICTURES if policy == "img-src" else RECORDINGS)
+
+    def _ship(self, node: Node, source: str, suffixes: tuple[str, ...]) -> Asset | None:
+        name = re.sub(r"^\{\{[^{}]*\}\}", "", unquote(re.split("[?#]", source)[0]))
+        try:
+            file = find_media(self.book.root, node.location.file, name, *self.allowances)
+            if file.suffix.lower() not in suffixes:
+                self._warn(node, f"{name} is left out: it is none of {', '.join(suffixes)}")
+            elif file.stat().st_size > MAX_FILE_BYTES:
+                message = f"{name} is larger than {MAX_FILE_BYTES // 10**6} MB"
+                self.report("error", node.location, message)
+            elif file not in self.assets:
+                stem = re.sub(r"[^a-zA-Z0-9]+", "-", file.stem).strip("-")[:60] or "file"
+                clean = without_metadata if suffixes == PICTURES else bytes
+                self.assets[file] = Asset.of(stem + file.suffix.lower(), clean(file.read_bytes()))
+            return self.assets.get(file) if file.suffix.lower() in suffixes else None
+        except Refused as refused:
+            self.report("dangling", node.location, str(refused))
+        except Missing as missing:
+            self._warn(node, f"the image {missing}" if node.kind == "image" else str(missing))
+        except Damaged:
+            self._warn(node, f"{name} is left out: it is damaged; export it again")
+        return None
+
+    def _permits(self, permission: str, node: Node, consequence: str) -> bool:
+        if not (permitted := permission in self.book.settings.get("allow", ())):
+            advice = f"to permit it put `allow: [{permission}]` in the front matter"
+            self._warn(node, f"{consequence}; {advice}")
+        return permitted
+
+    def _warn(self, node: Node, message: str) -> None:
+        self.report("warning", node.location, message)
+
+
+def _path(address: Asset | str) -> str:
+    return address.path if isinstance(address, Asset) else address
+
+
+def _origin(remote: re.Match[str]) -> str:
+    return f"{remote[1] or 'https:'}//{remote[2]}".lower()
+
+
+def _size(picture: bytes) -> Size | None:
+    """In pixels, so that the page can keep its place while it loads."""
+    import imagesize  # type: ignore[import-untyped]
+
+    try:
+        width, height = imagesize.get(io.BytesIO(picture))
+    except ValueError:
+        return None
+    return (round(width), round(height)) if width > 0 and height > 0 else None

@@ -1,0 +1,85 @@
+"""The second step: a book's numbers, ids, cross-references, citations and footnotes."""
+
+from functools import partial
+
+from builder.problems import Location, Problems
+from builder.read.book import Book, Page, Report
+from builder.read.tree import Node, Parts, element, nodes_in, rewrite, rewrite_inside, walk
+from builder.resolve.citations import Citations
+from builder.resolve.footnotes import Footnotes
+from builder.resolve.index import Index, name_of
+from builder.resolve.labels import number_page
+from builder.resolve.references import References, link_to
+from lab_core.kit.words import say
+
+
+def resolve(book: Book, problems: Problems) -> Book:
+    """The same book, in whose trees all that refers to something says what it will show."""
+    pages: list[Page] = []
+    for page in book.pages:
+        report = partial(page.report, problems)
+        tree, index = number_page(page, report)
+        pages.append(page._replace(tree=Resolver(book, tree, index, report).resolved(page.source)))
+    return book._replace(pages=tuple(pages))
+
+
+class Resolver:
+    def __init__(self, book: Book, tree: Parts, index: Index, report: Report) -> None:
+        self.tree, self.index, nodes = tree, index, walk(tree)
+        self.references = References(index, book.root, report)
+        self.citations = Citations(nodes, book.works, report)
+        self.footnotes = Footnotes(tree, nodes, report)
+        self.lists = nodes_in(nodes, "bibliography")
+        self.in_links = set(walk(nodes_in(nodes, "link")))
+
+    def resolved(self, source: str) -> Parts:
+        """Unless the page has a place for the list of references, that comes last."""
+        tree, at = rewrite(self.tree, self._change), Location(source, 1)
+        if self.lists or not (works := self.citations.reference_list(at)):
+            return tree
+        heading = element("heading", at, say("prose.references"), level="2")
+        return *tree, element("end", at, heading.but(label=self.index.unused("references")), *works)
+
+    def _change(self, node: Node) -> Parts | None:
+        match node.kind:
+            case "math":
+                return (self.references.formula(node),)
+            case "reference" | "link":
+                resolve = self.references.link if node.kind == "link" else self.references.reference
+                anchor = (Node("target", node.location, label=node.label),) if node.label else ()
+                return anchor + resolve(rewrite_inside(node, self._change))
+            case "cite" if node.text.startswith("@") and self.index.find(node.text[1:]):
+                return self.references.mention(node, node.text[1:])
+            case "mention" if node in self.in_links:
+                return (f"@{node.text}",)
+            case "mention" if node.text not in self.citations.works:
+                return self.references.mention(node, node.text)
+            case "cite" | "mention":
+                return self.citations.cite(node)
+            case "footnote_ref":
+                return self.footnotes.mark(node)
+            case "footnote":
+                return self.footnotes.note(node, rewrite(node.children, self._change))
+            case "bibliography":
+                works = (
+                    self.citations.reference_list(node.location) if node is self.lists[0] else ()
+                )
+                return (node.but(kind="group", children=works),)
+            case "callout" if exercise := self.index.find(node.attrs.get("of", "")):
+                title = link_to(exercise, Node("reference", node.location), "numref")
+                return (rewrite_inside(node, self._change).but(caption=(title,)),)
+            case "figure" if node.number:
+                node = rewrite_inside(node, self._change)
+                return (node.but(caption=_numbered(node, node.caption)),)
+            case "embed" if node.attrs.get("counter") == "figure":
+                return (node.but(children=_numbered(node, rewrite(node.children, self._change))),)
+        return None
+
+
+def _numbered(node: Node, caption: Parts) -> Parts:
+    """The caption, led by "Figure 3."."""
+    name = name_of(node.attrs["counter"], node.number)
+    lead = element("span", node.location, f"{name}.", class_="caption-number"), " "
+    for first in nodes_in(caption[:1], "paragraph"):
+        return first.but(children=lead + first.children), *caption[1:]
+    return lead + caption

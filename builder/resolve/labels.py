@@ -1,0 +1,93 @@
+"""Numbers and ids for all that can be referred to."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import count, pairwise
+from typing import Any
+
+from builder.read.book import Page, Report
+from builder.read.tree import Node, Parts, nodes_in, plain_text, rewrite, rewrite_inside, walk
+from builder.resolve.equations import number_equation
+from builder.resolve.index import Index, Target, as_id, name_of, quoted
+from lab_core.kit.words import say
+
+TAKES_A_TARGET = ("heading", "math", "figure", "callout", "embed", "listing", "table")
+
+
+def number_page(page: Page, report: Report) -> tuple[Parts, Index]:
+    """The tree with its numbers, and with each label turned into an id."""
+    nodes, index = walk(page.tree), Index()
+    labels = _labels(page.tree, nodes)
+    counters: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
+    changes: dict[Node, dict[str, Any]] = {}
+
+    def target(name: str, node: Node, number: str = "") -> Target:
+        title = quoted(node.children if node.kind == "heading" else node.caption)
+        return Target(page.url, name, number, title, node.attrs.get("counter", ""), node.location)
+
+    def add(label: str, node: Node, number: str = "") -> str:
+        if first := index.get(name := as_id(label)):
+            report(
+                "fault", node.location, f"the label `{label}` is already used at {first.location}"
+            )
+        elif name:
+            index[name] = target(name, node, number)
+        return "" if first else name
+
+    for node in nodes:
+        label = labels.get(node, "")
+        if node.kind == "math" and "display" in node.attrs:
+            numbered = node.attrs.get("numbered", "")
+            tex, number, rows = number_equation(node.text, label, numbered, counters["equation"])
+            label, *others = [name for a, b in rows if (name := add(a, node, b))] or [""]
+            anchors = tuple(Node("target", node.location, label=name) for name in others)
+            changes[node] = {"text": tex, "number": number, "label": label, "children": anchors}
+        elif node in labels or (node.kind in TAKES_A_TARGET and node.attrs.get("counter")):
+            counter = node.attrs.get("counter")
+            number = str(next(counters[counter])) if counter else ""
+            changes[node] = {"number": number, "label": add(label, node, number)}
+    for node in nodes_in(nodes, "tag", "image"):
+        if name := node.attrs.get("id", ""):
+            index.setdefault(name, target(name, node))
+    repeats = Counter[str]()
+    for node in nodes_in(nodes, "heading"):
+        name = slug(plain_text(node.children))
+        if not changes.get(node, {}).get("label"):
+            changes[node] = {"label": add(index.unused(name, repeats[name]), node)}
+            repeats[name] += 1
+        index.setdefault(name, index[changes[node]["label"]])
+    for node in nodes_in(nodes, "tag"):
+        if node.text == "a" and (name := node.attrs.get("name", "")):
+            index.setdefault(name, target(name, node))
+    for node in nodes_in(nodes, "callout"):
+        name, exercise = (
+            changes.get(node, {}).get("label", ""),
+            index.find(node.attrs.get("of", "")),
+        )
+        if name and exercise and exercise.number:
+            title = say("prose.solution_to", exercise=name_of(exercise.counter, exercise.number))
+            index[name] = index[name]._replace(title=(title,))
+
+    def change(node: Node) -> Parts | None:
+        return (rewrite_inside(node, change).but(**changes[node]),) if node in changes else None
+
+    return rewrite(page.tree, change), Index(index)
+
+
+def _labels(tree: Parts, nodes: list[Node]) -> dict[Node, str]:
+    """Each node's own, but that `(name)=` hands its label to the block that follows."""
+    labels = {node: node.label for node in nodes if node.label}
+    for siblings in (tree, *(node.children for node in nodes if len(node.children) > 1)):
+        for target, block in pairwise(siblings):
+            if isinstance(target, str) or target.kind != "target" or isinstance(block, str):
+                continue
+            if block.kind in TAKES_A_TARGET and not block.label:
+                labels[block], labels[target] = target.label, ""
+    return labels
+
+
+def slug(text: str) -> str:
+    """GitHub's id for a heading, so that links written there hold."""
+    kept = (c for c in text.strip().lower() if c in " -_" or unicodedata.category(c)[0] in "LNM")
+    return "".join(kept).replace(" ", "-") or "section"

@@ -1,0 +1,77 @@
+import pytest
+
+from builder.problems import BuildError, Problems
+from builder.project import open_project
+from builder.read import read_book
+
+
+@pytest.fixture
+def project(write_project):
+    return lambda text: open_project(write_project({"index.md": text}))
+
+
+def test_settings_take_one_form(project):
+    text = """\
+        ---
+        title: 1984
+        author: {name: Ada}
+        date: 2027-01-31
+        lang: no
+        packages: sympy
+        math: {R: '\\mathbb{R}'}
+        sidebar: [of, another, tool]
+        ---
+        Text"""
+    opened = project(text)
+    assert opened.settings == {
+        "title": "1984",
+        "authors": ["Ada"],
+        "date": "2027-01-31",
+        "language": "no",
+        "packages": ["sympy"],
+        "math": {"\\R": "\\mathbb{R}"},
+    }
+    assert opened.text == "\n" * 9 + "Text"
+    assert opened.location_of("packages").line == 6
+
+
+def test_toml_with_a_bom_and_crlf(project):
+    opened = project(b'\xef\xbb\xbf+++\r\ntitle = "T"\r\nmath = true\r\ndraft = false\r\n+++\r\na')
+    assert (opened.settings, opened.for_another_tool) == ({"title": "T", "math": {}}, True)
+
+
+@pytest.mark.parametrize(("extra", "severity"), [("", "error"), ("layout: post\n", "warning")])
+def test_every_bad_setting_is_reported_on_its_line(project, extra, severity):
+    text = f"---\ntitle: [a]\nlanguage: a b\nurl: javascript:x\nallow: [all]\nmath: 3\n{extra}---\n"
+    opened, problems = project(text), Problems()
+    read_book(opened, {}, problems)
+    found = sorted(problems.found)
+    assert [(p.location.line, p.severity) for p in found] == [(n, severity) for n in range(2, 7)]
+    assert "scripts, frames, remote-images" in found[3].message
+    assert opened.settings == {}
+
+
+@pytest.mark.parametrize("text", ["---\nFoo\n---\n", "---\n*Not* YAML: a: b\n\n---\n", "---\n---"])
+def test_rules_are_not_front_matter(project, text):
+    assert project(text).text == text
+
+
+LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("---\na: 1\nb: c: d\n---\n", "index.md:3: error: the front matter is not YAML"),
+        (f"---\n{LAUGHS}---\n", "too large"),
+        ("---\na: " + "[" * 40 + "\n---\n", "too deeply nested"),
+        ("---\na: \x07\n---\n", "not YAML"),
+        ("+++\na = \n+++\n", "not TOML"),
+        (b"a\n\xe9", "index.md:2: error: this is not UTF-8"),
+        (b"a" * 5_000_001, "larger than 5 MB"),
+    ],
+    ids=range(7),
+)
+def test_refusals(project, text, message):
+    with pytest.raises(BuildError, match=message):
+        project(text)
