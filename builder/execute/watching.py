@@ -70,9 +70,7 @@ class Watcher:
         if not isinstance(target, str | bytes | os.PathLike | None):
             return  # a file that is open already
         path = os.path.abspath(os.fsdecode(target or "."))  # noqa: PTH100 - `resolve` would stat
-        if f"{os.sep}__pycache__" in path:
-            if not path.endswith(".pyc"):
-                return
+        if path.endswith(f".{sys.implementation.cache_tag}.pyc") and "__pycache__" in path:
             path = source_from_cache(path)
         if Path(path).is_relative_to(self._project):
             name = Path(path).relative_to(self._project).as_posix()
