@@ -10,6 +10,9 @@ PAGE = """# Capacity
 :label: c
 A lab.
 ```
+
+{try}`Peek <c {"split": "shift", "reveal": true}>` and
+{try}`move on <c {"split": "shift", "degree": 1}>`.
 """
 
 

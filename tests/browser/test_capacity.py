@@ -84,6 +84,67 @@ def test_the_test_rows_are_revealed_once(reader):
     expect(reader.lab.locator(".warning")).to_contain_text("second validation set")
 
 
+@pytest.mark.parametrize("way_out", ["undo", "link", "reload", "second tab"])
+def test_only_reset_forgets_a_reveal(reader, page, way_out):
+    reader.lab.get_by_role("combobox", name="Split").select_option("seeded")
+    reader.lab.get_by_label("Reveal the test rows").check()
+    reader.has("reveal=true")
+    if way_out == "link":
+        reader.page.get_by_role("link", name="move on").click()
+    else:
+        reader.press("Undo")
+    reader.has("reveal=false")
+    if way_out == "reload":
+        reader.page.reload()
+    elif way_out == "second tab":
+        reader.press("Copy link")
+        reader.page.wait_for_function("() => location.hash.includes('test_seen=true')")
+        reader = Reader(page, reader.page.url)
+    reader.has("test_seen=true")
+    reader.type("Degree", "3")
+    reader.lab.get_by_label("Reveal the test rows").check()
+    expect(reader.readout).to_contain_text("(reused)")
+    expect(reader.lab.locator(".warning")).to_be_in_viewport()
+    reader.press("Reset")
+    reader.has("test_seen=false", "test_reused=false")
+
+
+def test_links_remember_a_reveal_before_python_has_started(page, site, host):
+    hold_python(page)
+    reader = Reader(page, host(site))
+    page.get_by_role("link", name="Peek").click()
+    reader.has("reveal=true", "test_reused=false")
+    page.get_by_role("link", name="move on").click()
+    reader.has("degree=1", "test_reused=true")
+    expect(reader.lab.locator(".warning")).to_contain_text("second validation set")
+
+
+def test_a_link_cut_short_is_called_damaged_on_a_phone_and_after_a_reload(new_page, site):
+    page = new_page(viewport={"width": 390, "height": 600})
+    whole = Reader(page, (site / "index.html").as_uri()).page.get_by_role("link", name="Eight")
+    address = whole.evaluate("link => link.href")
+    page.goto("about:blank")
+    reader = Reader(page, address[: address.index("&noise=")])
+    for _ in range(2):
+        expect(reader.error).to_contain_text("damaged")
+        expect(reader.error).to_be_in_viewport(ratio=0.9)
+        reader.has("degree=2")
+        page.reload()
+
+
+def test_a_label_that_moves_to_the_legend_does_not_move_the_controls(new_page, site):
+    reader = Reader(
+        new_page(viewport={"width": 390, "height": 800}), (site / "index.html").as_uri()
+    )
+    heights, legends = set(), set()
+    for degree in range(9):
+        reader.type("Degree", str(degree))
+        reader.has(f"degree={degree}")
+        heights.add(reader.lab.locator(".lab-lead").bounding_box()["height"])
+        legends.add("signal" in reader.lab.locator(".lab-lead .plot-head").inner_text())
+    assert len(heights) == 1 < len(legends)
+
+
 def test_a_drag_is_one_undo_and_reset_can_be_undone(reader):
     reader.type("Degree", "5")
     box = reader.lab.get_by_role("slider", name="Noise amplitude").bounding_box()

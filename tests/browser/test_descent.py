@@ -38,6 +38,22 @@ WATCH = """lab => {
   })).observe(lab, {attributes: true, childList: true, characterData: true, subtree: true});
 }"""
 
+# For each label as the browser set it, its colour and that of the curve nearest its middle.
+NEAREST_CURVES = """plot => {
+  const points = [...plot.querySelectorAll("svg[overflow=hidden] path")].flatMap(path =>
+    Array.from({length: 2000}, (_, step) => [
+      path.getAttribute("class"),
+      path.getPointAtLength(step / 2000 * path.getTotalLength())
+        .matrixTransform(path.getScreenCTM()),
+    ]));
+  return Object.fromEntries([...plot.querySelectorAll(".labels text")].map(label => {
+    const {x, y, width, height} = label.getBoundingClientRect();
+    const gap = ([, point]) => Math.hypot(point.x - x - width / 2, point.y - y - height / 2);
+    const [colour] = points.reduce((best, other) => gap(other) < gap(best) ? other : best);
+    return [label.textContent, [label.getAttribute("class"), colour]];
+  }));
+}"""
+
 
 @pytest.fixture(scope="module")
 def shared(browser, build_site):
@@ -106,14 +122,41 @@ def test_a_long_sweep_shows_progress_and_fills_in_without_freezing_the_page(shar
     assert len(set(progress)) > 10
     assert progress == sorted(progress)
     assert len({moment["readout"] for moment in busy} - {before}) > 2
+    final = lab.locator(".readout").text_content()
+    partial = {moment["readout"] for moment in busy} - {before, final}
+    assert all(text.count("so far") == 3 for text in partial) and "so far" not in final
     assert all(moment["stale"] for moment in busy if moment["readout"] == before)
     assert shared.evaluate("longestPause") < 2000
     assert shared.evaluate("() => labpress.python.heapSize()") < 256e6
 
 
+def test_copy_link_does_not_wait_for_a_sweep(shared):
+    lab = opened(shared, "#all")
+    enter(lab, "Points", "590")
+    lab.get_by_role("button", name="Copy link").click()
+    shared.wait_for_function("() => location.hash.includes('points=590&')")
+    assert lab.get_attribute("data-phase") == "busy"
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_each_basis_is_labelled_at_its_own_curve_or_in_the_legend(shared, width):
+    lab = opened(shared, "#all")
+    lab.get_by_label("Compare all bases").check()
+    settled(lab, "compare=true")
+    shared.set_viewport_size({"width": width, "height": 700})
+    plot = lab.locator(".lab-lead")
+    nearest, legend = (
+        plot.evaluate(NEAREST_CURVES),
+        plot.locator(".plot-head span").all_inner_texts(),
+    )
+    shared.set_viewport_size({"width": 1280, "height": 900})
+    assert nearest and all(own == found for own, found in nearest.values())
+    assert {"Legendre", "Chebyshev", "decay 1"} <= {*nearest, *legend}
+
+
 def test_newer_input_takes_over_and_the_dropped_answer_never_shows(shared):
     lab = opened(shared, "#one")
-    enter(lab, "Degree", "100000")
+    enter(lab, "Degree", "100,000")
     settled(lab, "degree=100000")
     lab.evaluate(WATCH)
     before = lab.locator(".readout").text_content()

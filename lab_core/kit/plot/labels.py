@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lab_core.kit.plot.cells import BELOW, CELLS, Cells, Spans, cells_at, outlines, rows, within
+from lab_core.kit.plot.cells import CELLS, Cells, Spans, cells_at, outlines, rows, within
 from lab_core.numerics.arrays import Array, Indices
 
-CHARACTER = 1.7  # the width of one
+CHARACTER = 1.8  # the width of one; those of Chinese, Japanese and Korean count twice
 LINE = 8  # from a spot to the far side of its text
 TALL = 1.7  # how many cells up are as long as one cell across
 CLEARANCE = 2  # between a label and what is not its own curve
@@ -27,8 +27,13 @@ TURNING = 8  # how far a label moves along its curve before it would rather chan
 LIFTS = np.array([1.0, -1.0]).reshape(2, 1, 1)
 LEANS = np.array([0, 1, -1]).reshape(3, 1)
 STEPS = np.arange(CELLS)
-TO_BOTTOM = np.where(LIFTS > 0, 1.0, -LINE)  # from the spot's row, which the text leaves free
 NOWHERE = np.full((2, CELLS), -np.inf)
+
+# The rows that a text takes, by the room wanted above and below it and by its bottom row.
+BOTTOMS = np.arange(CELLS + 1.0)
+ROOMS = np.arange(CELLS + CLEARANCE + 1.0)[:, None]
+BANDS = rows(BOTTOMS - ROOMS, BOTTOMS + LINE + ROOMS)
+TO_BOTTOM = np.where(LIFTS > 0, 1.0, -LINE)  # from the spot's row, which the text leaves free
 
 
 class Label(NamedTuple):
@@ -79,7 +84,7 @@ def arrange(
     for index, (across, _, label) in enumerate(curves):
         if not label:
             continue
-        width = CHARACTER * len(label.text) + 1
+        width = CHARACTER * sum(1 + (letter >= "\u2e80") for letter in label.text) + 1
         own = crossed[index]
         others = np.bitwise_or.reduce(crossed[np.arange(len(curves)) != index])
         if len(across) == 2 and across[0] == across[1]:
@@ -91,18 +96,17 @@ def arrange(
 
 
 def _take_best(spots: Spots, own: Cells, others: Cells, taken: Cells) -> Spot | None:
-    layout, bottom = spots.layout, np.floor(spots.up) + TO_BOTTOM
-    top, reach = bottom + LINE, CLEARANCE + np.ceil(spots.fall)
-    clashes = layout.text.meet(own) & rows(bottom, top)
-    clashes = clashes | layout.room.meet(taken) & rows(bottom - CLEARANCE, top + CLEARANCE)
-    clashes = clashes | layout.room.meet(others) & rows(bottom - reach, top + reach)
-    free = (clashes == 0) & (bottom >= 0) & (top <= CELLS + OVERHANG)
-    cost = np.where(free, spots.cost + layout.cost, np.inf)
+    layout, wanted = spots.layout, np.floor(spots.up) + TO_BOTTOM
+    bottom = within(wanted, 0, CELLS + OVERHANG - LINE).astype(np.intp)
+    reach = np.ceil(spots.fall + CLEARANCE).astype(np.intp)
+    clashes = layout.room.meet(others) & BANDS[reach, bottom]
+    clashes = clashes | layout.room.meet(taken) & BANDS[CLEARANCE][bottom]
+    clashes |= layout.text.meet(own) & BANDS[0][bottom]
+    cost = np.where((clashes == 0) & (bottom == wanted), spots.cost + layout.cost, np.inf)
     lift, lean, step = np.unravel_index(cost.argmin(), cost.shape)
     if cost[lift, lean, step] == np.inf:
         return None
-    row = int(bottom[lift, 0, step])
-    taken[layout.text.columns(lean, step)] |= BELOW[min(row + LINE, CELLS)] - BELOW[row]
+    taken[layout.text.columns(lean, step)] |= BANDS[0, bottom[lift, 0, step]]
     across, up = float(layout.across[step]), float(spots.up[lift, 0, step])
     return Spot(across / CELLS, up / CELLS, int(LEANS[lean, 0]), int(LIFTS[lift, 0, 0]))
 
@@ -112,8 +116,8 @@ def _along(label: Label, low: Array, high: Array, width: float) -> Spots:
     # How far out each side lies, with room to look past both ends of the plot.
     sides = np.where((high >= 0) & (low <= CELLS), [high, -low], NOWHERE)
     inner = np.concatenate([NOWHERE, sides, NOWHERE], axis=1)[:, _toward_the_middle(width)].min(1)
-    out = within(sides, -2 * CELLS, 2 * CELLS)[:, None]
-    fall = within(out - inner, 0, TALL * width / 2)
+    out = np.maximum(sides, -2 * CELLS)[:, None]
+    fall = within(out - inner, 0, _half_length(width))
     cost = abs(STEPS - label.goal * CELLS) + TURNING * (label.lift != LIFTS) + fall / 4
     return Spots(_layout(width, None), LIFTS * out, fall, cost)
 
@@ -123,7 +127,12 @@ def _beside(across: float, low: float, high: float, width: float) -> Spots:
     up = STEPS + abs(LIFTS)
     usable = (LIFTS < 0) & (low + LINE <= up) & (up <= high) & (LEANS != 0)
     cost = np.where(usable, TURNING * (LEANS < 0) - up, np.inf)
-    return Spots(_layout(width, across), up, TALL * width / 2, cost)
+    return Spots(_layout(width, across), up, _half_length(width), cost)
+
+
+def _half_length(width: float) -> float:
+    """In cells up. A text's middle is never much farther than this from its spot."""
+    return min(TALL * width / 2, CELLS)
 
 
 @lru_cache(maxsize=32)

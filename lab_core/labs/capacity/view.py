@@ -59,6 +59,8 @@ def _readout(state: State, result: Result) -> Readout:
     baseline = "leaky baseline" if state.leaky else "baseline"
     labels = {name: f"{NAMES[name].capitalize()} MSE" for name in PARTITIONS}
     scores = {label: _score(result, result.mse, name) for name, label in labels.items()}
+    if state.test_reused and result.mse["test"] is not None:
+        scores[labels["test"]] += " (reused)"
     remarks = {
         label: f"{baseline} {shown_error(result.baseline_mse[name])}"
         for name, label in labels.items()

@@ -85,6 +85,8 @@ def _error_plot(state: State, result: Result) -> Plot:
     ]  # fmt: skip
     for basis, curve in curves.items():
         label = _name(state, basis) if state.compare else "test"
+        if state.compare and not any(e and e < top for e in curve[result.threshold :]):
+            label = ""  # past the threshold it is out of sight, and before it all bases agree
         width = 2.5 if basis == state.basis else 1.5
         marks.append(Line(result.degrees, curve, label, colour=COLOURS[basis], width=width))
     if best := result.best:

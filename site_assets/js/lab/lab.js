@@ -23,7 +23,7 @@ const GRACE = 120; // ms that slow work gets before newer input ends it, so a dr
 export class Lab extends EventTarget {
   /** @type {Step[]} Input that has yet to take effect. */
   #queue = [];
-  /** @type {Step[]} Input that met a failed Python, kept for the retry. */
+  /** @type {Step[]} Input that met a failed Python, or a refused link. A retry or reload repeats it. */
   #parked = [];
   /** @type {Position[]} */
   #history = [];
@@ -237,6 +237,7 @@ export class Lab extends EventTarget {
   /** @param {{step: Step, accepted: boolean}} running @param {string} message */
   #refuse({ step, accepted }, message) {
     if (!accepted) this.#queue.shift();
+    if (step.event?.[0] === "open" && !step.restore) this.#parked = [step];
     if (accepted || !step.event) this.#fallBack();
     this.screen.showError(message);
   }

@@ -143,6 +143,12 @@ def test_with_room_a_label_stands_where_it_was_asked_to(below):
     assert ((left + right) / 2, top > 150) == (pytest.approx(210, abs=8), below)
 
 
+@pytest.mark.parametrize("text", ["long " * 40, "長" * 20])
+def test_a_label_wider_than_a_phones_plot_goes_to_the_legend(text):
+    plot = Plot([Line([0, 1], [0.5, 0.5], text), Rule(x=0.5, label=text)], **UNIT)
+    assert in_legend(plot) == [text, text]
+
+
 def test_curves_that_run_together_are_named_in_the_legend_of_the_page_and_the_file():
     plot = Plot([Line([0, 1], [0.5, 0.5], "one"), Line([0, 1], [0.5, 0.501], "two")], **UNIT)
     assert (check(plot), in_legend(plot)) == (0, ["one", "two"])
