@@ -51,8 +51,7 @@ def bake_labs(
         for job, result in zip(jobs, checks, strict=True)
     ]
     settings = {
-        name: {"frames": lab["script"].path, "tolerance": lab["tolerance"]}
-        for name, lab in live.items()
+        name: {"frames": lab["script"].path, **lab["settings"]} for name, lab in live.items()
     }
     return Outcome(
         drawings,

@@ -14,7 +14,7 @@ from builder.goldens import Golden, golden_file
 from lab_core.kit.catalog import find_lab
 from lab_core.kit.lab import Lab, Steps
 from lab_core.kit.protocol import crash_report, respond
-from lab_core.kit.replies.events import apply_event
+from lab_core.kit.replies.events import apply_event, jump
 from lab_core.kit.replies.frames import Message
 from lab_core.kit.state.fields import Refused
 
@@ -79,6 +79,9 @@ def _frames(name: str, uses: list[tuple[str, Message]]) -> Answers:
         if "error" in state:
             raise Refused(f"a state in the lab's `bake` list is refused: {state['error']}")
     links = [(kind, state["link"]) for kind, state in asked + baked if "link" in state]
+    # A lab that remembers may reach a further state when one link in the text follows another.
+    tried = [lab.schema.open(link, {}) for kind, link in links if kind == "try" and lab.on_jump]
+    links += [("bake", lab.schema.link(jump(lab, one, other))) for one in tried for other in tried]
     goldens, drawn = {}, {}
     for link in dict.fromkeys(link for _, link in links):
         steps = Steps(respond(json.dumps(_show(name, link=link, baking=True))))
@@ -94,7 +97,7 @@ def _frames(name: str, uses: list[tuple[str, Message]]) -> Answers:
     table["references"] = {link: goldens[link].reply for kind, link in links if kind == "lab"}
     yield {
         "title": lab.title,
-        "tolerance": lab.tolerance,
+        "settings": {"tolerance": lab.tolerance, "remembers": bool(lab.on_jump)},
         "frames": [_for_page(kind, drawn.get(state.get("link"), state)) for kind, state in asked],
         "script": packed_script(f"frames-{name}", table),
         "goldens": golden_file(name, goldens.values()),
@@ -140,8 +143,11 @@ def _frame_table(lab: Lab[Any], frames: list[Message]) -> Message:
     return {"pieces": pieces, "frames": table}
 
 
-def _leads(lab: Lab[Any], frames: list[Message]) -> Iterator[list[tuple[Any, int]]]:
-    """For each frame, the events that give another one, with that one's index."""
+def _leads(lab: Lab[Any], frames: list[Message]) -> Iterator[list[tuple[Any, int | None]]]:
+    """For each frame, the events that give another one, with that one's index.
+
+    Links are listed only if they lead elsewhere than they say, with None if that is not baked.
+    """
     schema = lab.schema
     states = [schema.open(frame["link"], {}) for frame in frames]
     places = {frame["link"]: index for index, frame in enumerate(frames)}
@@ -153,7 +159,11 @@ def _leads(lab: Lab[Any], frames: list[Message]) -> Iterator[list[tuple[Any, int
     }
     for state, frame in zip(states, frames, strict=True):
         buttons = [("do", each.name) for each in lab.actions if each.label and each.when(state)]
-        leads = []
+        leads: list[tuple[Any, int | None]] = [
+            (("open", link), places.get(schema.link(after)))
+            for link, place in places.items()
+            if (after := jump(lab, state, states[place])) != states[place]
+        ]
         steps = [("step", label) for label in lab.replay]
         for event in [*sorted(edits), *buttons, *steps, *frame.get("points", ())]:
             try:

@@ -57,7 +57,8 @@ def apply_event[S](lab: Lab[S], state: S, event: Sequence[Any]) -> S:
 
 def jump[S](lab: Lab[S], before: S, after: S) -> S:
     """Where a link or an Undo that names `after` really leads."""
-    return lab.schema.make(lab.schema.values(lab.on_jump(before, after))) if lab.on_jump else after
+    followed = lab.on_jump(before, after) if lab.on_jump else after
+    return after if followed == after else lab.schema.make(lab.schema.values(followed))
 
 
 def _open[S](lab: Lab[S], state: S, link: str, restored: dict[str, object]) -> S:
