@@ -120,6 +120,8 @@ def test_a_file_is_sent_back_once_and_again_after_an_undo_or_a_restart(lab):
         window.sent = [];
         labpress.python.ask = (request, options) => {
             if (request.private) sent.push(request.private.notes);
+            const [kind, , restored] = request.events?.[0] ?? [];
+            if (kind === "open" && restored) sent.push(restored.notes);
             return ask(request, options);
         } }""")
     give("old")

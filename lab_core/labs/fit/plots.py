@@ -1,6 +1,5 @@
 """The lab's three plots."""
 
-from itertools import product
 from sys import float_info
 
 import numpy as np
@@ -66,7 +65,7 @@ def fit_plot(state: State, analysis: Analysis, result: Result) -> Plot:
     level = [result.baseline] * 2
     marks.append(Line(across, level, "baseline", colour="grey", dash="dotted"))
     if fit:
-        marks += _curves(analysis, fit, across, up)
+        marks += _curves(analysis, fit, across)
     model = f"the polynomial of degree {fit.degree}" if fit else "no fit"
     return Plot(
         marks,
@@ -78,16 +77,12 @@ def fit_plot(state: State, analysis: Analysis, result: Result) -> Plot:
     )
 
 
-def _curves(analysis: Analysis, fit: Fit, across: Range, up: Range) -> list[Mark]:
+def _curves(analysis: Analysis, fit: Fit, across: Range) -> list[Mark]:
     """Solid over the training range, and dashed where other rows lie beyond it."""
     low, high = analysis.training_range
     grid = _between(low, high, CURVE_POINTS)
     curve = fit.models.predict(fit.degree, grid)
-    place, below = _clear_spot(analysis, grid, curve, across, up)
-    label = f"degree {fit.degree}"
-    marks: list[Mark] = [
-        Line(grid, curve, label, colour="ink", width=2.5, label_at=place, label_below=below)
-    ]
+    marks: list[Mark] = [Line(grid, curve, f"degree {fit.degree}", colour="ink", width=2.5)]
     if analysis.pairs.x.min() < low:
         marks += [Rule(x=low), _extrapolation(fit, low, across[0])]
     if analysis.pairs.x.max() > high:
@@ -98,26 +93,6 @@ def _curves(analysis: Analysis, fit: Fit, across: Range, up: Range) -> list[Mark
 def _extrapolation(fit: Fit, edge: float, end: float) -> Line:
     grid = _between(edge, end, CURVE_POINTS // 4)
     return Line(grid, fit.models.predict(fit.degree, grid), colour="red", dash="dashed")
-
-
-@np.errstate(all="ignore")
-def _clear_spot(
-    analysis: Analysis, grid: Array, curve: Array, across: Range, up: Range
-) -> tuple[float, bool]:
-    """The x and the side at which the curve's label covers least of the points and the curve."""
-    rows = analysis.split.train[:CURVE_POINTS]
-    x = np.concatenate([analysis.pairs.x[rows], grid[::8]])
-    y = np.concatenate([analysis.pairs.y[rows], curve[::8]])
-
-    def covered(spot: tuple[int, bool]) -> int:
-        index, below = spot
-        aside = (x - grid[index]) / (across[1] - across[0])
-        above = (y - curve[index]) / (up[1] - up[0]) + (0.05 if below else -0.05)
-        return int(((abs(aside) < 0.07) & (abs(above) < 0.04)).sum())
-
-    places = range(CURVE_POINTS // 10, CURVE_POINTS * 8 // 10, 10)
-    index, below = min(product(places, (False, True)), key=covered)
-    return float(grid[index]), below
 
 
 def residual_plot(state: State, analysis: Analysis, fit: Fit) -> Plot:

@@ -217,7 +217,9 @@ def test_setup_runs_once_and_seeded_for_prose_and_checkpoints(write_project, tmp
     point = ":::{checkpoint}\nWhat is twice {eval}`n`?\n\n```{check:number} 2 * n\n```\n:::"
     project = write_project({"index.md": f"```{{setup}}\n{setup}\n```\n\n{point}"})
     first, second = (build(project, tmp_path / "site").page.read_text() for _ in range(2))
-    shown, answer = re.search(r"twice (\d+)\?.*checkpoint-answer\D*(\d+)", first, re.DOTALL).groups()
+    shown, answer = re.search(
+        r"twice (\d+)\?.*checkpoint-answer\D*(\d+)", first, re.DOTALL
+    ).groups()
     assert int(answer) == 2 * int(shown)
     assert first == second and (tmp_path / "log").read_text() == "xx"
 
