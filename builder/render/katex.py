@@ -40,7 +40,7 @@ def typeset(formulas: Iterable[Formula], macros: dict[str, str], page: str) -> l
             context = fingerprint(context, tex)[:16]
     if not jobs:
         return []
-    slot = fingerprint(page)
+    slot = fingerprint(page, code_version())
     known: dict[str, Typeset] = recall("formulas", slot) or {}
     if not known.keys() >= jobs.keys():
         new = {key: job for key, job in jobs.items() if job["defines"] or key not in known}
