@@ -110,13 +110,14 @@ def test_only_reset_forgets_a_reveal(reader, page, way_out):
 
 
 def test_links_remember_a_reveal_before_python_has_started(page, site, host):
-    hold_python(page)
+    release = hold_python(page)
     reader = Reader(page, host(site))
     page.get_by_role("link", name="Peek").click()
     reader.has("reveal=true", "test_reused=false")
     page.get_by_role("link", name="move on").click()
     reader.has("degree=1", "test_reused=true")
     expect(reader.lab.locator(".warning")).to_contain_text("second validation set")
+    release()
 
 
 def test_a_link_cut_short_is_called_damaged_on_a_phone_and_after_a_reload(new_page, site):

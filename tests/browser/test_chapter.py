@@ -140,7 +140,9 @@ def test_every_link_sets_its_lab_and_offers_a_way_back(new_page, chapter_url):
             while (lab.dataset.phase === "busy" && performance.now() < until) {
                 await new Promise(resolve => setTimeout(resolve));
             }
-            if (lab.dataset.link !== state || lab.querySelector(".lab-error:not(:empty)")) {
+            // What a lab remembers of the test rows outlasts a link.
+            const [wanted, shown] = [state, lab.dataset.link].map(text => text.split("&test_")[0]);
+            if (shown !== wanted || lab.querySelector(".lab-error:not(:empty)")) {
                 wrong.push(link.textContent);
             }
         }
