@@ -38,7 +38,7 @@ ROWS = [
     *rows("eval", "role"),
     *rows("claim try", "role", titled=True),
     *rows("code-cell", "code", f"tags timeout caption {NOTEBOOK}"),
-    *rows("checkpoint", "markdown", "predict timeout", counter="checkpoint"),
+    *rows("checkpoint", "markdown", "predict timeout formerly", counter="checkpoint"),
     *rows("check:right check:wrong check:hint check:why", "markdown"),
     *rows("check:number", "markdown", "tolerance"),
     *rows("check:lab", "code", "solution"),

@@ -1,7 +1,8 @@
 // Whether an answer is right.
 
 import { messageOf, say } from "../words.js";
-import { readings } from "./numbers.js";
+import { inputsOf } from "./form.js";
+import { readNumber, speaksOfPercent } from "./numbers.js";
 
 /** @typedef {import("../lab/lab.js").Lab} Lab */
 /** @typedef {{tone: "right" | "wrong" | "plain", text: string, feedback?: Element[]}} Verdict */
@@ -11,8 +12,14 @@ export function graded(right, reason = "", feedback = []) {
   return { tone: right ? "right" : "wrong", text: reason, feedback };
 }
 
+/** @param {HTMLElement} point @param {HTMLElement} form */
+export function judgeForm(point, form) {
+  const inputs = inputsOf(form);
+  return form.dataset.range ? judgeNumber(point, form, inputs[0].value) : judgeChoice(point, inputs);
+}
+
 /** @param {HTMLElement} point @param {HTMLInputElement[]} inputs @returns {Verdict} */
-export function judgeChoice(point, inputs) {
+function judgeChoice(point, inputs) {
   const chosen = inputs.flatMap((input) => (input.checked && input.closest(".choice")) || []);
   if (!chosen.length) return { tone: "plain", text: say("checkpoint.no_choice") };
   if (point.dataset.kind === "predict") return { tone: "plain", text: say("checkpoint.committed") };
@@ -23,17 +30,36 @@ export function judgeChoice(point, inputs) {
 }
 
 /** @param {HTMLElement} point @param {HTMLElement} form @param {string} text @returns {Verdict} */
-export function judgeNumber(point, form, text) {
-  const numbers = readings(text, document.documentElement.lang);
-  if (!numbers.length) return { tone: "plain", text: say("checkpoint.no_number") };
+function judgeNumber(point, form, text) {
+  const typed = readNumber(text, document.documentElement.lang);
+  if (!typed) return { tone: "plain", text: say("checkpoint.no_number") };
+  const numbers = typed.percent ? meaningsOfPercent(typed.value, point, form) : [typed.value];
+  if (!numbers.length) return graded(false, say("checkpoint.no_percent"));
   const holds = (/** @type {Element} */ element) => {
-    const [low, high] = String(element.getAttribute("data-range")).split(" ").map(Number);
+    const [low, high] = rangeOf(element);
     return numbers.some((number) => low <= number && number <= high);
   };
   if (holds(form)) return graded(true);
   const number = String(Number(numbers[0].toPrecision(12)));
   const reason = number === text.trim() ? "" : say("checkpoint.read_as", { number });
   return graded(false, reason, [...point.querySelectorAll(".checkpoint-mistake")].filter(holds));
+}
+
+/**
+ * "25%" is 0.25, unless the answer is a count. It is 25 if the question speaks of per cent.
+ * @param {number} value @param {HTMLElement} point @param {HTMLElement} form
+ */
+function meaningsOfPercent(value, point, form) {
+  const [low, high] = rangeOf(form).map((end) => Number(end.toPrecision(12)));
+  const isCount = low === high && Number.isInteger(low) && Math.abs(low) > 1;
+  const question = [...point.querySelectorAll(":scope > :is(.checkpoint-head, .checkpoint-question)")];
+  const asked = question.some((part) => speaksOfPercent(part.textContent ?? "", document.documentElement.lang));
+  return [...(isCount ? [] : [value / 100]), ...(asked ? [value] : [])];
+}
+
+/** @param {Element} element */
+function rangeOf(element) {
+  return String(element.getAttribute("data-range")).split(" ").map(Number);
 }
 
 /** @param {Lab} lab @param {string} tests @returns {Promise<Verdict>} */

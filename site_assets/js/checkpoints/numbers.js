@@ -1,55 +1,102 @@
-// Numbers as people type them.
+// Numbers as people type them: 1,250.5 or 3×10⁻⁵, and arithmetic such as 1 1/2, 4/pi or sqrt(2).
 
-const POWER = /^(?:(.+?)[x×*·⋅])?(\d+)(?:\^|\*\*)[({]?([+-]?\d+)[)}]?$/;
+/** @type {Record<string, number>} */
+const CONSTANTS = { pi: Math.PI, π: Math.PI, e: Math.E };
+/** @type {Record<string, (x: number) => number>} */
+const FUNCTIONS = {
+  sqrt: Math.sqrt,
+  "√": Math.sqrt,
+  exp: Math.exp,
+  ln: Math.log, // and no "log", whose base depends on who writes it
+  log10: Math.log10,
+  log2: Math.log2,
+  sin: Math.sin,
+  cos: Math.cos,
+  tan: Math.tan,
+};
+const NAMES = [...Object.keys(FUNCTIONS), ...Object.keys(CONSTANTS)];
+const MIXED = /^(\d+) +(\d+)\/(\d+)$/;
+// A number takes an "e" that has no digits after it, so that "4e" is unfinished and not 4 × 2.718.
+const TOKEN = new RegExp(String.raw`\d+ +\d+/\d+|[\d.,]+(?:e(?!xp)[+-]?\d*)?|${NAMES.join("|")}|\S`, "g");
 
 /**
- * What a text may mean: nothing, one number, or two for a percentage ("5%" may answer "what
- * share?" or "how many per cent?"). `language` settles whether "1,000" is one or a thousand.
- * @param {string} text @param {string} language @returns {number[]}
+ * The number that a text writes, before any "%" is applied, or undefined if it writes none.
+ * `language` settles whether "1,000" is one or a thousand.
+ * @param {string} text @param {string} language
  */
-export function readings(text, language) {
+export function readNumber(text, language) {
   const plain = text
     .replace(/[⁰¹²³⁴-⁹⁺⁻]+/g, "^$&") // normalising would lower them unmarked
     .replace(/[½⅓⅔¼¾⅕-⅞]/g, " $&")
     .normalize("NFKC")
     .toLowerCase()
     .replace(/[−–—]/g, "-")
-    .replace(/⁄/g, "/")
-    .replace(/^\s*[≈~=$€£]|\.\s*$/g, "")
+    .replace(/\s*[⁄÷/]\s*/g, "/")
+    .replace(/\*\*/g, "^")
+    .replace(/[×·⋅]|(?<!e)x/g, "*")
+    .replace(/[{[]/g, "(")
+    .replace(/[}\]]/g, ")")
+    .replace(/^\s*[≈~=$€£]|\.?\s*$/g, "")
     .replace(/(?<=\d)[\s_'’](?=\d{3}(?![\d/]))/g, "")
-    .replace(/\s*([^\d\s])\s*/g, "$1")
-    .trim();
+    .replace(/(?<=\d)\s*([.,]|e\s*[+-]?)\s*(?=\d)/g, (gap) => gap.replace(/\s/g, ""));
   const percent = plain.endsWith("%");
-  const value = signed(percent ? plain.slice(0, -1) : plain, usesComma(language));
-  if (!Number.isFinite(value)) return [];
-  return percent ? [value / 100, value] : [value];
-}
-
-/** @param {string} language */
-function usesComma(language) {
   try {
-    return (0.5).toLocaleString(language || "en").includes(",");
+    const value = evaluate(plain.replace(/%$/, "").match(TOKEN) ?? [], usesComma(language));
+    return Number.isFinite(value) ? { value, percent } : undefined;
   } catch {
-    return false; // not a language tag
+    return undefined;
   }
 }
 
-/** @param {string} text @param {boolean} comma */
-function signed(text, comma) {
-  const size = unsigned(text.replace(/^[+-]/, ""), comma);
-  return text.startsWith("-") ? -size : size;
+/** Recursive descent, with Python's order of operations. @param {string[]} tokens @param {boolean} comma */
+function evaluate(tokens, comma) {
+  /** Removes and returns the next token if it is one of these. @param {string[]} wanted */
+  const take = (...wanted) => (wanted.includes(tokens[0]) ? tokens.shift() : undefined);
+
+  /** @returns {number} */
+  function sum() {
+    let value = product();
+    for (let sign; (sign = take("+", "-")); ) value += sign === "+" ? product() : -product();
+    return value;
+  }
+
+  function product() {
+    let value = signed();
+    for (let divided = false; ; ) {
+      const operator = take("*", "/");
+      // 2pi is a product. 1/2pi could be either of two numbers, so it is neither.
+      if (!operator && (divided || !["(", ...NAMES].includes(tokens[0]))) return value;
+      divided = operator === "/";
+      value = divided ? value / signed() : value * signed();
+    }
+  }
+
+  /** @returns {number} */
+  function signed() {
+    const sign = take("+", "-") === "-" ? -1 : 1;
+    const base = operand();
+    return sign * (take("^") ? base ** signed() : base);
+  }
+
+  /** @returns {number} */
+  function operand() {
+    const name = take(...NAMES);
+    if (name) return CONSTANTS[name] ?? FUNCTIONS[name](operand());
+    const bracket = take("(");
+    const value = bracket ? sum() : literal(tokens.shift() ?? "", comma);
+    if (Number.isNaN(value) || (bracket && !take(")"))) throw new SyntaxError("not a number");
+    return value;
+  }
+
+  const value = sum();
+  return tokens.length ? NaN : value;
 }
 
-/** @param {string} text @param {boolean} comma @returns {number} */
-function unsigned(text, comma) {
-  const mixed = /^(\d+) (\d+\/\d+)$/.exec(text);
-  if (mixed) return Number(mixed[1]) + unsigned(mixed[2], comma);
-  const fraction = text.split("/");
-  if (fraction.length === 2) return unsigned(fraction[0], comma) / signed(fraction[1], comma);
-  const [, factor = "1", base, exponent] = POWER.exec(text) ?? [];
-  if (base === "10") return Number(`${decimal(factor, comma)}e${exponent}`);
-  if (base) return Number(decimal(factor, comma)) * Number(base) ** Number(exponent);
-  const [, digits = "", power = ""] = /^([\d.,]+)(e[+-]?\d+)?$/.exec(text) ?? [];
+/** @param {string} token @param {boolean} comma */
+function literal(token, comma) {
+  const [, whole, above, below] = (MIXED.exec(token) ?? []).map(Number);
+  if (below) return whole + above / below;
+  const [, digits = "", power = ""] = /^([\d.,]+)(e[+-]?\d+)?$/.exec(token) ?? [];
   return Number(decimal(digits, comma) + power);
 }
 
@@ -61,4 +108,25 @@ function decimal(text, comma) {
   const ungrouped = /^(\d+[.,]?\d*|[.,]\d+)$/.test(text) && text.replace(",", ".");
   const [usual, other] = comma ? [continental, english] : [english, continental];
   return usual || ungrouped || other || "NaN";
+}
+
+/** @param {string} language */
+function usesComma(language) {
+  return written(0.5, language).includes(",");
+}
+
+/** Whether a text has "%", or the word for it in its language. @param {string} text @param {string} language */
+export function speaksOfPercent(text, language) {
+  const phrase = written(5, language, { style: "unit", unit: "percent", unitDisplay: "long" });
+  const [word, letters] = [phrase, text].map((each) => each.normalize("NFKC").toLowerCase().replace(/[\s\p{N}]/gu, ""));
+  return letters.includes("%") || letters.includes(word);
+}
+
+/** @param {number} number @param {string} language @param {Intl.NumberFormatOptions} [options] */
+function written(number, language, options) {
+  try {
+    return number.toLocaleString(language, options);
+  } catch {
+    return number.toLocaleString("en", options); // not a language tag
+  }
 }

@@ -50,8 +50,9 @@ def test_a_number_may_be_typed_in_the_usual_ways(lesson):
 
     right = "4322|4,322|4 322|4'322|$4,321.94|4.321,94|4321,9|4.32e3|4.32E+3|4.32×10³|4.32 x 10^3"
     right += "|4.32*10**3|43220e−1|8644/2|4321 1/2|4321½|≈ 4322.|+4322|４３２２|432200%|4317|4326.9"
-    wrong = "4316.9|4327|-4322|−4322|4.322|4,32|2^12"
-    unread = "|many|4322 or so|4,3,22|43 22|1/0|0x10e2|1e999|4322e|Infinity|--4322|."
+    right += "|1000 * 1.05^30|13578/pi|sqrt(18 680 000)"
+    wrong = "4316.9|4327|-4322|−4322|4.322|4,32|2^12|4322%"
+    unread = "|many|4322 or so|4,3,22|43 22|1/0|1e999|4322e|Infinity|--4322|."
     for texts, tone in ((right, "right"), (wrong, "wrong"), (unread, "plain")):
         assert {text: verdict(text) for text in texts.split("|")} == dict.fromkeys(
             texts.split("|"), tone
@@ -67,6 +68,27 @@ def test_a_number_may_be_typed_in_the_usual_ways(lesson):
     expect(amount.get_by_text("Hint 2")).to_be_visible()
 
 
+def test_a_percentage_answers_only_a_question_that_it_fits(page, host, build_site):
+    verdicts = {
+        ("How many entries?", 36): {"36": "right", "3600%": "wrong", "36%": "wrong"},
+        ("You hold out 20%. How many rows?", 36): {"3600%": "wrong"},
+        ("What share?", 0.25): {"25%": "right", "0.25%": "wrong"},
+        ("What is the chance?", 1): {"100 %": "right"},
+        ("How many per cent?", 25): {"25%": "right", "25": "right", "2500%": "wrong"},
+        ("What percentage?", 12.5): {"12.5%": "right"},
+    }
+    text = "".join(
+        f":::{{checkpoint}}\n{question}\n```{{check:number}} {number}\n```\n:::\n"
+        for question, number in verdicts
+    )
+    page.goto(host(build_site({"index.md": f"# Shares\n{text}"})))
+    for point, tones in zip(page.locator(".checkpoint").all(), verdicts.values(), strict=True):
+        for typed, tone in tones.items():
+            point.get_by_label("Your answer").fill(typed)
+            submit(point)
+            assert point.get_attribute("data-verdict") == tone, typed
+
+
 def test_a_task_is_checked_against_the_lab(lesson):
     task = lesson.locator("#task")
     expect(submit(task)).to_have_text("Not yet. It grows only 4.3 times.")
@@ -78,6 +100,7 @@ def test_a_task_is_checked_against_the_lab(lesson):
         box = lesson.locator("#savings").get_by_role("textbox", name=field)
         box.fill(value)
         box.press("Enter")
+        expect(task.get_by_role("status")).to_be_empty()
         expect(submit(task)).to_contain_text(verdict)
 
 
@@ -91,10 +114,17 @@ def test_an_exercise_is_marked_by_its_tests(lesson, cell):
     assert exercise.run("def mse(y, p):\n    while True: print(y)") == "flood"
     assert exercise.run("def mse(y p):") == "raised"
     expect(verdict).to_be_empty()
+    exercise.type("import time\ntime.sleep(1)\nmse = lambda y, p: sum((y - p) ** 2) / len(y)")
+    lesson.keyboard.press("Shift+Enter")
+    lesson.keyboard.type("+1")  # while the right code is being checked
+    expect(exercise.element).to_have_attribute("data-phase", "done")
+    expect(verdict).to_be_empty()
     exercise.type("def mse(y, p):\n    return sum((y - p) ** 2) / len(y)")
     lesson.keyboard.press("Shift+Enter")
     expect(verdict).to_have_text("Right.")
     expect(lesson.get_by_text("Squares weigh large errors most.")).to_be_visible()
+    lesson.keyboard.type(" + 1")
+    expect(verdict).to_be_empty()
     exercise.run("pass")  # the last run's function is gone
     expect(exercise.output).to_contain_text("NameError")
 
