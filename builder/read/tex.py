@@ -1,6 +1,7 @@
 """The TeX of a BibTeX field, and the HTML that exporters leave in it, to text and styles."""
 
 import html
+import logging
 import re
 from typing import Any
 
@@ -31,6 +32,7 @@ GRAMMAR = latexwalker.get_default_latex_context_db()
 TAKE_ONE = [macrospec.MacroSpec(name, "{") for name in (*COMMANDS.values(), "vphantom")]
 GRAMMAR.add_context_category("labpress", TAKE_ONE, prepend=True)
 CONVERTER = latex2text.LatexNodes2Text()
+logging.getLogger("pylatexenc").setLevel(logging.ERROR)  # its notes name no file or line
 
 
 def read_tex(tex: str, at: Location) -> Parts:
@@ -76,8 +78,9 @@ def _read(nodes: list[Any], at: Location) -> Parts:
             parts.append(_styled(STYLES[name], _read(inside, at), at))
         elif hasattr(node, "nodelist") or name in TRANSPARENT:
             parts += _read(getattr(node, "nodelist", inside), at)
-        elif (text := CONVERTER.node_to_text(node)) or not name:
-            parts.append(text)
+        elif (text := _text(node)) or not name:
+            spaced = name and node.parsing_state.in_math_mode  # as in \log n
+            parts.append(text + node.macro_post_space if spaced else text)
         elif any(inside):
             parts += _read(inside, at)
         elif not CONVERTER.latex_context.get_macro_spec(name):
@@ -85,6 +88,13 @@ def _read(nodes: list[Any], at: Location) -> Parts:
             wraps = any(getattr(each, "nodelist", None) for each in nodes[index + 1 : index + 2])
             parts += [problem("warning", at, message), name * (not wraps)]
     return tuple(filter(None, parts))
+
+
+def _text(node: Any) -> str:
+    try:
+        return str(CONVERTER.node_to_text(node))
+    except (LookupError, TypeError, AttributeError):  # a command that lacks its arguments
+        return ""
 
 
 def _styled(kind: str, parts: Parts, at: Location) -> Part:

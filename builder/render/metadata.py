@@ -17,12 +17,10 @@ PNG_KEPT = b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP cICP mDCV cLLI sBIT pH
 JPEG_KEPT = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")  # of the segments that programs add
 JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd8\xff]")  # the others are part of the pixels
 WEBP_KEPT = (b"VP8 ", b"VP8L", b"ALPH", b"ANIM", b"ANMF", b"ICCP")
+AVIF_NOTE = re.compile(rb"(?s)(infe\x02...(..)..)(?:Exif|mime)")  # decoders skip unknown types
 EXIF = b"Exif\0\0"
 ORIENTATION = 0x112
-SVG = "http://www.w3.org/2000/svg"
-EDITORS = re.compile(
-    r"\{(?!http://www\.w3\.org/(?:2000/svg|1999/x[hl]|XML/|1998/Math))|.*\}metadata$"
-)
+EDITORS = re.compile(r"\{(?!http://www\.w3\.org/(2000/svg|1999/x|XML|1998))|(.*\})?metadata$")
 DATA_ADDRESS = re.compile(r"(data:image/[\w.+-]+(?:;[\w=-]+)*;base64,)([\w+/=\s]*)")
 CSS_COMMENT = re.compile(r"""("[^"]*"|'[^']*')|/\*.*?\*/""", re.DOTALL)
 
@@ -42,6 +40,8 @@ def without_metadata(data: bytes) -> bytes:
             return b"RIFF" + struct.pack("<I", len(chunks)) + chunks
         if data.startswith(b"GIF8"):
             return b"".join(_gif(data))
+        if data.startswith((b"II*\0", b"MM\0*")):
+            raise Damaged  # a TIFF under another suffix
         if data[4:8] == b"ftyp":
             return _avif(data)
         is_xml = data.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
@@ -137,10 +137,10 @@ def _gif(data: bytes) -> Iterator[bytes]:
 
 def _avif(data: bytes) -> bytes:
     """Its blocks point at each other by position, so EXIF and XMP are blanked where they lie."""
-    items = re.findall(rb"(?s)infe\x02...(..)..(?:Exif|mime)", data)
+    items = [item for _, item in AVIF_NOTE.findall(data)]
     if not items:
         return data
-    blanked, place = bytearray(data), data.index(b"iloc") + 4
+    blanked, place = bytearray(AVIF_NOTE.sub(rb"\1skip", data)), data.index(b"iloc") + 4
 
     def take(size: int) -> int:
         nonlocal place
@@ -167,7 +167,8 @@ def _svg(data: bytes) -> bytes:
     """The parser itself leaves out comments, instructions and the document type."""
     from xml.etree import ElementTree
 
-    ElementTree.register_namespace("", SVG)
+    ElementTree.register_namespace("", "http://www.w3.org/2000/svg")
+    ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
     root = ElementTree.fromstring(data)
     for node in root.iter():
         for child in [child for child in node if EDITORS.match(child.tag)]:

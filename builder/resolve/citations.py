@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from string import ascii_lowercase
+from unicodedata import normalize
 
 from builder.problems import Location
 from builder.read.book import Report, Work
@@ -73,7 +74,7 @@ class Citations:
 
     def _order(self, key: str) -> tuple[list[str], str, str]:
         work = self.works[key]
-        return [name.casefold() for name in work.surnames], work.year, key
+        return [normalize("NFKD", name.casefold()) for name in work.surnames], work.year, key
 
 
 def _items(node: Node) -> list[str]:

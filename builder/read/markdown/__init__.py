@@ -79,6 +79,8 @@ class Reader:
         if node.kind == "math":
             node = node.but(text=mend_tex(node.text))
         shown = [*node.attrs.values(), node.text * (node.kind in ("math", "cite"))]
+        if node.attrs.get("class") == "foreign":
+            shown += [part for part in node.children if isinstance(part, str)]
         notes = unchecked(" ".join(shown), node.location, self.directives)
         return (rewrite_inside(node, lambda inner: self.finish(inner, depth)), *notes)
 

@@ -2,6 +2,7 @@ import pytest
 
 from builder.problems import BuildError, Problems
 from builder.project import open_project
+from builder.project.words import project_words
 from builder.read import read_book
 
 
@@ -75,3 +76,18 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" fo
 def test_refusals(project, text, message):
     with pytest.raises(BuildError, match=message):
         project(text)
+
+
+def test_blank_lines_may_come_before_the_front_matter(project):
+    opened = project(b"\n \n---\ntitle: T\n---\nText")
+    assert (opened.settings, opened.text) == ({"title": "T"}, "\n" * 5 + "Text")
+    assert opened.location_of("title").line == 4
+    with pytest.raises(BuildError, match=r"index\.md:4: error: the front matter is not YAML"):
+        project(b"\n---\na: 1\nb: c: d\n---\n")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_words_that_are_not_utf8_are_refused(write_project, encoding):
+    root = write_project({"words.json": '{"prose.theorem": "Théorème"}'.encode(encoding)})
+    with pytest.raises(BuildError, match=r"words\.json:1: error: this is not UTF-8"):
+        project_words(root)

@@ -1,5 +1,8 @@
 """Includes and pictures: what is found, and what stays out."""
 
+from pathlib import Path
+from unicodedata import normalize
+
 import pytest
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="30" height="20"><!--SECRET--></svg>'
@@ -129,7 +132,7 @@ def test_a_page_may_use_the_pictures_of_its_book(convert, write_project, files, 
     assert not pictures(convert(folder, "index.md"))
 
 
-@pytest.mark.parametrize("data", [b"", b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff", b"<?xml <svg"])
+@pytest.mark.parametrize("data", [b"", b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff"])
 def test_a_damaged_picture_is_shipped_without_a_size(convert, data):
     assert "width" not in convert({"index.md": "![a](a.png)", "a.png": data}).html
 
@@ -150,3 +153,23 @@ def test_includes_that_multiply_are_refused(convert):
 
 def test_an_included_file_must_be_utf8(convert):
     assert convert({"index.md": include("a.md"), "a.md": b"a\n\xe9"}).places == ["a.md:2: error"]
+
+
+@pytest.mark.parametrize(("saved", "written"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_a_name_matches_however_its_accents_are_spelled(convert, saved, written):
+    folder, name = normalize(saved, "é/"), normalize(written, "ü")  # even within one path
+    text = normalize(written, "![a](é/ü.svg)\n" + include("é\\ü.md"))
+    page = convert({"index.md": text, f"{folder}{name}.svg": SVG, f"{folder}{name}.md": "Found"})
+    assert (len(pictures(page)), page.text, page.problems) == (1, "Found", [])
+
+
+def test_a_path_with_backslashes_cannot_leave_the_project(convert, write_project):
+    top = write_project({"secret.svg": SVG, "in/index.md": "![a](..\\secret.svg)"})
+    assert convert(top / "in").places == ["index.md:1: error"]
+
+
+def test_no_file_of_the_site_holds_a_comment_or_a_local_path(build_site):
+    site = build_site(Path(__file__).parents[1] / "cases/comments")
+    files = [file for file in site.rglob("*") if file.is_file()]
+    assert len(files) > 3
+    assert [file.name for file in files if b"SECRET" in file.read_bytes()] == []

@@ -52,3 +52,9 @@ def test_what_is_left_open_does_not_swallow_the_page(convert, text):
 def test_tags_that_change_the_whole_page_are_left_out(convert, tag):
     page = convert(tag)
     assert (page.html.strip(), page.places) == ("", ["index.md:1: warning"])
+
+
+@pytest.mark.parametrize("opening", ["Text <!-- a", "<div><!-- a"])
+def test_a_comment_that_would_show_stops_a_chapter(convert, opening):
+    [problem] = convert(f"{opening}\n\nb -->").problems
+    assert problem.startswith("index.md:1: error: this comment does not end in its paragraph")

@@ -28,6 +28,7 @@ ESCAPED = re.compile(r"\\\\([(\[])((?:(?!\\\\[()]|\\\\\[(?!\d)|\\\\\]).)++)\\\\[
 BARE_ENVIRONMENT = re.compile(
     rf"\\begin\{{({ENVIRONMENT})\}}(?:(?!\\(?:begin|end)\{{\1\}}).)*+\\end\{{\1\}}", re.DOTALL
 )
+COMMENT = re.compile(r"(?<![\d\\])(?<!\d )%.*\n")
 COMMAND = re.compile(r"\\[a-zA-Z]")
 TEX_SIGN = re.compile(r"\\[a-zA-Z]|[\^_=<>]")
 ALGEBRA = re.compile(r"(?!.*[a-zA-Z]{3})(?=.*[a-zA-Z])[ -~]+|\d+")
@@ -62,13 +63,13 @@ def formula_at(text: str, start: int, limit: int) -> Formula | None:
 
 def _is_math(found: re.Match[str]) -> bool:
     """Pandoc's rule (no space inside either dollar, no digit after), eased for evident TeX."""
-    tex, after = found[1], found.string[found.end() : found.end() + 1]
+    tex, after = COMMENT.sub("\n", found[1]), found.string[found.end() : found.end() + 1]
     price = tex[0].isdigit()
     if tex[0].isspace() and tex[-1].isspace():
         algebra = ALGEBRA.fullmatch(tex.strip()) and not (after.isdigit() or _follows_amount(found))
-        return bool(TEX_SIGN.search(tex) or algebra) or _is_loosely_typed(found)
+        return bool(TEX_SIGN.search(tex) or algebra) or _is_loosely_typed(tex, found)
     if tex[0].isspace() or tex[-1].isspace():
-        return (bool(COMMAND.search(tex)) and not price) or _is_loosely_typed(found)
+        return (bool(COMMAND.search(tex)) and not price) or _is_loosely_typed(tex, found)
     if COMMAND.search(tex):
         return True
     if after.isdigit():
@@ -86,9 +87,9 @@ def _follows_amount(found: re.Match[str]) -> bool:
     return bool(re.search(r"\d\s?\Z|[A-Z]\Z", before) and re.search(r"\d", found[1]))
 
 
-def _is_loosely_typed(found: re.Match[str]) -> bool:
+def _is_loosely_typed(tex: str, found: re.Match[str]) -> bool:
     """`$x = 1 $` and `$ [0, 1] $`, as MathJax allows: no words inside, and no amount outside."""
-    tex, after = found[1], found.string[found.end() : found.end() + 2]
+    after = found.string[found.end() : found.end() + 2]
     if _follows_amount(found) or re.match(r" ?\d|[a-zA-Z\\{(_]", after):
         return False
     if tex[0].isdigit() and not TEX_SIGN.search(tex):
