@@ -1,13 +1,14 @@
 """Goldens, which a build writes and `verify` reads, and the index that lists their files."""
 
 import json
+import lzma
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from builder.assets import Asset
 
 INDEX_FILE = "goldens.json"
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 
 
 class Golden(NamedTuple):
@@ -15,13 +16,18 @@ class Golden(NamedTuple):
 
     name: str
     request: dict[str, Any]
-    reply: str
+    reply: str  # a frame is abridged, unless a tolerance needs all of it
     tolerance: float | None = None
+    digest: str = ""  # of the whole reply
+    clues: Mapping[str, Sequence[tuple[str, int]]] = {}  # from `watch`, to explain a difference
+    extra: bool = False  # a state of the build's or the prose's, which one route is enough for
+    untried: str = ""  # why there is no reply
 
 
 def golden_file(name: str, goldens: Iterable[Golden]) -> Asset:
-    lines = ",\n".join(json.dumps(golden._asdict(), sort_keys=True) for golden in goldens)
-    return Asset.of(f"goldens-{name}.json", f"[\n{lines}\n]\n".encode())
+    """A line of JSON for each. Such files can be joined without being opened."""
+    text = "".join(json.dumps(golden._asdict(), sort_keys=True) + "\n" for golden in goldens)
+    return Asset.of(f"goldens-{name}.xz", lzma.compress(text.encode()))
 
 
 def golden_index(

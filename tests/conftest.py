@@ -2,7 +2,6 @@
 
 chapter                     The built chapter's folder, made once a run. Do not change it.
                             LABPRESS_TEST_SITE may name one that is already built.
-goldens                     The chapter's goldens: [{"name", "request", "reply", "tolerance"}].
 write_project(files)        Writes {"index.md": text, "labs/x.py": text, "a.png": bytes} to a new
                             folder and returns it. Text is dedented.
 build_site(files, **flags)  The same, built: returns the site's folder. `files` may also be a
@@ -14,7 +13,6 @@ corpus                      The folder that LABPRESS_CORPUS names, for tests mar
 All but `corpus` last for the session, so module-scoped fixtures can use them.
 """
 
-import json
 import os
 import subprocess
 import sys
@@ -55,12 +53,6 @@ def chapter(labpress, tmp_path_factory):
             finished = labpress("build", "content", "-o", folder, "--strict")
             assert finished.returncode == 0, finished.stderr
     return folder
-
-
-@pytest.fixture(scope="session")
-def goldens(chapter):
-    files = json.loads((chapter / "goldens.json").read_bytes())["goldens"]
-    return [golden for file in files for golden in json.loads((chapter / file).read_bytes())]
 
 
 @pytest.fixture(scope="session")

@@ -44,7 +44,8 @@ def bake_labs(
             live[name] = lab
             results.append(result)
 
-    jobs = [job for name in live for job in _checks(name, prose_runs) if checked]
+    openings = [(place.lab, place.state) for embed, place in placed.items() if embed.kind == "lab"]
+    jobs = [job for name in live for job in _checks(name, prose_runs + openings) if checked]
     checks = executor.run(jobs)
     answers = [
         _answer(result, uses[job.request["lab"]][0], problems)
@@ -59,22 +60,23 @@ def bake_labs(
         assets=[lab["script"] for lab in live.values()],
         goldens=[answer["goldens"] for answer in [*live.values(), *answers] if answer],
         config={"labs": settings} if uses else {},
+        notes=[note for answer in answers if answer for note in answer["untried"]],
     )
 
 
 def _checks(name: str, prose_runs: list[tuple[str, dict[str, Any]]]) -> list[Job]:
-    states = {json.dumps(state): state for lab, state in prose_runs if lab == name}
-    of_prose = Job("labs:prose_states", {"lab": name, "states": list(states.values())})
-    return [Job("labs:checks", {"lab": name}), *[of_prose] * bool(states)]
+    states = {json.dumps(state): state for lab, state in prose_runs if lab == name and state}
+    of_prose = Job("checks:checks", {"lab": name, "states": list(states.values())})
+    return [Job("checks:checks", {"lab": name}), *[of_prose] * bool(states)]
 
 
 def _answer(result: Result, first_use: Embed, problems: Problems) -> Answer | None:
     answer: Answer = result.answers[-1] if result.finished else {"error": STOPPED}
-    if "error" not in answer:
-        return answer
-    where = Location(*answer["crash"]) if answer.get("crash") else first_use.location
-    problems.error(where, answer["error"])
-    return None
+    failed = "error" in answer
+    for fault in [answer] if failed else answer.get("crashes", []):
+        where = Location(*fault["crash"]) if fault.get("crash") else first_use.location
+        (problems.error if failed else problems.warning)(where, fault["error"])
+    return None if failed else answer
 
 
 def _chosen(embed: Embed, frame: Answer, problems: Problems) -> list[list[str]]:

@@ -8,6 +8,7 @@ from builder.cache import fingerprint
 from builder.execute.files import Files
 
 HOME = Path(__file__).parents[2]  # of labpress's own packages
+CHECKPOINT = "checkpoint"  # a worker that is ended beside this file is started again, to carry on
 
 
 class Input(NamedTuple):

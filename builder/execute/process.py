@@ -13,7 +13,7 @@ from threading import Event
 from typing import Any, NamedTuple
 
 from builder.execute.files import Files
-from builder.execute.inputs import HOME, Input
+from builder.execute.inputs import CHECKPOINT, HOME, Input
 
 SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TZ": "UTC", "LC_ALL": "C.UTF-8"}
 SETTINGS |= {"PYTHONOPTIMIZE": "", "PYTHONWARNINGS": "", "PYTHONSAFEPATH": ""}
@@ -43,8 +43,13 @@ def run_job(task: str, request: Any, files: Files, packages: list[str], stop: Ev
         (scratch / "answers").touch()
         places = {"PYTHONPATH": os.pathsep.join([*packages, str(HOME)]), "TMPDIR": str(scratch)}
         _wait_for_worker(scratch / "project", os.environ | SETTINGS | places, stop)
-        answers, seen = list(_unpickled(scratch / "answers")), scratch / "seen"
-        return Run(answers, True, *next(_unpickled(seen))) if seen.exists() else Run(answers)
+        while (scratch / CHECKPOINT).exists():
+            _wait_for_worker(scratch / "project", os.environ | SETTINGS | places, stop)
+        answers = list(_unpickled(scratch / "answers"))
+        if not (scratch / "finished").exists():
+            return Run(answers)
+        inputs, found = (sorted({*_unpickled(scratch / name)}) for name in ("inputs", "looked_at"))
+        return Run(answers, True, inputs, found, not (scratch / "unrepeatable").exists())
 
 
 def _wait_for_worker(folder: Path, environment: dict[str, str], stop: Event) -> None:

@@ -1,6 +1,7 @@
 """Seeing what a worker's code really uses, so that nothing has to be guessed from its text."""
 
 import os
+import pickle
 import site
 import sys
 import sysconfig
@@ -33,12 +34,27 @@ INSTALLED = tuple(os.path.normpath(folder) + os.sep for folder in LIBRARIES)
 MONITOR = 4  # the number of a tool of sys.monitoring that no debugger or profiler claims
 
 
+class Journal(set[Input]):
+    """A set that is also written to a file as it grows, in case this process is ended."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file.open("ab", buffering=0)
+
+    def add(self, used: Input) -> None:
+        if used not in self:
+            super().add(used)
+            self._file.write(pickle.dumps(used))
+
+
 class Watcher:
     """Watches this process from now on. `packages` are the folders of extra packages."""
 
     def __init__(self, packages: list[str]) -> None:
-        self.inputs: set[Input] = set()
-        self.looked_at: set[Input] = set()  # by the author's code, which did not open them
+        self._scratch = Path.cwd().parent
+        self.inputs = Journal(self._scratch / "inputs")
+        self.looked_at = Journal(
+            self._scratch / "looked_at"
+        )  # by the author's code, but not opened
         self.repeatable = True  # whether the same inputs are sure to give the same result
         self._project, self._packages = Path.cwd(), tuple(packages)
         self._covered = (*INSTALLED, *packages, str(self._project.parent), os.devnull)
@@ -50,11 +66,15 @@ class Watcher:
         sys.monitoring.register_callback(MONITOR, sys.monitoring.events.CALL, self._on_call)
         sys.monitoring.set_events(MONITOR, sys.monitoring.events.CALL)
 
+    def _unrepeatable(self) -> None:
+        self.repeatable = False
+        (self._scratch / "unrepeatable").touch()
+
     def _on_event(self, event: str, values: tuple[Any, ...]) -> None:
         if event in USES:
             self._note(USES[event], values[0], values[2] if event == "open" else 0)
         elif event.startswith(UNSEEN_EVENTS) and _for_the_author():
-            self.repeatable = False
+            self._unrepeatable()
         elif event == "import" and str(values[1]).startswith(self._packages):
             self.inputs.add(Input("project", "read", "."))  # compiled code may open any file
 
@@ -62,7 +82,8 @@ class Watcher:
         name = function.__qualname__ if type(function) is type(len) else ""
         now = type(first) is str and first in ("now", "today")  # as NumPy and pandas ask for it
         if self.repeatable and (now or name in UNSTEADY_CALLS):
-            self.repeatable = not _for_the_author()
+            if _for_the_author():
+                self._unrepeatable()
             return None
         return sys.monitoring.DISABLE  # for this place in the code, which then runs at full speed
 
@@ -85,7 +106,7 @@ class Watcher:
         elif not (path + os.sep).startswith(self._covered) and path not in self._search_path:
             self.inputs.add(Input("machine", use, path))
             if flags & (os.O_WRONLY | os.O_RDWR) or path.startswith("/dev/"):
-                self.repeatable = False
+                self._unrepeatable()
 
     def _watch_stat(self) -> None:
         """No audit event tells of these, and `exists` is built on them."""

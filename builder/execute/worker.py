@@ -15,7 +15,8 @@ MOST_SECONDS = 300  # for one answer; then the traceback shows where it was stuc
 def work(scratch: Path) -> None:
     task, request, packages = pickle.loads((scratch / "job").read_bytes())
     module, function = task.split(":")
-    watcher, process = Watcher(packages), os.getpid()
+    process = os.getpid()
+    Watcher(packages)
     from lab_core.cells.chance import seed
 
     seed()
@@ -27,8 +28,7 @@ def work(scratch: Path) -> None:
             answers.write(pickle.dumps(answer))
             faulthandler.dump_traceback_later(MOST_SECONDS, exit=True)
     if os.getpid() == process:
-        seen = sorted(watcher.inputs), sorted(watcher.looked_at), watcher.repeatable
-        (scratch / "seen").write_bytes(pickle.dumps(seen))
+        (scratch / "finished").touch()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Goldens for a single file, which carries them so that it can be verified wherever it goes."""
 
-import hashlib
 import json
 import lzma
 import re
@@ -10,42 +9,21 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from builder.assets import Asset
-from builder.cache import code_version, fingerprint, remember
+from builder.goldens import INDEX_VERSION
 
 BLOCK = b'<script type="text/plain" id="labpress-goldens">'
 SOURCE_LINK = re.compile(rb'<a download="source\.\w+\.zip" href="data:[^,"]*,([^"]*)')
 
 
-def abridged(reply: str) -> str:
-    """A frame's result, and a hash of the whole frame in place of its bulky drawings."""
-    frame = json.loads(reply)
-    if "panels" not in frame:
-        return reply
-    digest = hashlib.sha256(reply.encode()).hexdigest()[:32]
-    return json.dumps(frame | {"controls": None, "panels": f"hash {digest}"}, separators=(",", ":"))
-
-
 def goldens_block(goldens: Sequence[Asset]) -> bytes:
     if not goldens:
         return b""
-    index, *files = goldens
-
-    def pack() -> bytes:
-        contents = json.loads(index.data)
-        contents.pop("sources", None)  # the download of the source has them
-        contents["goldens"] = [
-            golden | {"reply": abridged(golden["reply"])}
-            for file in files
-            for golden in json.loads(file.data)
-        ]
-        return b64encode(lzma.compress(json.dumps(contents).encode()))
-
-    key = fingerprint(index.data, code_version())  # the index names the rest by hash
-    return BLOCK + remember("packs", key, pack) + b"</script>\n"
+    index = lzma.compress(json.dumps({"version": INDEX_VERSION, "goldens": []}).encode() + b"\n")
+    return BLOCK + b64encode(index + b"".join(file.data for file in goldens[1:])) + b"</script>\n"
 
 
 def goldens_in(page: bytes) -> bytes | None:
-    """Like goldens.json less its sources, with abridged goldens in place of their files' names."""
+    """Lines of JSON: an index, which in version 1 holds the goldens, and then each golden."""
     _, found, rest = page.rpartition(BLOCK)
     return lzma.decompress(b64decode(rest.partition(b"<")[0])) if found else None
 

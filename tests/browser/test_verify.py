@@ -1,14 +1,18 @@
 import json
+import lzma
 import math
 import re
 import shutil
 from http.server import BaseHTTPRequestHandler
 
+import numpy as np
 import pytest
 
 from builder.commands.loopback import listening
+from builder.commands.verify.built import read_site
 from builder.publish.folder import seal
-from tests.browser.authoring import project
+from lab_core.kit.replies.clues import fuses
+from tests.browser.authoring import CHAPTER, LAB, project
 
 
 @pytest.fixture(scope="module")
@@ -35,13 +39,16 @@ def failure(finished):
 
 def assert_verified(finished, chapter, routes):
     assert finished.returncode == 0, finished.stderr
-    index = json.loads((chapter / "goldens.json").read_bytes())
-    count = sum(len(json.loads((chapter / path).read_bytes())) for path in index["goldens"])
-    assert count >= 200
-    passed = re.findall(
-        rf", (.+): {count} goldens identical; controls tried: \d\d", finished.stdout
-    )
-    assert passed == routes, finished.stdout
+    goldens = read_site(chapter).goldens
+    tried = [golden for golden in goldens if not golden.untried]
+    counts = [len(tried)] + [sum(not golden.extra for golden in tried)] * (len(routes) - 1)
+    assert len(tried) >= 450 and finished.stdout.count("Not tried") == len(goldens) - len(tried)
+    assert {golden.untried for golden in goldens} <= {
+        "",
+        "needs more work than the build gives one state",
+    }
+    passed = re.findall(r", (.+): (\d+) goldens identical; controls tried: \d\d", finished.stdout)
+    assert passed == list(zip(routes, map(str, counts), strict=True)), finished.stdout
 
 
 def test_the_chapter_is_identical_in_chromium(labpress, chapter):
@@ -67,9 +74,11 @@ def test_the_chapter_is_identical_in_other_engines(labpress, chapter, engine):
     ["chromium", *(pytest.param(e, marks=pytest.mark.engines) for e in ("firefox", "webkit"))],
 )
 def test_one_changed_bit_of_a_golden_fails(labpress, site, engine):
-    [goldens] = site.glob("assets/goldens-*")
+    [goldens] = site.glob("assets/goldens-twice-checks.*")
     changed = math.nextafter(1000 / 3, 0)
-    swap(goldens, f":{1000 / 3}", f":{changed}")
+    text = lzma.decompress(goldens.read_bytes()).decode()
+    text = text.replace(f":{1000 / 3}", f":{changed}").replace('"digest": "', '"digest": "0')
+    goldens.write_bytes(lzma.compress(text.encode()))
     message = failure(labpress("verify", site, "--browser", engine))
     assert "path:    result.value" in message
     assert f"CPython: {changed}\n  browser: {1000 / 3}" in message
@@ -131,16 +140,115 @@ def test_a_missing_file_is_named(labpress, site):
     assert f"assets/{sources.name} is missing" in failure(labpress("verify", site))
 
 
-def test_an_overflow_in_the_browser_is_explained(labpress, build_site):
-    message = failure(labpress("verify", build_site(project("np.arange(1, 100001).sum()"))))
-    assert "CPython: 5000050000\n  browser: 705082704" in message
-    assert "count=1000" in message and "32-bit integers" in message and "twice.py:17" in message
+SQUARES = "(np.arange(1, state.count + 1) ** 2).sum()"
+
+
+def test_an_overflow_at_a_state_that_nothing_shows_is_found(labpress, build_site):
+    message = failure(labpress("verify", build_site(project(SQUARES))))
+    assert "CPython: 333338333350000\n  browser: 1626540144" in message
+    assert '{"count": 100000}' in message and "32-bit integers" in message
+
+
+def test_so_is_one_at_a_state_that_only_the_prose_runs(labpress, build_site):
+    prose = CHAPTER + '\nThe sum is {eval}`run("twice", count=2000).value`.\n'
+    files = project(f"{SQUARES} if state.count == 2000 else 0") | {"index.md": prose}
+    message = failure(labpress("verify", build_site(files)))
+    assert "browser: -1626300296" in message and "32-bit integers" in message
+
+
+@pytest.mark.parametrize(
+    "panel", ['Readout({"Sum": str(TOTAL)})', 'Download("Save", "sum.txt", lambda: str(TOTAL))']
+)
+def test_a_tolerance_does_not_hide_a_wrong_view_or_download(labpress, build_site, panel):
+    files = project("np.arange(1, 2001) ** 2", "tolerance=1e-8")
+    lab = re.sub(
+        "yield .*",
+        "yield " + panel.replace("TOTAL", 'result["value"].sum()'),
+        files["labs/twice.py"],
+    )
+    files["labs/twice.py"] = lab.replace("import Lab", "import Download, Lab")
+    message = failure(labpress("verify", build_site(files)))
+    assert "2668667000" in message and "-1626300296" in message and "32-bit integers" in message
+
+
+CAUSES = LAB.replace(
+    "def compute",
+    """def divided():
+    with np.errstate(all="raise"):
+        try:
+            return str(np.array([1.0]) / 0)
+        except FloatingPointError:
+            return "raised"
+
+
+def compute""",
+)
+TIED = np.arange(999) % 3
+
+
+@pytest.mark.parametrize(
+    ("value", "differs", "told"),
+    [
+        ("divided()", True, "np.errstate never raises"),
+        (
+            "np.argsort(np.arange(999) % 3)[:9]",
+            (TIED.argsort() != TIED.astype(np.longdouble).argsort()).any(),
+            "ties",
+        ),
+        ("((z := np.arange(99) / 7 + 0.3j) * z).real", fuses("complex"), "fused multiply-add"),
+        ("np.random.default_rng().random()", True, "chance or the clock"),
+        ("__import__('sys').platform + str(np.exp(0))", True, "The cause is unknown"),
+    ],
+    ids=["errstate", "ties", "fused", "chance", "unknown"],
+)
+def test_the_true_cause_is_named(labpress, build_site, value, differs, told):
+    """Ties and fused products differ only where the processor has vector instructions for them."""
+    files = {"index.md": CHAPTER, "labs/twice.py": CAUSES.replace("2 * state.count", value)}
+    finished = labpress("verify", build_site(files), "--over", "file")
+    assert told in failure(finished) if differs else finished.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("code", "told"),
+    [
+        ("print(np.arange(1, 100001).sum())", "32-bit integers"),
+        (
+            'with np.errstate(all="raise"):\n    try: print(np.array([1.0]) / 0)\n'
+            '    except FloatingPointError: print("raised")',
+            "np.errstate never raises",
+        ),
+    ],
+)
+def test_so_it_is_for_a_cell(labpress, build_site, code, told):
+    page = f"# T\n\n```{{code-cell}} python\nimport numpy as np\n{code}\n```\n"
+    assert told in failure(labpress("verify", build_site({"index.md": page})))
+
+
+def test_the_width_of_integers_agrees_and_a_crash_is_told_of(labpress, build_site):
+    site = build_site(project("[repr(np.arange(2).sum()), 1 / (state.count - 1)]"))
+    finished = labpress("verify", site, "--over", "file")
+    assert "goldens agree but for the width of integers" in finished.stdout, finished.stderr
+    assert 'Not tried: twice {"count": 1} crashes in CPython.' in finished.stdout
+
+
+def test_goldens_of_version_1_are_still_read(labpress, site):
+    def verified(value):
+        request = {"op": "run", "lab": "twice", "state": {"count": 6}}
+        reply = f'{{"result":{{"value":{value}}}}}'
+        golden = {"name": "twice", "request": request, "reply": reply, "tolerance": None}
+        (site / "old.json").write_text(json.dumps([golden]))
+        index = {"version": 1, "goldens": ["old.json"], "sources": {}, "assets": ["old.json"]}
+        (site / "goldens.json").write_text(json.dumps(index))
+        return labpress("verify", site, "--over", "file")
+
+    assert ": 1 goldens identical;" in verified(2.0).stdout
+    assert "CPython: 2.5\n  browser: 2.0" in failure(verified(2.5))
 
 
 def test_rounding_is_explained_and_a_tolerance_accepts_it(labpress, build_site):
     value = "[np.sinh(x := np.arange(2000) / 700), np.tan(x), np.cbrt(x), np.exp(x)]"
     message = failure(labpress("verify", build_site(project(value))))
-    assert "Likely cause: libm" in message and "tolerance=" in message
+    assert "(libm)" in message and "twice.py:17" in message and "tolerance=" in message
     tolerant = build_site(project(value, "tolerance=1e-8"))
     finished = labpress("verify", tolerant, "--over", "file")
     assert "agree to 1e-08" in finished.stdout, finished.stderr

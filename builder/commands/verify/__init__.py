@@ -1,5 +1,6 @@
 """`labpress verify`: the built page, in a real browser, against what CPython computed."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import batched
@@ -14,9 +15,8 @@ from builder.commands.verify.explain import explain
 from builder.commands.verify.tab import Tab
 from builder.goldens import Golden
 from builder.problems import LabpressError
-from builder.publish.carried import abridged
 from builder.publish.hosted import OFFLINE_FILE
-from lab_core.kit.replies.compare import first_difference
+from lab_core.kit.replies.abridged import difference_from, digest
 
 BATCH = 20  # goldens sent to the page at once
 
@@ -35,6 +35,9 @@ def verify(
         raise LabpressError("\n".join(site.damage))
     if not site.goldens:
         report(f"{site.page} has no goldens, so there is nothing to compare.")
+    for golden in site.goldens:
+        if golden.untried:
+            report(f"Not tried: {golden.name} {golden.untried}.")
 
 
 def _verify_everywhere(
@@ -43,20 +46,19 @@ def _verify_everywhere(
     with ExitStack() as stack:
         addresses = _addresses(site, routes, stack)
         for engine in engines:
+            goldens = [golden for golden in site.goldens if not golden.untried]
             with open_tab(engine) as tab:
                 for route, address in addresses.items():
                     place, started = f"{tab.name}, {route}", perf_counter()
                     try:
                         tab.open(address)
-                        _compare_goldens(tab, site)
+                        verdict = _compare_goldens(tab, goldens, site)
                         controls = sum(_try_controls(tab))
                     except LabpressError as error:
                         raise LabpressError(f"{place}: {error}") from None
                     seconds = perf_counter() - started
-                    report(
-                        f"{place}: {_verdict(site.goldens)}; controls tried: {controls} "
-                        f"({seconds:.1f} s)"
-                    )
+                    report(f"{place}: {verdict}; controls tried: {controls} ({seconds:.1f} s)")
+                    goldens = [golden for golden in goldens if not golden.extra]  # once is enough
 
 
 def _addresses(site: BuiltSite, routes: Sequence[str], stack: ExitStack) -> dict[str, str]:
@@ -75,14 +77,25 @@ def _addresses(site: BuiltSite, routes: Sequence[str], stack: ExitStack) -> dict
     return addresses
 
 
-def _compare_goldens(tab: Tab, site: BuiltSite) -> None:
-    for batch in batched(site.goldens, BATCH):
+def _compare_goldens(tab: Tab, goldens: list[Golden], site: BuiltSite) -> str:
+    verdicts, hashed = Counter[str](), None
+    for batch in batched(goldens, BATCH):
         replies = tab.call("askAll", [golden.request for golden in batch])
-        if site.is_single_file:
-            replies = map(abridged, replies)
         for golden, reply in zip(batch, replies, strict=True):
-            if difference := first_difference(golden.reply, reply, golden.tolerance):
-                raise LabpressError(explain(golden, reply, difference, site))
+            same = reply == golden.reply or digest(reply) == golden.digest
+            if not same and (found := difference_from(golden.reply, reply, golden.tolerance)):
+                steady = tab.call("askAll", [golden.request]) == [reply]
+                failure = LabpressError(explain(golden, reply, found, steady, site))
+                if found.path != "hash":
+                    raise failure
+                hashed = hashed or failure  # a later golden may show the values
+            elif golden.tolerance is not None:
+                verdicts[f"agree to {golden.tolerance:g}"] += 1
+            else:
+                verdicts["identical" if same else "agree but for the width of integers"] += 1
+    if hashed:
+        raise hashed
+    return ", ".join(f"{count} goldens {verdict}" for verdict, count in verdicts.most_common())
 
 
 def _try_controls(tab: Tab) -> Iterator[int]:
@@ -93,12 +106,3 @@ def _try_controls(tab: Tab) -> Iterator[int]:
                 tab.press(key)
             tab.call("checkAndReset", lab)
             yield 1
-
-
-def _verdict(goldens: list[Golden]) -> str:
-    tolerances = [golden.tolerance for golden in goldens if golden.tolerance is not None]
-    identical = f"{len(goldens) - len(tolerances)} goldens identical"
-    if not tolerances:
-        return identical
-    agreeing = f"{len(tolerances)} goldens agree to {max(tolerances):g}"
-    return agreeing if len(tolerances) == len(goldens) else f"{identical}, {agreeing}"

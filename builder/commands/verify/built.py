@@ -52,12 +52,13 @@ def _read(page: Path) -> BuiltSite:
             f"{page} has no {INDEX_FILE} in it or beside it. Verify the folder that "
             "`labpress build` wrote, or the file that `labpress build --single-file` wrote."
         )
-    index = json.loads(carried or page.with_name(INDEX_FILE).read_bytes())
-    if index["version"] != INDEX_VERSION:
+    first, *lines = carried.splitlines() if carried else [page.with_name(INDEX_FILE).read_bytes()]
+    index = json.loads(first)
+    if index["version"] not in (1, INDEX_VERSION):
         raise LabpressError(f"{page} was built by another version of labpress. Build it again.")
     if not carried:
         return _read_folder(page, index)
-    goldens = [Golden(**golden) for golden in index["goldens"]]
+    goldens = [*map(_golden_of_version_1, index["goldens"]), *map(_golden, lines)]
     sources = sources_in(html)
     return BuiltSite(page, True, goldens, sources, list(_changes(payloads_in(html), sources)))
 
@@ -72,18 +73,15 @@ def _read_folder(page: Path, index: dict[str, Any]) -> BuiltSite:
         copies = payloads_in((folder / OFFLINE_FILE).read_bytes())
         damage += [f"{OFFLINE_FILE}: {line}" for line in _changes(copies, sources)]
 
-    goldens = []
+    goldens = list[Golden]()
     for name in filter(files.__contains__, index["goldens"]):
         try:
-            listed = [Golden(**golden) for golden in json.loads(files[name])]
+            if index["version"] == 1:
+                goldens += list(map(_golden_of_version_1, json.loads(files[name])))
+            else:
+                goldens += list(map(_golden, lzma.decompress(files[name]).splitlines()))
         except UNREADABLE:
             damage.append(f"{name} is no longer a list of goldens.")
-            continue
-        for golden in listed:
-            if _is_reply(golden.reply):
-                goldens.append(golden)
-            else:
-                damage.append(f"{name}: the golden `{golden.name}` is no longer JSON.")
     return BuiltSite(page, False, goldens, sources, damage)
 
 
@@ -91,11 +89,19 @@ def payloads_in(page: bytes) -> dict[str, bytes]:
     return {path.decode(): data for path, data in BLOCK.findall(page)}
 
 
-def _is_reply(text: str) -> bool:
-    try:
-        return isinstance(json.loads(text), dict)
-    except UNREADABLE:
-        return False
+def _golden(line: bytes) -> Golden:
+    return Golden(**json.loads(line))
+
+
+def _golden_of_version_1(fields: dict[str, Any]) -> Golden:
+    """In a single file it had only a hash of the whole frame in place of its views."""
+    reply = json.loads(fields["reply"])
+    if not isinstance(panels := reply.get("panels"), str):
+        return Golden(**fields)
+    kept = {"link": reply["link"], "result": reply.get("result")}
+    digest = panels.removeprefix("hash ")
+    kept |= {"hash": digest} if fields["tolerance"] is None else {}
+    return Golden(**fields)._replace(reply=json.dumps(kept), digest=digest)
 
 
 def _changes(files: Mapping[str, bytes], sources: Mapping[str, str]) -> Iterator[str]:

@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from builder.assets import packed_script
-from builder.execute.tasks.requests import ask
-from builder.goldens import Golden, golden_file
+from builder.execute.tasks.checks import lab_golden
+from builder.goldens import golden_file
 from lab_core.kit.catalog import find_lab
 from lab_core.kit.lab import Lab, Steps
 from lab_core.kit.protocol import crash_report, respond
+from lab_core.kit.replies.checks import show
 from lab_core.kit.replies.events import apply_event, jump
 from lab_core.kit.replies.frames import Message
 from lab_core.kit.state.fields import Refused
@@ -31,46 +32,6 @@ def frames(request: Message) -> Answers:
         yield crash_report(error)
 
 
-def checks(request: Message) -> Answers:
-    """What the lab itself wants compared, and what every lab must refuse."""
-    name, lab = request["lab"], find_lab(request["lab"])
-    mistyped = [{field: [None]} for field in lab.schema.fields]
-    requests = [
-        {"op": "run", "lab": name, "state": {}},
-        *(_show(name, state=state) for state in [*lab.goldens, *mistyped, {"?": 0}]),
-        _show(name, link="v0"),
-        *({"op": "probe", "lab": name, "name": probe.__name__} for probe in lab.probes),
-    ]
-    yield from _goldens(f"{name}-checks", lab, requests)
-
-
-def prose_states(request: Message) -> Answers:
-    """The states that the prose runs, less those whose private values must not be published."""
-    name, lab = request["lab"], find_lab(request["lab"])
-    public = [state for state in request["states"] if state.keys().isdisjoint(lab.schema.private)]
-    yield from _goldens(f"{name}-prose", lab, [_show(name, state=state) for state in public])
-
-
-def _show(name: str, **state: object) -> Message:
-    return {"op": "show", "lab": name, "result": True, **state}
-
-
-def _golden(lab: Lab[Any], request: Message, reply: str) -> Golden:
-    subject = request.get("link") or request.get("name") or json.dumps(request["state"])
-    return Golden(f"{request['lab']} {subject[:200]}", request, reply, lab.tolerance)
-
-
-def _goldens(name: str, lab: Lab[Any], requests: list[Message]) -> Answers:
-    goldens = []
-    for request in requests:
-        goldens.append(_golden(lab, request, ask(request)))
-        if "crash" in (reply := json.loads(goldens[-1].reply)):
-            yield reply | {"error": f"{reply['error']} (in {goldens[-1].name})"}
-            return
-        yield None
-    yield {"goldens": golden_file(name, goldens)}
-
-
 def _frames(name: str, uses: list[tuple[str, Message]]) -> Answers:
     lab = find_lab(name)
     asked = [(kind, _linked(lab, state)) for kind, state in uses]
@@ -82,11 +43,12 @@ def _frames(name: str, uses: list[tuple[str, Message]]) -> Answers:
     # A lab that remembers may reach a further state when one link in the text follows another.
     tried = [lab.schema.open(link, {}) for kind, link in links if kind == "try" and lab.on_jump]
     links += [("bake", lab.schema.link(jump(lab, one, other))) for one in tried for other in tried]
-    goldens, drawn = {}, {}
+    goldens, drawn, replies = {}, {}, {}
     for link in dict.fromkeys(link for _, link in links):
-        steps = Steps(respond(json.dumps(_show(name, link=link, baking=True))))
+        steps = Steps(respond(json.dumps(show(name, link=link, baking=True))))
         extras = {key: part for step in steps for key, part in json.loads(step or "{}").items()}
-        goldens[link] = _golden(lab, _show(name, link=link), steps.result)
+        replies[link] = steps.result
+        goldens[link] = lab_golden(show(name, link=link), steps.result)
         drawn[link] = reply = extras | json.loads(steps.result)
         if "crash" in reply:
             yield reply | {"error": f"{reply['error']} (in {goldens[link].name})"}
@@ -94,7 +56,7 @@ def _frames(name: str, uses: list[tuple[str, Message]]) -> Answers:
         yield None
     reachable = {link: drawn[link] for kind, link in links if kind != "lab-figure"}
     table = _frame_table(lab, [frame for frame in reachable.values() if "error" not in frame])
-    table["references"] = {link: goldens[link].reply for kind, link in links if kind == "lab"}
+    table["references"] = {link: replies[link] for kind, link in links if kind == "lab"}
     yield {
         "title": lab.title,
         "settings": {"tolerance": lab.tolerance, "remembers": bool(lab.on_jump)},

@@ -11,6 +11,7 @@ Each place in the code reports once and then runs at full speed.
 import dis
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -20,6 +21,7 @@ from typing import Any
 type Clues = dict[str, list[tuple[str, int]]]
 
 TOOL = 3  # an id that `sys.monitoring` keeps for no debugger, and that the executor leaves free
+MOST_SORTS = 100  # looked at in one place, since only later data may have ties
 LIBRARIES = {"numpy", "scipy", "pandas", "math", "cmath", "random", "time", "datetime", "builtins"}
 CALLS = {
     "blas": r"v?dot|inner|matmul|tensordot|einsum|cov|corrcoef|convolve|correlate|\w*fit|roots"
@@ -39,6 +41,7 @@ def watch(is_own: Callable[[str], bool]) -> Iterator[Clues]:
     monitoring, events = sys.monitoring, sys.monitoring.events
     clues: Clues = {}
     watched: dict[CodeType, dict[int, dis.Instruction]] = {}
+    calls: Counter[tuple[CodeType, int]] = Counter()
 
     def note(clue: str | None, code: CodeType, offset: int) -> None:
         line = next(line for _, end, line in code.co_lines() if offset < end)
@@ -61,7 +64,8 @@ def watch(is_own: Callable[[str], bool]) -> Iterator[Clues]:
             if _orders_ties_its_own_way(name, getattr(function, "__self__", first)):
                 clue = "ties"
         note("fused" if name in FUSABLE and fuses(name) else clue, code, offset)
-        return None if clue == "sort" else monitoring.DISABLE  # later data may have ties
+        calls[code, offset] += 1
+        return None if clue == "sort" and calls[code, offset] < MOST_SORTS else monitoring.DISABLE
 
     def on_instruction(code: CodeType, offset: int) -> object:
         step = watched[code].get(offset)

@@ -15,7 +15,8 @@ RANDOM_STATES = 6
 def reachable_states(schema: Schema[Any]) -> Iterator[Values]:
     """Always the same ones. A lab may refuse some, since it may tie its fields together."""
     changes = [{name: end} for name in schema.fields for end in _ends_at(schema, name, {})]
-    for name in schema.fields:
+    # Choices come first, while there is time: they are what leads to other files and modules.
+    for name in sorted(schema.fields, key=lambda name: isinstance(schema.fields[name], Number)):
         start = _where_shown(schema, name, changes)
         yield from (start | {name: end} for end in _ends_at(schema, name, start))
     yield _combined(schema, lambda field, state: _ends(field, state)[:1])

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from builder.commands.verify.built import read_site
 from lab_core.kit.replies.compare import first_difference
 
 PROJECT = Path(__file__).with_name("project")
@@ -41,8 +42,7 @@ def test_a_reader_runs_edits_and_resets_cells(lesson, cell, cell_site):
     assert first.code().startswith("def f():")
     first.press("reset")
 
-    files = json.loads((cell_site / "goldens.json").read_bytes())["goldens"]
-    goldens = [golden for file in files for golden in json.loads((cell_site / file).read_bytes())]
+    goldens = [golden._asdict() for golden in read_site(cell_site).goldens]
     ours = [golden for golden in goldens if golden["request"]["op"] in ("cell", "task")]
     assert len(ours) == 8 + 2 + 2
     for golden in ours:

@@ -7,7 +7,8 @@ from zipfile import ZipFile
 
 from builder.assets import Asset, payload_script
 from builder.commands.verify.built import payloads_in
-from builder.publish.carried import abridged, goldens_block, goldens_in
+from builder.goldens import Golden, golden_file
+from builder.publish.carried import goldens_block, goldens_in
 from builder.publish.hosted import hosted_files, hosted_page
 from builder.publish.policy import policy, script_hash
 from builder.publish.single import one_file
@@ -18,8 +19,7 @@ EDITOR = Asset.of("editor.js", b"edit()")
 PYTHON = payload_script("python", "P" * 100)
 FONT = Asset.of("serif.woff2", b"font")
 PICTURE = Asset.of("goldens-retriever.png", b"picture")
-FRAME = '{"controls":"<input>","panels":[["plot","<svg>"]],"result":0.1}'
-GOLDEN = Asset.of("goldens-a.json", json.dumps([{"reply": FRAME}]).encode())
+GOLDEN = golden_file("a", [Golden("first", {"op": "run"}, "{}"), Golden("second", {}, "{}")])
 INDEX = Asset("goldens.json", json.dumps({"goldens": [GOLDEN.path]}).encode())
 SITE = site_of(
     f'<p style="src:url({FONT.path})">The text.</p><img src="{PICTURE.path}">'
@@ -69,14 +69,9 @@ def test_its_policy_allows_exactly_its_own_code():
 
 def test_it_carries_its_goldens():
     page = single().encode()
-    assert json.loads(goldens_in(page)) == {"goldens": [{"reply": abridged(FRAME)}]}
+    index, *goldens = map(json.loads, goldens_in(page).splitlines())
+    assert index["version"] == 2 and [golden["name"] for golden in goldens] == ["first", "second"]
     assert payloads_in(page) == {PYTHON.path: PYTHON.data}
-
-
-def test_an_abridged_golden_keeps_its_result_and_still_stands_for_every_byte():
-    assert json.loads(abridged(FRAME))["result"] == 0.1 and "svg" not in abridged(FRAME)
-    for old, new in [("svg", "svh"), ("input", "inpuu"), ("0.1", "0.10")]:
-        assert abridged(FRAME.replace(old, new)) != abridged(FRAME)
 
 
 def test_the_hosted_page_offers_a_copy_without_goldens():

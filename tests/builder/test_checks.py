@@ -1,0 +1,78 @@
+"""The states at which the build tries a lab, beyond those that the page and the lab name."""
+
+import json
+import re
+from time import perf_counter
+
+import pytest
+
+from builder.build import build
+from builder.commands.verify.built import read_site
+from tests.browser.authoring import CHAPTER, LAB, project
+
+DOWNLOAD = """
+    if state.loud:
+        yield Download("Save", "saved.txt", lambda: open(f"data/for-{state.kind}.txt").read())
+"""
+
+
+def tried(site):
+    return [g.request["state"] for g in read_site(site).goldens if g.extra and not g.untried]
+
+
+def contents(site):
+    return {file.name: file.read_bytes() for file in site.rglob("*") if file.is_file()}
+
+
+def test_ends_choices_and_downloads_are_tried_and_their_files_published(write_project, tmp_path):
+    lab = LAB.replace("import Lab", "import Download, Lab").replace(
+        "[:20]})\n", "[:20]})" + DOWNLOAD
+    )
+    lab = lab.replace(
+        "2 * state.count", 'open("data/top.txt").read() if state.count > 99999 else 0'
+    )
+    data = {f"data/{name}.txt": name for name in ("top", "for-plain", "for-fancy", "unused")}
+    prose = CHAPTER + '\nIt is {eval}`run("twice", count=77).value`.\n'
+    built = build(write_project({"index.md": prose, "labs/twice.py": lab, **data}), tmp_path / "s")
+
+    assert re.findall(r"data/([\w-]+)", "".join(built.notes)) == ["for-fancy", "for-plain", "top"]
+    states, goldens = tried(tmp_path / "s"), read_site(tmp_path / "s").goldens
+    for state in ({"count": 1}, {"count": 100000}, {"kind": "fancy"}, {"luck": 2**32 - 1}):
+        assert state in states
+    assert len({state["count"] for state in states if len(state) == 4}) >= 6
+    assert {"count": 77} in [golden.request.get("state") for golden in goldens]
+    assert ["for-fancy"] * 2 in [
+        json.loads(g.reply).get("files", {}).get("saved.txt") for g in goldens
+    ]
+
+
+def test_a_crash_at_an_end_is_a_warning_with_the_state_and_the_line(write_project, tmp_path):
+    built = build(write_project(project("1 / (state.count - 1)")), tmp_path / "site")
+    [warning] = map(str, built.warnings)
+    assert warning.startswith("labs/twice.py:17: warning:")
+    assert "ZeroDivisionError" in warning and '{"count": 1}' in warning
+    untried = {g.name: g.untried for g in read_site(tmp_path / "site").goldens if g.untried}
+    assert untried['twice {"count": 1}'] == "crashes in CPython"
+
+
+def test_a_crash_at_a_state_that_the_lab_names_stops_the_build(build_site):
+    with pytest.raises(Exception, match=r'twice.py:17: error: .*ZeroDivision.*"count": 5'):
+        build_site(project("1 / (state.count - 5)", "goldens=[{'count': 5}]"))
+
+
+def test_endless_and_huge_states_are_given_up_and_told_of(write_project, tmp_path):
+    stuck = "sum(range(10**15 + len(open('data/a.txt').read())))"  # one call, which keeps the GIL
+    stuck += " if (state.kind, state.luck) == ('fancy', 1)"
+    huge = "np.ones(10**9).sum() if (state.count, state.luck) == (100000, 1)"
+    folder = write_project(project(f"{stuck} else {huge} else 0") | {"data/a.txt": "a"})
+    cold = build(folder, tmp_path / "cold")
+    started = perf_counter()
+    warm = build(folder, tmp_path / "warm")
+    assert perf_counter() - started < 3, "the time limit was waited for again"
+
+    notes = "\n".join(cold.notes)
+    assert '{"kind": "fancy"} needs more work' in notes and "data/a.txt" in notes
+    [warning] = map(str, cold.warnings)
+    assert "MemoryError" in warning and '{"count": 100000}' in warning
+    assert {"luck": 0} in tried(tmp_path / "cold")
+    assert warm.notes == cold.notes and contents(tmp_path / "warm") == contents(tmp_path / "cold")
