@@ -64,7 +64,8 @@ def make_site(
     page = render(book, chapter, outcome.drawings, problems)
     problems.stop_on_errors()
 
-    runtime = pack_runtime(shipped, packages, project.root) if outcome.live else None
+    ours = any(name.startswith("lab_core/labs/") for run in outcome.live for name in run.read)
+    runtime = pack_runtime(shipped, packages, project.root, ours) if outcome.live else None
     own = [*(shipped.keys() - made.keys()), *page.files]
     notes = [f"Publishing these files of yours: {', '.join(sorted(own))}"] if own else []
     return assemble(project.settings, page, outcome, runtime), [*outcome.notes, *notes]

@@ -3,7 +3,7 @@ const { readFileSync } = require("node:fs");
 const { transformSync } = require(`${process.env.NODE_PATH}/esbuild`);
 
 /** What js/runtime/worker takes from Emscripten's module. */
-const OURS = ".GOT .newDSO .loadWebAssemblyModule .__tzset_js";
+const OURS = ".GOT .newDSO .loadWebAssemblyModule .__tzset_js .LDSO";
 const BINDING = /(\w+)=Module\["\1"\]=wasmExports\["\w+"\](?:\.value>>>0)?;/g;
 const ALIAS = /(?<=[;}])Module\["(\w+)"\]=\1;/g;
 const SCREEN = String.raw`_?(?:(?:emscripten_)?(?:gl|egl|alc?)[A-Z]|glut|glew|glfw|SDL_|Mix_|TTF_|IMG_|emscripten_webgl_)\w*`;

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from builder.directives import answers
 from builder.directives.answers import Message, parts_of
-from builder.directives.editable import Cell, code_of, editor_script, seconds_of, unique_key
+from builder.directives.editable import Cell, cell_job, code_of, seconds_of, unique_key
 from builder.directives.outcome import Drawing, Filled, Outcome
+from builder.directives.outputs import live_scripts
 from builder.directives.placing import Placement, read_state
 from builder.execute.executor import STOPPED, Executor, Job, Result
 from builder.goldens import Golden, golden_file
@@ -36,7 +37,7 @@ def bake_checkpoints(
             problems.error(part.location, f"{{{part.kind}}} belongs directly in a {{checkpoint}}")
     kinds = {e: kind for e in embeds if e.kind == "checkpoint" and (kind := _kind(e, problems))}
     requests = {e: _requests(e, kind, placement, problems) for e, kind in kinds.items()}
-    live = executor.run([Job("requests:answer", r) for each in requests.values() for r in each])
+    live = executor.run([_job(request) for each in requests.values() for request in each])
     replies, keys, goldens = map(_reply, live), set[str](), list[Golden]()
 
     for embed, kind in kinds.items():
@@ -64,15 +65,19 @@ def bake_checkpoints(
             shown = {"kind": "predict" if predict else kind, "name": name, "key": key}
             drawings[embed] = Filled("checkpoint.html", shown | {"answer": answer})
 
-    editor = [editor_script()] if "code" in kinds.values() else []
+    scripts = live_scripts() if "code" in kinds.values() else Outcome()
     config = {"checkpoints": len(kinds)} if kinds else {}
     return Outcome(
         drawings,
         live,
-        assets=editor,
+        assets=scripts.assets,
         goldens=[golden_file("checkpoints", goldens)] if goldens else [],
-        config={"editor": editor[0].path} if editor else config,
+        config={**config, **scripts.config},
     )
+
+
+def _job(request: Message) -> Job:
+    return cell_job([request]) if request["op"] == "cell" else Job("requests:answer", request)
 
 
 def _name(checkpoint: Embed) -> str:

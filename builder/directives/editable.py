@@ -4,11 +4,12 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from builder.assets import Asset, content_hash
+from builder.assets import content_hash
+from builder.execute.executor import Job
 from builder.goldens import Golden
 from builder.problems import Problems
 from builder.resolve.embeds import Embed
-from builder.toolchain import bundle
+from builder.runtime.interpreter import interpreter_packs
 from lab_core.cells.comparing import comparable
 
 type Reply = dict[str, Any]
@@ -24,13 +25,28 @@ class Cell:
     name: str
     code: str
     key: str  # under which the page keeps a reader's edit
+    number: int = 0  # among the page's cells, from 0
     label: str | None = None
     seconds: float = SECONDS
     tests: str | None = None
     tags: frozenset[str] = frozenset()
     caption: str = ""
     note: str = ""
-    outputs: list[dict[str, str]] = field(default_factory=list)
+    outputs: list[Reply] = field(default_factory=list)
+    stored: bool = False  # it cannot run in a page
+    steady: bool = False  # the page should give the very outputs that were baked
+    clues: list[str] = field(default_factory=list)  # to why it might not
+
+    @property
+    def removed(self) -> list[str]:
+        """The kinds of output that its tags leave out."""
+        kinds = {"stdout": "stdout", "stderr": "stderr", "warning": "stderr"}
+        return [kind for kind, stream in kinds.items() if f"remove-{stream}" in self.tags]
+
+
+def cell_job(requests: list[Reply], watch: bool = False) -> Job:
+    modules = [name for name in interpreter_packs().modules if "._" not in f".{name}"]
+    return Job("cells:run", {"cells": requests, "modules": modules, "watch": watch})
 
 
 def code_of(embed: Embed) -> str:
@@ -58,7 +74,8 @@ def seconds_of(embed: Embed, problems: Problems) -> float:
 
 
 def golden(name: str, request: Reply, reply: Reply, depth: str) -> Golden:
-    text = json.dumps(comparable(reply, depth), sort_keys=True, separators=(",", ":"))
+    kept = comparable(reply, depth, request.get("removed", ()))
+    text = json.dumps(kept, sort_keys=True, separators=(",", ":"))
     return Golden(name, request | {"compare": depth}, text)
 
 
@@ -67,7 +84,3 @@ def complaint(reply: Reply) -> str:
     if reply.get("ending") == "flood":
         return "it prints more than a page can show (100,000 characters or 2,000 lines)"
     return str(reply["fault"]["summary"] if "fault" in reply else reply["error"])
-
-
-def editor_script() -> Asset:
-    return Asset.of("editor.js", bundle("cells/editor.js"))

@@ -24,10 +24,12 @@ class Outcome(NamedTuple):
     config: Mapping[str, Any] = {}  # joins the page's settings
     scripts: Mapping[str, bytes] = {}  # join the download of the source
     notes: Sequence[str] = ()  # for the author, who need not act on them
+    styles: Sequence[str] = ()  # join the page's CSS
+    media: Sequence[Asset] = ()  # that those name
 
 
 def merged(outcomes: Iterable[Outcome]) -> Outcome:
-    whole: list[Any] = [{}, [], [], [], {}, {}, []]
+    whole: list[Any] = [{}, [], [], [], {}, {}, [], [], []]
     for outcome in outcomes:
         for total, part in zip(whole, list[Any](outcome), strict=True):
             total.update(part) if isinstance(total, dict) else total.extend(part)

@@ -21,12 +21,12 @@ def work(scratch: Path) -> None:
 
     seed()
     with (scratch / "answers").open("wb", buffering=0) as answers:
-        faulthandler.dump_traceback_later(MOST_SECONDS, exit=True)
+        faulthandler.dump_traceback_later(MOST_SECONDS, file=2, exit=True)
         for answer in getattr(import_module(f"builder.execute.tasks.{module}"), function)(request):
             if os.getpid() != process:
                 return  # the author's code forked, and this is the copy
             answers.write(pickle.dumps(answer))
-            faulthandler.dump_traceback_later(MOST_SECONDS, exit=True)
+            faulthandler.dump_traceback_later(MOST_SECONDS, file=2, exit=True)
     if os.getpid() == process:
         (scratch / "finished").touch()
 

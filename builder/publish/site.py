@@ -38,12 +38,13 @@ def assemble(
     config |= outcome.config
     interactive = bool(runtime or outcome.config)
     script = Asset.of("main.js", bundle("main.js" if interactive else "plain.js"))
+    media = [*page.assets, *outcome.media]
     late, downloads, goldens = list(dict.fromkeys(outcome.assets)), {}, []
     if runtime:
         config["runtime"] = runtime.config
         late += runtime.assets
         downloads["page.source"] = source_download({**runtime.sources, **outcome.scripts})
-        assets = [*page.assets, script, *late, *downloads.values()]
+        assets = [*media, script, *late, *downloads.values()]
         goldens = [golden_index(outcome.goldens, runtime.sources, assets), *outcome.goldens]
     notices = page_notices() + (runtime.notices if runtime else "")
     downloads["page.notices"] = Asset(NOTICES, notices.encode())
@@ -57,9 +58,9 @@ def assemble(
         "config": script_json(config),
         "lengthy": len(page.body) > LENGTHY,
         "interactive": interactive,
-        "css": page.font_css + "".join(map(_sheet, sheets)),
+        "css": "".join([page.font_css, *outcome.styles, *map(_sheet, sheets)]),
     }
-    return Site(values, script, page.assets, late, downloads, goldens, page.allowed)
+    return Site(values, script, media, late, downloads, goldens, page.allowed)
 
 
 def _contents(headings: list[Heading]) -> list[tuple[Heading, int]]:

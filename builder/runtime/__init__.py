@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from builder.assets import Asset
 from builder.listing import files_under
-from builder.runtime.interpreter import interpreter_packs
+from builder.runtime.interpreter import EVERY_LIBRARY, interpreter_packs
 from builder.runtime.notices import page_notices, python_notices
-from builder.runtime.packs import PackSet
 from builder.runtime.sources import source_packs
+from builder.runtime.target import TARGET
 from builder.runtime.worker import worker_pack
 from builder.toolchain import LAB_CORE
 
@@ -23,19 +23,27 @@ class Runtime(NamedTuple):
     sources: Mapping[str, bytes]  # all in the page's working directory, which is on sys.path
 
 
-def pack_runtime(own: Mapping[str, bytes], packages: Sequence[str], root: Path) -> Runtime:
-    """`own` holds the project's files that the page gets, by their paths in the project."""
+def pack_runtime(
+    own: Mapping[str, bytes], packages: Sequence[str], root: Path, library_first: bool = False
+) -> Runtime:
+    """`own` holds the project's files that the page gets, by their paths in the project.
+
+    The labs that come with labpress load on import, or with `library_first` at the start.
+    """
     ours = sorted(files_under(LAB_CORE, LAB_CORE.parent))
     sources = {name: (LAB_CORE.parent / name).read_bytes() for name in ours} | dict(own)
     # In the order of need, which a single file keeps.
-    sets: list[PackSet] = [worker_pack(), *source_packs(sources), interpreter_packs()]
+    sets = [worker_pack(), *source_packs(sources, library_first), interpreter_packs()]
     if packages:
         from builder.runtime.packages import package_pack
 
         sets.append(package_pack(packages, root))
+    packs = {name: pack for each in sets for name, pack in each.packs.items()}
+    if {*packs["ipython"]["modules"]} & {*packs.get("packages", {}).get("modules", ())}:
+        packs["ipython"]["needs"] = [*EVERY_LIBRARY, "packages"]  # such as the whole of Pygments
     return Runtime(
         assets=[asset for each in sets for asset in each.assets],
-        config={"packs": {name: pack for each in sets for name, pack in each.packs.items()}},
+        config={"packs": packs, "target": TARGET},
         notices=python_notices() + "".join(each.notices for each in sets),
         sources=sources,
     )

@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from builder.cache import recall, store
 from builder.problems import LabpressError
+from builder.runtime.target import PLATFORM, PYTHON_VERSION
 from builder.toolchain import download_failure, run_tool
 
-PYTHON_VERSION = "3.14.2"
-PLATFORM = "pyemscripten_2026_0_wasm32"
 FOR_THE_PAGE = ["--platform", PLATFORM, "--python-version", PYTHON_VERSION, "--no-deps"]
 
 

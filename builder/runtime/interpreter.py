@@ -1,18 +1,15 @@
-"""The packs that are the same for every project: Pyodide, the standard library and NumPy."""
+"""The packs that are the same for every project: Pyodide, the standard library, NumPy, IPython."""
 
 import json
 import re
 
 from builder.cache import fingerprint
 from builder.runtime.downloads import pinned_wheels, read_pins
-from builder.runtime.packs import PackSet, archive, remember_packs
+from builder.runtime.packs import PackSet, archive, module_name, modules_in, remember_packs
 from builder.runtime.pyodide import INSIDE, Files, compress, in_pyodide, recipe, unzip, zipped
-from builder.runtime.snapshot import LINK, NUMPY_CORE, take_snapshot, without_data
+from builder.runtime.snapshot import LINK, take_snapshot, without_data
+from builder.runtime.target import NUMPY_CORE, SITE_PACKAGES, STANDARD_LIBRARY
 from builder.toolchain import node_modules
-
-STANDARD_LIBRARY = "/lib/python3.14/"
-SITE_PACKAGES = f"{STANDARD_LIBRARY}site-packages/"
-LATER_MODULES = f"{STANDARD_LIBRARY}later-modules.json"
 
 UNUSED = re.compile(
     # Tests, and what only a C or Fortran compiler or a type checker reads.
@@ -23,27 +20,31 @@ UNUSED = re.compile(
     # Servers, mail and a terminal, none of which a page has.
     r"|^(xmlrpc/|wsgiref/|(http/server|ftplib|imaplib|poplib|smtplib|mailbox)\.py$)"
     r"|^_pyrepl/(?!(__init__|pager|trace|types|utils)\.py)"  # pdb and pydoc use these
+    # IPython's terminal, completion and tools, and all of Pygments but what shows Python.
+    r"|^IPython/(terminal|sphinxext|external|testing/(?!__init__|skipdoctest))|\.data/"
+    r"|^IPython/(core/(completer|guarded_eval|latex_symbols|\w+app\.)|lib/(demo|backgroundjobs))"
+    r"|^pygments/(lexers/(?!__init__|_mapping|python)|styles/(?!__init__|_mapping|default))"
+    r"|^pygments/(formatters/(?!__init__|_mapping|html|latex|terminal256)|cmdline|sphinxext)"
 )
 LAPACK = "numpy.linalg._umath_linalg"  # the snapshot has a stand-in: see labpress_page.py
-LIBRARY_PACKS = ("python", "python-common", "numpy-rest", "python-rest")
+# A pack brings those that its compiled modules import from, because one of those modules cannot
+# start again after an import has failed half-way through it.
+NEEDS = {name: ["python-common"] for name in ("numpy-rest", "python-rest", "ipython")}
+EVERY_LIBRARY = ["python-common", "python-rest", "numpy-rest"]
+SHELL = ("ipython", "pygments", "traitlets")
 
 
 def interpreter_packs() -> PackSet:
-    pins = [pin.sha256 for file in ("shipped.txt", "compiler.txt") for pin in read_pins(file)]
-    key = fingerprint(recipe("interpreter", "snapshot"), LINK.read_bytes(), *pins)
+    files = ("shipped.txt", "shell.txt", "compiler.txt")
+    pins = [pin.sha256 for file in files for pin in read_pins(file)]
+    key = fingerprint(recipe("interpreter", "snapshot", "target"), LINK.read_bytes(), *pins)
     return remember_packs(key, _make_packs)
-
-
-def module_name(path: str) -> str | None:
-    """The module that a file on sys.path holds, if any."""
-    found = re.fullmatch(r"([\w/-]+?)(/__init__)?\.(pyc?|([\w-]+\.)?so)", path)
-    return found[1].replace("/", ".") if found else None
 
 
 def _make_packs() -> PackSet:
     from concurrent.futures import ThreadPoolExecutor
 
-    wheels = [unzip(wheel) for wheel in pinned_wheels(read_pins("shipped.txt"))]
+    wheels = map(unzip, pinned_wheels(read_pins("shipped.txt") + read_pins("shell.txt")))
     installed = {path: data for files in wheels for path, data in files.items()}
     engine = (node_modules() / "pyodide" / "pyodide.asm.wasm").read_bytes()
     code = {"engine": without_data(engine), "numpy": without_data(installed[NUMPY_CORE])}
@@ -59,13 +60,19 @@ def _make_packs() -> PackSet:
         snapshot = take_snapshot({places[path]: data for path, data in library.items()})
         memory = {"snapshot": archive(snapshot.files)}
         compressed_memory = pool.submit(compress, memory)
-        groups = _divide(library, places, snapshot.modules - {LAPACK})
-        files = {name: archive(group) for name, group in groups.items()}
+        groups, built_in = _divide(library, snapshot.modules - {LAPACK})
+        files = {
+            name: archive({places[path]: library[path] for path in paths})
+            for name, paths in groups.items()
+        }
         frames = compress(files) | compressed_code.result() | compressed_memory.result()
 
     packs = PackSet()
+    packs.modules = sorted({*filter(None, map(module_name, library)), *built_in, *snapshot.modules})
     for name, blob in (code | memory | files).items():
-        packs.add_compressed(name, frames[name], len(blob))
+        later = {"modules": modules_in(groups.get(name, ())), "needs": NEEDS.get(name, [])}
+        facts = later if name in groups.keys() - {"python"} else {}
+        packs.add_compressed(name, frames[name], len(blob), **facts)
     return packs
 
 
@@ -77,27 +84,26 @@ def _compile(installed: Files, tools: list[bytes]) -> Files:
     return unzip(in_pyodide("sourceless_bytecode", inputs)["library.zip"])
 
 
-def _divide(library: Files, places: dict[str, str], imported: set[str]) -> dict[str, Files]:
-    """Sort the files that the snapshot has not used up into packs, each under its place."""
-    traced = {path: library[path] for path in library if path.startswith(("numpy/", "sitecustom"))}
-    first, common, frozen = map(set, json.loads(in_pyodide("trace", traced)["modules"]))
-    groups: dict[str, Files] = {name: {} for name in LIBRARY_PACKS}
-    later = {}
-    for path, data in library.items():
+def _divide(library: Files, imported: set[str]) -> tuple[dict[str, list[str]], set[str]]:
+    """The files that the snapshot has not used up, by pack, and the modules that need no file."""
+    wanted = ("numpy/", "sitecustom", *SHELL)
+    traced = {path: library[path] for path in library if path.lower().startswith(wanted)}
+    first, common, built_in = map(set, json.loads(in_pyodide("trace", traced)["modules"]))
+    groups: dict[str, list[str]] = {name: [] for name in ("python", *EVERY_LIBRARY, "ipython")}
+    for path in library:
         module = module_name(path)
-        if module in frozen or module in imported:
+        if module in built_in or module in imported:
             continue
         if module in first and module != LAPACK:
             group = "python"
         elif path.startswith("numpy/"):
             group = "numpy-rest"
+        elif path.lower().startswith(SHELL):
+            group = "ipython"
         else:
             group = "python-common" if module in common else "python-rest"
-        if module and group != "python":
-            later[module] = group
-        groups[group][places[path]] = data
-    groups["python"][LATER_MODULES] = json.dumps(later, sort_keys=True).encode()
-    return groups
+        groups[group].append(path)
+    return groups, built_in
 
 
 def _top(path: str) -> str:

@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import Any
 
 import labpress_worker as worker  # type: ignore[import-not-found]
-from pyodide.ffi import JsException, can_run_sync, run_sync  # type: ignore[import-not-found]
 
 TURN_SECONDS = 0.004  # how long a request keeps its turn while it has nothing to show
 LAPACK = "numpy.linalg._umath_linalg"  # inside/snapshot.py leaves a stand-in for it
@@ -23,25 +22,19 @@ LAPACK = "numpy.linalg._umath_linalg"  # inside/snapshot.py leaves a stand-in fo
 send = worker.send
 lapack = sys.modules[LAPACK]
 
-LATER_MODULES = Path(json.__path__[0]).with_name("later-modules.json")
-pack_of: dict[str, str] = json.loads(LATER_MODULES.read_bytes()) | json.loads(worker.packageModules)
+pack_of: dict[str, str] = json.loads(worker.packOf)
 running: dict[int, Generator[str, None, str]] = {}
 wanted: list[str] = []
 
 
 class PackWanted(BaseException):
-    """Ends a request that cannot wait for a pack. The page loads it and asks again."""
+    """Ends a request that needs a pack. The page loads it and asks again."""
 
 
 def require(pack: str) -> None:
-    if not worker.has(pack):
-        if not can_run_sync():
-            wanted.append(pack)
-            raise PackWanted(pack)
-        try:
-            run_sync(worker.fetch(pack))
-        except JsException as error:
-            raise ImportError(error.message) from None
+    if not worker.unpack(pack):
+        wanted.append(pack)
+        raise PackWanted(pack)
     sys.path_importer_cache.clear()  # `invalidate_caches` would import from a later pack
 
 
@@ -64,10 +57,6 @@ def load_lapack(attribute: str) -> object:
     vars(lapack).update(vars(import_module(LAPACK)))
     del vars(lapack)["__getattr__"]
     return getattr(lapack, attribute)
-
-
-def start_event_loop() -> None:
-    import_module("pyodide.webloop")._initialize_event_loop()
 
 
 def read_time_zone() -> None:

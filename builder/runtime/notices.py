@@ -25,7 +25,7 @@ def page_notices() -> str:
         for path, package in lock.items():
             name = path.removeprefix("node_modules/")
             if name and not package.get("dev") and not name.startswith(NOT_IN_PAGE):
-                [file] = (node_modules() / name).glob("LICEN[CS]E*")
+                [file] = (node_modules() / name).glob("LICEN[CS]E*", case_sensitive=False)
                 text += notice(f"{name} {package['version']}", file.read_text(encoding="utf-8"))
         return text + _kept("page")
 
@@ -34,7 +34,7 @@ def page_notices() -> str:
 
 def python_notices() -> str:
     """For Pyodide, CPython, the libraries that they link, and the wheels that every site ships."""
-    pins = read_pins("shipped.txt")
+    pins = read_pins("shipped.txt") + read_pins("shell.txt")
 
     def make() -> str:
         from builder.runtime.wheel import Wheel

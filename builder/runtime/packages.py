@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 from builder.cache import fingerprint, remember_folder, replace_file
 from builder.problems import LabpressError
-from builder.runtime.downloads import PLATFORM, Pin, pinned_wheels, pip, read_pins
-from builder.runtime.interpreter import SITE_PACKAGES
+from builder.runtime.downloads import Pin, pinned_wheels, pip, read_pins
+from builder.runtime.interpreter import EVERY_LIBRARY
 from builder.runtime.notices import notice
 from builder.runtime.packs import PackSet, archive, remember_packs
 from builder.runtime.pyodide import cached_bytecode, compress, recipe
+from builder.runtime.target import PLATFORM, SITE_PACKAGES
 from builder.toolchain import download_failure
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ def package_pack(packages: Sequence[str], root: Path) -> PackSet:
         frame = compress({"all": blob}, level=15)["all"]
         modules = sorted(filter(str.isidentifier, tops))
         return PackSet(notices=notices).add_compressed(
-            "packages", frame, len(blob), modules=modules
+            "packages", frame, len(blob), modules=modules, needs=EVERY_LIBRARY
         )
 
     return remember_packs(locked.key(), make) if locked.pins else PackSet()

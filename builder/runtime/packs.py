@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
@@ -16,6 +17,7 @@ class PackSet:
         self.packs: dict[str, dict[str, Any]] = {}  # as the page's config has them
         self.assets: list[Asset] = []
         self.notices = notices
+        self.modules: list[str] = []  # all that they make importable, where that is known
 
     def add(self, name: str, parts: Iterable[object], stamp: str, **facts: object) -> Self:
         """The stamp stands in each part and in the page, which so notices a stale file."""
@@ -35,6 +37,18 @@ class PackSet:
             for start in range(0, len(data), PART_BYTES)
         )
         return self.add(name, parts, content_hash(data), size=size, **facts)
+
+
+def module_name(path: str) -> str | None:
+    """The module that a file on sys.path holds, if any."""
+    found = re.fullmatch(r"([\w/-]+?)(/__init__)?\.(pyc?|([\w-]+\.)?so)", path)
+    return found[1].replace("/", ".") if found else None
+
+
+def modules_in(paths: Iterable[str]) -> list[str]:
+    """What a pack lists, so that an import can fetch it. A package stands for its own modules."""
+    names = set(filter(None, map(module_name, paths)))
+    return sorted(name for name in names if name.rpartition(".")[0] not in names)
 
 
 def archive(files: Mapping[str, bytes]) -> bytes:

@@ -10,18 +10,12 @@ from packaging.tags import compatible_tags, cpython_tags, sys_tags
 from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel_filename
 
 from builder.problems import LabpressError
-from builder.runtime.downloads import (
-    PLATFORM,
-    PYTHON_VERSION,
-    Pin,
-    download,
-    pinned_wheels,
-    read_pins,
-)
+from builder.runtime.downloads import Pin, download, pinned_wheels, read_pins
+from builder.runtime.target import EMSCRIPTEN_VERSION, MAJOR, MINOR, PLATFORM, PYTHON_VERSION
 from builder.runtime.wheel import Wheel
 from builder.toolchain import download_failure
 
-KINDS = f"pure Python (py3-none-any) or built for Pyodide (cp314, {PLATFORM})"
+KINDS = f"pure Python (py3-none-any) or built for Pyodide (cp{MAJOR}{MINOR}, {PLATFORM})"
 NETWORK_TROUBLE = re.compile(r"Retrying|Could not fetch URL|ConnectionError|No space left")
 
 # The same wheels bake on the host, so take what any Python that labpress runs on would need.
@@ -32,7 +26,7 @@ ENVIRONMENTS = [
         "os_name": "posix",
         "platform_machine": "wasm32",
         "platform_python_implementation": "CPython",
-        "platform_release": "5.0.3",
+        "platform_release": EMSCRIPTEN_VERSION,
         "platform_system": "Emscripten",
         "platform_version": "#1",
         "python_full_version": version,
@@ -89,9 +83,9 @@ def own_wheel(file: Path, data: bytes) -> Wheel:
         tags = parse_wheel_filename(file.name)[3]
     except InvalidWheelFilename as error:
         raise LabpressError(f"packages: {error}") from None
-    python = (3, 14)
+    python = (MAJOR, MINOR)
     runs = {
-        *cpython_tags(python, ["cp314"], [PLATFORM]),
+        *cpython_tags(python, [f"cp{MAJOR}{MINOR}"], [PLATFORM]),
         *compatible_tags(python, None, [PLATFORM]),
     }
     if not tags & runs:

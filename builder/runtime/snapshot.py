@@ -4,11 +4,10 @@ import json
 from typing import NamedTuple
 
 from builder.runtime.pyodide import Files, in_pyodide, zipped
+from builder.runtime.target import NUMPY_CORE, TARGET
 from builder.toolchain import SITE_ASSETS
 
 LINK = SITE_ASSETS / "js/runtime/worker/link.js"
-# link.js names it too, since the page links it before there is any Python to ask.
-NUMPY_CORE = "numpy/_core/_multiarray_umath.cpython-314-wasm32-emscripten.so"
 DATA_SECTIONS = (11, 12)
 
 
@@ -24,6 +23,7 @@ def take_snapshot(library: Files) -> Snapshot:
         core.lstrip("/"): b"",  # it is linked already, and `dlopen` would keep a copy
         "numpy.wasm": library[core],
         "paths.json": json.dumps(sorted(library)).encode(),
+        "target.json": json.dumps(TARGET).encode(),
         "link.mjs": LINK.read_bytes(),
         "empty.zip": zipped({}),
     }

@@ -1,19 +1,92 @@
-"""The part of a cell's reply on which the build and the page should agree."""
+"""Whether a cell gave in the page what it gave at build time. The page and `verify` ask here."""
 
-from itertools import groupby
+import re
+from collections.abc import Collection
+from decimal import Decimal
+from itertools import groupby, zip_longest
 from operator import itemgetter
-from typing import Any
+from typing import Any, Literal, NamedTuple
+from zlib import crc32
+
+from lab_core.cells.outputs import PICTURES, PLAIN, RICH, Output
+from lab_core.kit.replies.numerals import last_digit, without_integer_width, words_and_numbers
+
+# What unittest, %time and %timeit measure.
+TIMINGS = re.compile(
+    r"(?m)^(Ran \d+ tests? in |CPU times: |Wall time: ).*|^.* per loop \(mean ± std\. dev\..*"
+)
+LAST_BITS = Decimal("1e-10")  # of a number's size
+LAST_DIGIT = Decimal("1e-6")  # the most that one unit of the last printed digit may be of it
+NOISE = Decimal("1e-18"), Decimal("1e-13")  # what is left of a zero, among numbers near 1
+
+type Reply = dict[str, Any]
 
 
-def comparable(reply: dict[str, Any], depth: str) -> dict[str, Any]:
-    """Python's messages change with its version, and WebAssembly has no floating-point warnings."""
-    kept: dict[str, Any] = {key: reply[key] for key in ("ending", "passed") if key in reply}
+class Comparison(NamedTuple):
+    verdict: Literal["identical", "agrees", "differs"]
+    expected: str = ""  # the first output that differs
+    actual: str = ""
+
+
+def comparable(reply: Reply, depth: str, removed: Collection[str] = ()) -> Reply:
+    """How the run ended and, if `depth` is "output", the text of each kind that is not `removed`.
+
+    Python's messages change with its version, and WebAssembly has no floating-point warnings.
+    """
+    kept: Reply = {key: reply[key] for key in ("ending", "passed") if key in reply}
     if "fault" in reply:
         kept["fault"] = {key: reply["fault"][key] for key in ("type", "line")}
     if depth == "output":
-        outputs = [output for output in reply["outputs"] if output["kind"] != "warning"]
+        shown = [each for each in reply["outputs"] if each["kind"] not in {"warning", *removed}]
         kept["outputs"] = [
-            {"kind": kind, "text": "".join(output["text"] for output in run)}
-            for kind, run in groupby(outputs, itemgetter("kind"))
+            {"kind": kind, "text": TIMINGS.sub(r"\1…", "".join(map(_content, run)))}
+            for kind, run in groupby(shown, itemgetter("kind"))
         ]
     return kept
+
+
+def compare(expected: Reply, actual: Reply) -> Comparison:
+    """Two comparable replies agree if they differ only by rounding, or in an integer's width."""
+    if expected == actual:
+        return Comparison("identical")
+    if (endings := (_ending(expected), _ending(actual)))[0] != endings[1]:
+        return Comparison("differs", *endings)
+    nothing = {"kind": "", "text": ""}
+    pairs = zip_longest(expected.get("outputs", ()), actual.get("outputs", ()), fillvalue=nothing)
+    for wanted, found in pairs:
+        if wanted["kind"] != found["kind"] or not _alike(wanted["text"], found["text"]):
+            return Comparison("differs", wanted["text"], found["text"])
+    return Comparison("agrees")
+
+
+def _content(output: Output) -> str:
+    """The form of a bundle that the page shows. A picture is known by its checksum."""
+    kind = next(kind for kind in (*RICH, PLAIN) if kind in output["data"])
+    text: str = output["data"][kind]
+    text = f"<{kind} {crc32(text.encode())}>" if kind in PICTURES else text
+    return f"{text}\n" if output["kind"] == "value" else text
+
+
+def _ending(reply: Reply) -> str:
+    fault = "{type} at line {line}".format_map(reply["fault"]) if "fault" in reply else ""
+    passed = {True: "passed", False: "did not pass", None: ""}[reply.get("passed")]
+    return " ".join(filter(None, [reply.get("ending") or reply.get("error"), fault, passed]))
+
+
+def _alike(expected: str, actual: str) -> bool:
+    wanted, found = without_integer_width(expected), without_integer_width(actual)
+    (words, numbers), (other_words, other_numbers) = map(words_and_numbers, (wanted, found))
+    if wanted == found or len(numbers) != len(other_numbers):
+        return wanted == found
+    if str(numbers) == str(other_numbers) and (wanted, found) == (expected, actual):
+        return False  # spaces may differ only where NumPy had cause to pad or wrap anew
+    same_words = ["".join(w.split()) for w in words] == ["".join(w.split()) for w in other_words]
+    return same_words and all(map(_near, numbers, other_numbers))
+
+
+def _near(one: Decimal, other: Decimal) -> bool:
+    gap, size, digit = abs(one - other), max(abs(one), abs(other)), last_digit(one, other)
+    if gap == 0 or digit == 1:  # whole numbers are not rounded
+        return gap == 0
+    noise = all(number == 0 or NOISE[0] < abs(number) < NOISE[1] for number in (one, other))
+    return noise or gap <= LAST_BITS * size or gap <= min(digit, LAST_DIGIT * size)

@@ -1,12 +1,12 @@
-"""What a run shows: its text and its panels, in order and within limits."""
+"""What a run shows, in order and within limits. Each output holds one of Jupyter's MIME bundles."""
 
+import codecs
 import io
-import re
-from collections.abc import Callable
-from pathlib import Path
+from base64 import b64encode
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from lab_core.kit.display.panels import Download, Panel
+from lab_core.cells.steady import as_on_a_terminal, steady
 from lab_core.kit.words import say
 
 MOST_CHARACTERS = 100_000
@@ -16,106 +16,131 @@ MOST_MARKUP = 5_000_000
 TAG_COST = 100  # an element slows the page about as much as this many characters of a path
 LONGEST_VALUE = 10_000
 
-ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]{5,}")
-OVERWRITTEN = re.compile(r"^.*\r(?=.)", re.MULTILINE)  # as by a progress bar
-TERMINAL_CODES = re.compile(r"\x1b\[[\d;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
-FOLDER, PAGE_FOLDER = str(Path.cwd()), "/project"
+PLAIN = "text/plain"
+PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")  # as base 64
+RICH = ("text/html", "text/markdown", "text/latex", "image/svg+xml", *PICTURES)  # the best first
 STREAMS = ("stdout", "stderr")
 
-type Output = dict[str, str]  # its "kind" and its "text"
+# Its "kind" is a stream, "value", "warning" or "error". It has "data", and perhaps "metadata".
+type Output = dict[str, Any]
 
 
 class Flood(BaseException):
     """Too much output. It is no Exception, so that `except Exception` does not swallow it."""
 
 
+def text_output(kind: str, text: str) -> Output:
+    return {"kind": kind, "data": {PLAIN: text}}
+
+
 class Outputs:
-    def __init__(self, listener: Callable[[Output], object] | None = None) -> None:
-        self.muted = False
-        self._listener = listener
-        self._pieces: list[tuple[str, list[str]]] = []
-        self._characters = self._lines = self._markup = 0
+    def __init__(self, muted: bool = False, listener: Callable[[str, str], None] | None = None):
+        self._muted, self._listener = muted, listener
+        self.clear()
 
-    def add(self, kind: str, text: str) -> None:
-        if self.muted or not text:
+    def clear(self, wait: bool = False) -> None:
+        """With `wait`, the outputs stay until the next one comes."""
+        self._doomed = wait
+        if not wait:
+            self._outputs: list[Output] = []
+            self._named: dict[str, list[Output]] = {}
+            self._characters = self._lines = self._markup = 0
+
+    def write(self, kind: str, text: str) -> None:
+        if self._muted or not text:
             return
-        continues = kind in STREAMS and bool(self._pieces) and self._pieces[-1][0] == kind
-        if kind == "panel":
-            self._markup += len(text) + TAG_COST * text.count("<")
-        else:
-            self._characters += len(text)
-            self._lines += text.count("\n")
-        room = MOST_PIECES + continues > len(self._pieces) and self._markup <= MOST_MARKUP
-        if not room or self._characters > MOST_CHARACTERS or self._lines > MOST_LINES:
-            if room and kind in STREAMS and not self._pieces:
-                self._pieces.append((kind, [_shortened(text)]))
-            raise Flood
+        if self._doomed:
+            self.clear()
+        continues = kind in STREAMS and bool(self._outputs) and self._outputs[-1]["kind"] == kind
+        try:
+            self._count({PLAIN: text}, pieces=not continues)
+        except Flood:
+            self._outputs = self._outputs or [text_output(kind, _shortened(text))]
+            raise
         if not continues:
-            self._pieces.append((kind, []))
-        self._pieces[-1][1].append(text)
+            self._outputs.append(text_output(kind, ""))
+        self._outputs[-1]["data"][PLAIN] += text
         if self._listener and kind in STREAMS:
-            self._listener({"kind": kind, "text": text})
+            self._listener(kind, text)
 
-    def display(self, *values: object) -> None:
-        """Draw each panel of the kit, and print any other value."""
-        for value in () if self.muted else values:
-            several = isinstance(value, list | tuple) and value and all(map(_is_panel, value[:50]))
-            if several:
-                self.display(*value)  # type: ignore[misc]
-            elif _is_panel(value):
-                self.add("panel", _drawing(value))
-            else:
-                self.add("value", _shortened(repr(value)))
+    def show(self, data: Mapping[str, Any], metadata: Any = None, name: str | None = None) -> None:
+        """A later `update` may replace an output that has a name."""
+        if self._muted or not (output := _value(data, metadata))["data"]:
+            return
+        if self._doomed:
+            self.clear()
+        self._count(output["data"], pieces=1)
+        self._outputs.append(output)
+        self._named.setdefault(name or "", []).append(output)
+
+    def update(self, data: Mapping[str, Any], metadata: Any, name: str) -> None:
+        for output in self._named.get(name, ()):
+            self._count(output["data"], pieces=0, sign=-1)
+            self._count((fresh := _value(data, metadata))["data"], pieces=0)
+            output.clear()
+            output.update(fresh)
 
     def finished(self) -> list[Output]:
         return [
-            {"kind": kind, "text": "".join(texts) if kind == "panel" else steady("".join(texts))}
-            for kind, texts in self._pieces
+            output | {"data": {kind: _tidied(kind, text) for kind, text in output["data"].items()}}
+            for output in self._outputs
         ]
 
-
-class Stream(io.TextIOBase):
-    """Stands in for sys.stdout or sys.stderr. Code that keeps it still reaches the current run."""
-
-    encoding = "utf-8"
-    outputs = Outputs()
-
-    def __init__(self, kind: str) -> None:
-        self._kind = kind
-
-    def write(self, text: str) -> int:
-        if not isinstance(text, str):
-            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        Stream.outputs.add(self._kind, text)
-        return len(text)
-
-    def close(self) -> None:
-        """Later runs need it."""
+    def _count(self, data: dict[str, str], pieces: int, sign: int = 1) -> None:
+        for kind, text in data.items():
+            if len(data) == 1 and kind == PLAIN:
+                self._characters += sign * len(text)
+                self._lines += sign * text.count("\n")
+            else:
+                self._markup += sign * (len(text) + TAG_COST * text.count("<"))
+        too_much_text = self._characters > MOST_CHARACTERS or self._lines > MOST_LINES
+        if too_much_text or self._markup > MOST_MARKUP or len(self._outputs) + pieces > MOST_PIECES:
+            raise Flood
 
 
-def display(*values: object) -> None:
-    """Show values in the middle of a cell, as its last expression is shown."""
-    Stream.outputs.display(*values)
+def text_stream(write: Callable[[str], None], name: str) -> io.TextIOWrapper:
+    """A stream like sys.stdout, with its `buffer`, that hands on all that is written to it."""
+    decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+
+    class Sink(io.RawIOBase):
+        def writable(self) -> bool:
+            return True
+
+        def write(self, data: Any) -> int:
+            write(decode(bytes(data)))
+            return len(data)
+
+        def close(self) -> None:
+            """Later cells need it."""
+
+    Sink.__module__, Sink.__qualname__ = "_io", "BufferedWriter"
+    sink: Any = Sink()
+    sink.name = f"<{name}>"
+    return io.TextIOWrapper(sink, "utf-8", "replace", newline="\n", write_through=True)
 
 
-def steady(text: str) -> str:
-    """The text without what changes from run to run, or that no page can hold."""
-    text = ADDRESS.sub("…", text).replace(FOLDER, PAGE_FOLDER)
-    text = TERMINAL_CODES.sub("", OVERWRITTEN.sub("", text.replace("\r\n", "\n")))
-    return text.encode(errors="replace").decode()
+def _value(data: Mapping[str, Any], metadata: Any) -> Output:
+    """Only what a page can show, so that nothing is published unseen."""
+    kinds = [kind for kind in (*RICH, PLAIN) if isinstance(data.get(kind), str | bytes)]
+    output: Output = {"kind": "value", "data": {kind: _text(kind, data[kind]) for kind in kinds}}
+    for kind in {*PICTURES, "image/svg+xml"}.intersection(kinds):
+        facts = (metadata or {}).get(kind) or metadata or {}
+        if kept := {key: str(facts[key]) for key in ("width", "height", "alt") if key in facts}:
+            output.setdefault("metadata", {})[kind] = kept
+    return output
+
+
+def _text(kind: str, content: str | bytes) -> str:
+    if isinstance(content, bytes):
+        return (b64encode(content) if kind in PICTURES else content).decode(errors="replace")
+    return _shortened(content) if kind == PLAIN else content
+
+
+def _tidied(kind: str, text: str) -> str:
+    return as_on_a_terminal(text) if kind == PLAIN else text if kind in PICTURES else steady(text)
 
 
 def _shortened(text: str) -> str:
     kept = "\n".join(text[:LONGEST_VALUE].split("\n")[: MOST_LINES // 10])
     left_out = len(text) - len(kept)
     return f"{kept}\n{say('cell.shortened', count=f'{left_out:,}')}" if left_out else text
-
-
-def _is_panel(value: object) -> bool:
-    return isinstance(value, Panel) and not isinstance(value, Download)
-
-
-def _drawing(panel: Any) -> str:
-    from lab_core.kit.plot.figure import Plot  # most cells draw nothing
-
-    return panel.still(downloads=False) if isinstance(panel, Plot) else str(panel.html())

@@ -1,107 +1,117 @@
-"""The "cell" request: run code after the earlier cells that it needs, and perhaps test it.
+"""The "cell" request: run code after the cells that this Python has run, and perhaps test it.
+
+Whoever asks sees to it that those are the right ones: the build starts a process for each page,
+and the page goes back to a saved state.
 
     code, name   the cell
-    before       [name, code] of each earlier cell
     tests        assertions to run afterwards
-    seeded       makes random numbers repeat, as baked output must
+    seeded       makes random numbers repeat from here on, as baked output must
+    again        this state has been run from before, so unseeded random numbers need renewing
+    muted        keeps no output, as for a cell above the one that the reader runs
+    stored       if the cell fails, make the best of it for those below; see `step_around`
     stream       sends printed text to the page at once
     compare      "output" or "ending": keep only what two machines should agree on
+    removed      the kinds of output that are not compared
+    baked        the build's comparable "reply" and its "clues", to tell the reader of a difference
 
 The reply's "ending" is "done", "raised", "timeout", "flood" or "memory".
 """
 
-import json
+import gc
 import sys
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import suppress
+from functools import cache
+from json import dumps
+from typing import Any
 
 from lab_core.cells.checks import first_failure
-from lab_core.cells.comparing import comparable
-from lab_core.cells.names import needed
-from lab_core.cells.notebook import Notebook
-from lab_core.cells.outputs import Flood, Outputs, Stream
-from lab_core.cells.tracebacks import describe, file_of
-from lab_core.kit.replies.frames import Message
+from lab_core.cells.comparing import comparable, compare
+from lab_core.cells.obstacles import step_around
+from lab_core.cells.outputs import Flood, Outputs
+from lab_core.cells.shell import start_shell
+from lab_core.cells.tracebacks import describe
+from lab_core.cells.unseeded import Unseeded
+from lab_core.kit.replies.causes import ROUNDERS, cause_of
 from lab_core.kit.words import say
 
+type Message = dict[str, Any]
+
 ENDINGS = {KeyboardInterrupt: "timeout", Flood: "flood", MemoryError: "memory"}
-STDOUT, STDERR = Stream("stdout"), Stream("stderr")
 
 
-_kept: list[Notebook] = []
+class Notebook:
+    """The cells that this Python has run."""
+
+    def __init__(self) -> None:
+        self._shell = start_shell()
+        self._sources: dict[str, str] = {}
+        self._unseeded = Unseeded() if sys.platform == "emscripten" else None
+        self._seeded = False
+        gc.freeze()  # all that exists by now lasts to the end
+
+    def run(self, request: Message) -> Message:
+        name, code = request.get("name", ""), request["code"]
+        self._set_chance(request)
+        self._sources[name] = code
+        outputs = Outputs(request.get("muted", False), _send if request.get("stream") else None)
+        reply: Message = {"ending": "done"}
+        try:
+            error = self._shell.run(name, code, outputs)
+            if not error and "tests" in request:
+                reply |= self._verdict(request["tests"], name)
+        except BaseException as raised:  # the tests, too, may be interrupted or call exit()
+            error = raised
+        self._shell.outputs = Outputs(muted=True)
+        if error:
+            ending = next((word for kind, word in ENDINGS.items() if isinstance(error, kind)), None)
+            reply |= {"ending": ending or "raised", "fault": describe(error, name, self._sources)}
+            if request.get("stored"):
+                with suppress(SyntaxError, ValueError):  # then none of it could be read
+                    python = self._shell.transform_cell(code)
+                    step_around(python, reply["fault"]["statement"], self._shell.user_ns)
+        reply["outputs"] = outputs.finished()
+        reply["chance"] = bool(self._unseeded and not self._seeded and self._unseeded.drawn())
+        return reply
+
+    def _set_chance(self, request: Message) -> None:
+        if request.get("seeded") and not self._seeded:
+            from lab_core.cells.chance import seed
+
+            self._seeded = True
+            seed()
+        elif request.get("again") and self._unseeded and not self._seeded:
+            self._unseeded.renew()
+
+    def _verdict(self, tests: str, name: str) -> Message:
+        failure = first_failure(tests, self._shell.user_ns)
+        if failure is None:
+            return {"passed": True}
+        verdict = {"passed": False, "verdict": failure.message, "test_line": failure.line}
+        crash = failure.crash
+        return verdict | ({"fault": describe(crash, name, self._sources)} if crash else {})
+
+
+notebook = cache(Notebook)
 
 
 def respond(request: Message) -> Message:
-    name, code, seeded = request.get("name", ""), request["code"], request.get("seeded", False)
-    earlier = request.get("before", [])
-    before = dict(earlier[place] for place in needed([text for _, text in earlier], code))
-    if _kept and not _kept[0].leads_to(before, seeded):
-        _kept.pop().close()
-    notebook = _kept.pop() if _kept else Notebook(seeded)
-    outputs = Outputs(_send if request.get("stream") else None)
-    reply: Message = {"ending": "done"}
-    try:
-        with _capturing(notebook, outputs, name):
-            notebook.context.run(_catch_up, notebook, before, outputs)
-            notebook.context.run(notebook.run, name, code)
-            if "tests" in request:
-                reply |= notebook.context.run(_verdict, request["tests"], notebook, name)
-    except BaseException as error:  # the reader's code may raise anything, or call exit()
-        ending = next((word for kind, word in ENDINGS.items() if isinstance(error, kind)), "raised")
-        reply |= {"ending": ending, "fault": describe(error, name, notebook.cells)}
-    if notebook.failed:
-        reply["failed"] = list(notebook.failed.items())
-    if reply["ending"] == "done" and "tests" not in request:
-        _kept.append(notebook)
-    else:
-        notebook.close()
-    reply["outputs"] = outputs.finished()
-    if "fault" in reply:
-        reply["fault"] = vars(reply["fault"])
-    return comparable(reply, request["compare"]) if "compare" in request else reply
+    reply, removed = notebook().run(request), request.get("removed", ())
+    if "baked" in request and reply["ending"] in ("done", "raised"):
+        reply["notice"] = _notice(request["baked"], comparable(reply, "output", removed), reply)
+    return comparable(reply, request["compare"], removed) if "compare" in request else reply
 
 
-def _catch_up(notebook: Notebook, before: dict[str, str], outputs: Outputs) -> None:
-    """As in a notebook, an earlier cell that fails leaves what it had defined by then."""
-    outputs.muted = True
-    for name, code in list(before.items())[len(notebook.cells) :]:
-        try:
-            notebook.run(name, code)
-        except MemoryError:
-            raise
-        except (Exception, SystemExit) as error:
-            notebook.failed[name] = describe(error, name, notebook.cells).summary
-    outputs.muted = False
+def _notice(baked: Message, live: Message, reply: Message) -> str:
+    """What to tell a reader whose run differs from the build's, unless that is to be expected."""
+    verdict, expected, actual = compare(baked["reply"], live)
+    if verdict != "differs":
+        return ""
+    cause = cause_of(expected, actual + reply.get("fault", {}).get("summary", ""), baked["clues"])
+    by_chance = reply["chance"] or "chance" in baked["clues"]
+    if cause in (*ROUNDERS, "rounding") or (by_chance and cause not in ("integers", "errstate")):
+        return ""
+    return say("cell.differs", cause=say(f"cause.{cause}"))
 
 
-def _verdict(tests: str, notebook: Notebook, name: str) -> Message:
-    notebook.set_randomness(tests)
-    failure = first_failure(tests, notebook.names)
-    if failure is None:
-        return {"passed": True}
-    verdict = {"passed": False, "verdict": failure.message, "test_line": failure.line}
-    crash = failure.crash
-    return verdict | ({"fault": describe(crash, name, notebook.cells)} if crash else {})
-
-
-@contextmanager
-def _capturing(notebook: Notebook, outputs: Outputs, name: str) -> Iterator[None]:
-    def show_warning(message: object, category: type, file: str, line: int, *_: object) -> None:
-        place = say("cell.line", line=line) + ": " if file == file_of(name) else ""
-        outputs.add("warning", f"{place}{category.__name__}: {message}")
-
-    main, depth = sys.modules["__main__"], sys.getrecursionlimit()
-    sys.modules["__main__"] = notebook.module  # where pickle and dataclasses look for classes
-    Stream.outputs = outputs
-    warnings.showwarning = show_warning  # type: ignore[assignment]
-    try:
-        with redirect_stdout(STDOUT), redirect_stderr(STDERR):
-            yield
-    finally:
-        sys.setrecursionlimit(depth)
-        sys.modules["__main__"] = main
-
-
-def _send(output: dict[str, str]) -> None:
-    sys.modules["labpress_page"].send(json.dumps(output))
+def _send(kind: str, text: str) -> None:
+    sys.modules["labpress_page"].send(dumps([kind, text]))

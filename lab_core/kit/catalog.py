@@ -8,25 +8,24 @@ from lab_core.kit.lab import Lab
 from lab_core.kit.state.fields import Refused, quoted
 from lab_core.kit.words import say
 
-FOLDERS = {"labs": Path("labs"), "lab_core.labs": Path(__file__).parent.parent / "labs"}
-
 _found: dict[str, Lab[Any]] = {}
 
 
 def lab_modules() -> dict[str, str]:
-    modules: dict[str, str] = {}
-    for package, folder in FOLDERS.items():
-        for entry in sorted(folder.iterdir()) if folder.is_dir() else []:
-            is_module = entry.suffix == ".py" or (entry / "__init__.py").exists()
-            if is_module and not entry.name.startswith("_"):
-                name = entry.name.removesuffix(".py")
-                modules.setdefault(name, f"{package}.{name}")
-    return modules
+    [ours] = import_module("lab_core.labs").__path__  # in the page, this fetches them
+    return _modules_in("lab_core.labs", Path(ours)) | _modules_in("labs", Path("labs"))
+
+
+def _modules_in(package: str, folder: Path) -> dict[str, str]:
+    entries = sorted(folder.iterdir()) if folder.is_dir() else []
+    names = [e.stem for e in entries if e.suffix == ".py" or (e / "__init__.py").exists()]
+    return {name: f"{package}.{name}" for name in names if not name.startswith("_")}
 
 
 def find_lab(name: object) -> Lab[Any]:
     if not (isinstance(name, str) and name in _found):
-        modules = lab_modules()
+        own = _modules_in("labs", Path("labs"))
+        modules = own if isinstance(name, str) and name in own else lab_modules()
         if not isinstance(name, str) or name not in modules:
             raise Refused(say("lab.unknown", name=quoted(name), labs=", ".join(sorted(modules))))
         lab = getattr(import_module(modules[name]), "lab", None)

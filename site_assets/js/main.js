@@ -1,6 +1,6 @@
 // The page's entry: its public interface first, then everything that moves.
 
-import { askCell, startCells } from "./cells/index.js";
+import { askCell, pressRun, startCells } from "./cells/index.js";
 import { startCheckpoints } from "./checkpoints/index.js";
 import { config } from "./config.js";
 import { startLabs } from "./lab/index.js";
@@ -32,7 +32,7 @@ function spellNonFinite(_key, value) {
   return typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
 }
 
-Object.assign(window, { labpress: { run, ask, python } });
+Object.assign(window, { labpress: { run, ask, cell: pressRun, python } });
 
 function start() {
   layOutGradually(python);

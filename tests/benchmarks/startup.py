@@ -15,7 +15,8 @@ from pathlib import Path
 from statistics import median
 
 from builder.commands.loopback import listening
-from builder.runtime.downloads import PLATFORM, pinned_wheels, read_pins
+from builder.runtime.downloads import pinned_wheels, read_pins
+from builder.runtime.target import PLATFORM
 from builder.toolchain import node_modules
 from tests.benchmarks.harness import chapter_site, chromium, row
 

@@ -57,7 +57,7 @@ def forget_event_loop() -> None:
 # The page installs no wheels, so it needs no zipfile, shutil or tempfile.
 stand_in(
     "pyodide._package_loader",
-    SITE_PACKAGES=Path("/lib/python3.14/site-packages"),
+    SITE_PACKAGES=Path(__file__).with_name("site-packages"),
     DSO_DIR=Path("/usr/lib"),
     init_loaded_packages=nothing,
 )
@@ -65,12 +65,7 @@ stand_in(
 # Nobody reads the docstrings of its JavaScript proxies.
 stand_in("_pyodide.docstring", get_cmeth_docstring=lambda method: "")
 
-# Only a worker that pauses for a download needs an event loop: fifty modules, with ssl and logging.
-# Pyodide keeps the module and these functions, so they have to find the real ones later.
-stand_in(
-    "asyncio",
-    get_event_loop=lambda: sys.modules["asyncio"].get_event_loop(),
-    ensure_future=lambda awaitable: sys.modules["asyncio"].ensure_future(awaitable),
-)
-# Pyodide would make the loop as it starts. labpress_page.py does, in a worker that needs one.
+# Pyodide would start an event loop on JavaScript's timers: fifty modules, with ssl and logging.
+# Cells have a loop of their own, which lives wholly in Python's memory.
+stand_in("asyncio", get_event_loop=nothing, ensure_future=nothing)
 stand_in("pyodide.webloop", _initialize_event_loop=nothing)

@@ -15,16 +15,17 @@ const { folder, code } = JSON.parse(readFileSync(0, "utf8"));
 const PYODIDE = `${process.env.NODE_PATH}/pyodide`;
 const compile = (path) => new WebAssembly.Module(readFileSync(path));
 const load = (path) => import(pathToFileURL(path));
+const target = JSON.parse(readFileSync(`${folder}/target.json`, "utf8"));
 const save = (name, data) => writeFileSync(`${folder}/out/${name}`, data);
 
 async function main() {
   const { loadPyodide } = await load(`${PYODIDE}/pyodide.mjs`);
   const { default: createModule } = await load(`${PYODIDE}/pyodide.asm.mjs`);
-  const { OPTIONS, link } = await load(`${folder}/link.mjs`);
+  const { link, options } = await load(`${folder}/link.mjs`);
   const [engine, numpy] = [`${PYODIDE}/pyodide.asm.wasm`, `${folder}/numpy.wasm`].map(compile);
   let emscripten;
   const pyodide = await loadPyodide({
-    ...OPTIONS,
+    ...options(target),
     _makeSnapshot: true,
     packageBaseUrl: "labpress:/",
     stdLibURL: `${folder}/empty.zip`,
@@ -34,7 +35,7 @@ async function main() {
         files.mkdirTree(path.slice(0, path.lastIndexOf("/")));
         files.writeFile(path, readFileSync(folder + path));
       }
-      link(emscripten, numpy);
+      link(emscripten, numpy, target);
     },
   });
   save("modules", pyodide.runPython(code));

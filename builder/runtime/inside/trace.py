@@ -12,10 +12,7 @@ FIRST = """
     cmath csv dataclasses decimal encodings.ascii encodings.latin_1 encodings.utf_8_sig fractions
     html numpy.typing random string urllib.parse
 """
-COMMON = """
-    asyncio pyodide.webloop difflib hashlib numpy.fft numpy.polynomial numpy.random pprint
-    statistics symtable
-"""
+COMMON = "bdb difflib hashlib numpy.fft numpy.polynomial numpy.random pprint statistics"
 
 
 def imported(names: str) -> list[str]:
@@ -31,5 +28,10 @@ x = np.linspace(0, 1, 5)
 repr([x, x.dtype, x.mean(), x.std(), np.unique(x), np.median(x), np.percentile(x, 10), x @ x])
 repr([np.finfo(float), np.interp(x, x, x), np.histogram(x), np.isin(x, x), np.allclose(x, x)])
 
-frozen = import_module("_imp")._frozen_module_names()
-Path("out/modules").write_text(json.dumps([imported(FIRST), imported(COMMON), frozen]))
+built_in = [*import_module("_imp")._frozen_module_names(), *sys.builtin_module_names]
+first = imported(FIRST)
+shell = import_module("IPython").InteractiveShell
+shell.init_history = lambda self: setattr(self, "history_manager", None)  # it would need a thread
+shell.init_completer = lambda self: None
+shell(ipython_dir="/tmp")
+Path("out/modules").write_text(json.dumps([first, imported(COMMON), built_in]))

@@ -2,19 +2,23 @@
 
 import { config } from "../config.js";
 import { copyText, make, partOf } from "../dom.js";
-import { loadScript } from "../runtime/assets.js";
+import { loadAsset, loadScript } from "../runtime/assets.js";
 import { messageOf, say } from "../words.js";
 import { Edit } from "./edit.js";
-import { showOutputs } from "./output.js";
-import { forgetEdits, MEGABYTES, runCell, warmUp } from "./runner.js";
+import { asText, drawOutputs } from "./output.js";
+import { textOutput } from "./reply.js";
+import { MEGABYTES, runCell, warmUp } from "./runner.js";
 
-/** @typedef {import("./runner.js").Output} Output */
-/** @typedef {import("./runner.js").Outcome} Outcome */
+/** @typedef {import("./reply.js").Output} Output */
+/** @typedef {import("./reply.js").Outcome} Outcome */
 
 const REDRAW = 60; // ms between drawings of text that is still being printed
 const LONGEST_SPOKEN = 300;
 const MOST_STREAMED = 100_000;
 const FAILURES = ["raised", "timeout", "flood", "memory", "broken", "unstarted"];
+
+/** @type {Promise<Record<string, object>> | undefined} */
+let bakedFacts;
 
 export class Cell {
   /** @type {ReturnType<typeof import("./editor.js").openEditor> | undefined} */
@@ -24,16 +28,18 @@ export class Cell {
   /** @type {Node[]} */
   #baked;
   #shownFor; // the code whose output is on show
-  #earlier;
+  #chain;
+  /** @type {Promise<unknown>} Settles when the latest run has. */
+  #finished = Promise.resolve();
 
-  /** @param {HTMLElement} element @param {Cell[]} earlier The cells that this one may build on. */
-  constructor(element, earlier) {
+  /** @param {HTMLElement} element @param {Cell[]} chain The page's cells that run in order. */
+  constructor(element, chain) {
     this.element = element;
     this.name = element.getAttribute("aria-label") ?? "";
     this.tests = element.dataset.tests;
     this.original = this.code = this.#shownFor = this.part(".cell-code code").textContent ?? "";
     this.edit = new Edit(element, this.original, () => this.#showEdit());
-    this.#earlier = this.tests === undefined ? earlier : [];
+    this.#chain = chain;
     this.#baked = [...this.part(".cell-output").childNodes];
 
     /** @type {Record<string, () => unknown>} */
@@ -63,44 +69,84 @@ export class Cell {
     return partOf(this.element, selector);
   }
 
-  async run() {
+  /** @param {string} code @returns {import("./runner.js").Source} */
+  source(code) {
+    const { name, tests, element } = this;
+    const unedited = code === this.original;
+    const has = (/** @type {string} */ flag) => unedited && flag in element.dataset;
+    const flags = { stored: has("stored"), mayFail: has("mayFail"), steady: has("steady") };
+    return { name, code, tests, seconds: Number(element.dataset.seconds), ...flags };
+  }
+
+  /** Runs after any run that is under way, with this code if there is one. @param {string} [code] */
+  async runAnew(code) {
+    while (this.#running) await this.#finished;
+    if (code !== undefined) this.edit.change(String(code));
+    const { ending, cause, outputs = [] } = (await this.run()) ?? {};
+    if (ending === "unstarted" || ending === "broken") throw new Error(say(`cell.${ending}`, { cause }));
+    return outputs;
+  }
+
+  run() {
     if (this.#running) return;
-    const { signal } = (this.#running = new AbortController());
-    const { name, code, tests } = this;
-    const seconds = Number(this.element.dataset.seconds);
+    this.#running = new AbortController();
+    return (this.#finished = this.#run(this.#running.signal));
+  }
+
+  /** @param {AbortSignal} signal @returns {Promise<Outcome>} */
+  async #run(signal) {
+    const { code } = this;
     const area = this.part(".cell-output");
-    const before = this.#earlier.map((cell) => [cell.name, cell.code]);
-    const edited = [this, ...this.#earlier].some((cell) => cell.code !== cell.original);
+    const cells = this.#chain.slice(0, Math.max(0, this.#chain.indexOf(this)));
+    const above = cells.map((cell) => cell.source(cell.code));
+    const edited = [this, ...cells].some((cell) => cell.code !== cell.original);
     /** @type {Output[]} */
-    const streamed = [];
+    let streamed = [];
     let size = 0;
     let redraw = 0;
 
     this.#editor?.markLine(undefined);
     this.element.dispatchEvent(new CustomEvent("cell", { bubbles: true }));
-    const outcome = await runCell({ op: "cell", name, code, before, tests }, seconds, edited, {
+    this.#enter("waiting", "");
+    const baked = edited ? {} : await this.#bakedFacts();
+    const outcome = await runCell(above, { ...this.source(code), ...baked }, {
       signal,
-      onPhase: (phase) => this.#enter(phase, say(`cell.${phase}`)),
-      onOutput: (output) => {
+      onPhase: (phase) => signal.aborted || this.#enter(phase, say(`cell.${phase}`)),
+      onRestart: () => ([streamed, size] = [[], 0]),
+      onText: (kind, text) => {
         const last = streamed.at(-1);
-        const continues = last?.kind === output.kind;
-        if ((size += output.text.length + (continues ? 0 : 500)) > MOST_STREAMED) return;
-        if (continues) last.text += output.text;
-        else streamed.push(output);
-        redraw ||= setTimeout(() => ((redraw = 0), showOutputs(area, streamed)), REDRAW);
+        const continues = last?.kind === kind;
+        if ((size += text.length + (continues ? 0 : 500)) > MOST_STREAMED) return;
+        if (continues) last.data["text/plain"] += text;
+        else streamed.push(textOutput(kind, text));
+        redraw ||= setTimeout(() => ((redraw = 0), area.replaceChildren(...streamed.map(asText))), REDRAW);
       },
     });
     clearTimeout(redraw);
-    if (signal.reason === "reset") return;
+    outcome.outputs ??= streamed;
+    const drawn = await drawOutputs(outcome.outputs);
+    if (signal.reason === "reset") return outcome;
     this.#running = undefined;
-    showOutputs(area, outcome.outputs ?? streamed);
+    area.replaceChildren(...drawn, ...(outcome.notice ? [make("p", "cell-differs", outcome.notice)] : []));
     this.#shownFor = code;
     this.#showEditState();
-    this.#conclude(outcome, seconds);
+    this.#conclude({ seconds: Number(this.element.dataset.seconds), ...outcome });
+    return outcome;
   }
 
-  /** @param {Outcome} outcome @param {number} seconds */
-  #conclude({ ending, cause, line, passed, verdict }, seconds) {
+  /** What the build saw of this cell, by which Python can tell that a run differs. */
+  async #bakedFacts() {
+    if (!("steady" in this.element.dataset)) return {};
+    void warmUp();
+    try {
+      return (await (bakedFacts ??= loadAsset(config.bakedCells)))[this.name];
+    } catch {
+      bakedFacts = undefined; // the run is as good without, and the next one tries again
+    }
+  }
+
+  /** @param {Outcome} outcome */
+  #conclude({ ending, cause, line, passed, verdict, seconds }) {
     const area = this.part(".cell-output");
     const fold = area.closest("details");
     if (fold) fold.open = true;
@@ -196,7 +242,6 @@ export class Cell {
     if (this.edit.discarded !== undefined) return this.edit.change(this.edit.discarded);
     this.#running?.abort("reset");
     this.#running = undefined;
-    forgetEdits();
     this.edit.reset();
     this.#editor?.markLine(undefined);
     this.#shownFor = this.original;

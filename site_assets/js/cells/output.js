@@ -1,64 +1,57 @@
-// Showing what a run produced. Text stays text, and a panel is rebuilt from known parts alone.
+// Showing what a run produced. Plain text is shown as text, and rich.js draws all else.
 
+import { config } from "../config.js";
 import { make } from "../dom.js";
+import { loadAsset, loadScript } from "../runtime/assets.js";
+import { messageOf, say } from "../words.js";
 
-/** @typedef {import("./runner.js").Output} Output */
+/** @typedef {import("./reply.js").Output} Output */
 
-const TEXT_KINDS = ["stdout", "stderr", "value", "warning", "error"];
-const set = (/** @type {string} */ names) => new Set(names.split(/\s+/));
-const ELEMENTS = set(`div span b p dl dt dd details summary table thead tbody tr th td
-  svg g path line rect text`);
-const ATTRIBUTES = set(`viewBox preserveAspectRatio overflow width height x y x1 x2 y1 y2 dx dy d
-  color fill opacity stroke stroke-width stroke-linecap stroke-linejoin stroke-dasharray
-  vector-effect text-anchor aria-hidden open`);
-const CLASSES = set(`plot plot-head plot-area plot-foot plot-data half labels readout lab-note
-  lab-table lab-scroll plain good warning blue orange green purple red teal grey ink grid paper`);
-const PLAIN_VALUE = /^[\w\s#%.,+-]*$/; // so no url()
 const MOST_TAGS = 50_000;
-const DEEPEST = 16;
+// oxlint-disable-next-line no-control-regex
+const COLOUR = /\x1b\[[\d;]*m/g;
+const loaded = /** @type {any} */ (window);
 
-/** @param {HTMLElement} area @param {Output[]} outputs */
-export function showOutputs(area, outputs) {
+/** @type {HTMLElement | undefined} */
+let formulaStyle;
+
+/** The elements for a run's outputs. @param {Output[]} outputs @returns {Promise<Node[]>} */
+export async function drawOutputs(outputs) {
+  const drawn = [];
   let tags = 0;
-  const drawn = outputs.map(({ kind, text }) => {
-    if (kind !== "panel") return textBlock(kind, text);
-    const panel = make("div", "panel");
-    tags += text.split("<", MOST_TAGS + 2).length - 1;
-    if (tags > MOST_TAGS) return panel;
-    const inert = document.createElement("template");
-    inert.innerHTML = text;
-    copyKnown(inert.content, panel, 0);
-    return panel;
-  });
-  area.replaceChildren(...drawn);
+  for (const output of outputs) {
+    const texts = Object.values(output.data);
+    const plain = "text/plain" in output.data && texts.length === 1 && !texts[0].includes("\x1b");
+    tags += plain ? 0 : texts.join("").split("<", MOST_TAGS + 2).length - 1;
+    drawn.push(...(plain || tags > MOST_TAGS ? [asText(output)] : await drawRich(output)));
+  }
+  return drawn;
 }
 
-/** @param {string} kind @param {string} text */
-function textBlock(kind, text) {
-  const block = make("pre", TEXT_KINDS.includes(kind) ? kind : "value");
+/** @param {Output} output */
+export function asText({ kind, data }) {
+  const block = make("pre", kind);
   block.tabIndex = 0;
-  block.append(make("samp", "", text));
+  block.append(make("samp", "", data["text/plain"]?.replace(COLOUR, "")));
   return block;
 }
 
-/** @param {Node} source @param {Element} target @param {number} depth */
-function copyKnown(source, target, depth) {
-  for (const node of source.childNodes) {
-    if (node instanceof Text) target.append(node.data);
-    if (!(node instanceof Element) || !ELEMENTS.has(node.localName) || depth > DEEPEST) continue;
-    const copy = document.createElementNS(node.namespaceURI, node.localName);
-    for (const { name, value } of node.attributes) {
-      if (isKnown(name, value)) copy.setAttribute(name, value);
-    }
-    copyKnown(node, copy, depth + 1);
-    target.append(copy);
+/** @param {Output} output */
+async function drawRich(output) {
+  try {
+    await loadScript(config.rich);
+    const inert = document.createElement("template");
+    inert.innerHTML = await loaded.labpressDraw(output, loadTypesetter);
+    return [inert.content];
+  } catch (error) {
+    const text = say("cell.undrawn", { cause: messageOf(error) });
+    return [asText({ kind: "warning", data: { "text/plain": text } }), asText(output)];
   }
 }
 
-/** @param {string} name @param {string} value */
-function isKnown(name, value) {
-  if (name === "class") return value.split(" ").every((word) => CLASSES.has(word));
-  if (name === "role") return value === "img" || value === "group";
-  if (name === "tabindex") return value === "0";
-  return name === "aria-label" || (ATTRIBUTES.has(name) && PLAIN_VALUE.test(value));
+async function loadTypesetter() {
+  const style = formulaStyle ? "" : loadAsset(config.formulaStyle);
+  const [css] = await Promise.all([style, loadScript(config.typeset)]);
+  formulaStyle ??= document.head.appendChild(make("style", "", css));
+  return loaded.labpressTypeset;
 }

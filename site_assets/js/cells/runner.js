@@ -1,165 +1,183 @@
 // The Python that runs readers' code, one cell at a time. Nothing that it sends is trusted.
 
 import { config } from "../config.js";
-import { Python } from "../runtime/python.js";
+import { CutShort, Python } from "../runtime/python.js";
 import { messageOf, say } from "../words.js";
+import { History } from "./history.js";
+import { readReply, textOutput } from "./reply.js";
 
-/** @typedef {{kind: string, text: string}} Output */
+/** @typedef {import("./reply.js").Output} Output */
+/** @typedef {import("./reply.js").Outcome} Outcome */
 /**
- * @typedef {object} Outcome
- * @property {string} ending The end of its key among the interface's words.
- * @property {Output[]} [outputs] Without them, what was streamed stands.
- * @property {number} [line]
- * @property {boolean} [passed]
- * @property {string} [verdict]
- * @property {string} [cause]
+ * @typedef {object} Source A cell as Python is to run it.
+ * @property {string} name
+ * @property {string} code
+ * @property {number} [seconds] That it may take.
+ * @property {boolean} [stored] It is known to fail, and runs only for the sake of those below.
+ * @property {boolean} [mayFail] Its error is no news to the reader of a cell below.
+ * @property {boolean} [steady] Unless it draws random numbers, it does the same on every run.
+ * @property {string} [tests]
  */
 /**
  * @typedef {object} Watcher
  * @property {AbortSignal} signal
  * @property {(phase: string) => void} onPhase
- * @property {(output: Output) => void} onOutput
+ * @property {(kind: string, text: string) => void} onText
+ * @property {() => void} onRestart The cell runs again from its top, since it had to wait for a pack.
  */
 
 export const MEGABYTES = 512;
 const GRACE = 2000; // ms after the deadline, when a loop that no interrupt reaches is ended
-// Python keeps to lower limits. These hold when the reader's code has got around them.
-const MOST_STREAMED = 5_000_000;
-const LONGEST_REPLY = 10_000_000;
-const MOST_OUTPUTS = 250;
-const MOST_WRITTEN = 200_000;
-const ENDINGS = ["done", "raised", "timeout", "flood", "memory"];
+const MOST_STREAMED = 5_000_000; // Python keeps to a lower limit, unless the code gets around it
+const ENDED = ["done", "raised"]; // as the cell would have ended in any Python
 
-const python = new Python(config.runtime, { stateful: true, memoryLimit: MEGABYTES * 2 ** 20 });
+const options = { stateful: true, memoryLimit: MEGABYTES * 2 ** 20, startWith: ["ipython"] };
+const python = new Python(config.runtime, options);
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 let waiting = 0;
-let touched = false; // by edited code, which may have changed any module
-let stale = false;
-/** @type {Promise<unknown> | undefined} */
-let warming;
+/** @type {Promise<History | undefined> | undefined} */
+let starting;
 
-/** @template T @param {() => Promise<T>} work */
-function inTurn(work) {
-  waiting++;
-  const result = queue.then(() => {
-    if (stale) restart();
-    return work();
-  });
-  queue = result.catch(() => {}).then(() => waiting--);
-  return result;
+/** Starts Python and IPython, so that no deadline pays for either. It gives nothing if that fails. */
+export function warmUp() {
+  if (python.status.phase === "failed") starting = undefined;
+  return (starting ??= start().catch(() => undefined));
+}
+
+/** @returns {Promise<History>} */
+async function start() {
+  await python.ask({ op: "cell", code: "" });
+  return new History(python);
 }
 
 function restart() {
   const wasReady = python.status.phase === "ready";
-  stale = touched = false;
-  warming = undefined;
+  starting = undefined;
   python.terminate();
   if (wasReady) void warmUp();
 }
 
-/** Starts Python and loads what runs a cell, so that no deadline pays for either. */
-export function warmUp() {
-  if (python.status.phase === "failed") warming = undefined;
-  return (warming ??= python.ask({ op: "cell", code: "" }).catch(() => {}));
+/** @template T @param {() => Promise<T>} work */
+function inTurn(work) {
+  waiting++;
+  const result = queue.then(work);
+  queue = result.catch(() => {}).then(() => waiting--);
+  return result;
 }
 
-/** Later runs get a Python that no edited code has run in. */
-export function forgetEdits() {
-  stale = touched;
-  if (stale && !waiting) restart();
-}
-
-/** The raw reply to a request. @param {object} request */
-export function askCell(request) {
-  return inTurn(() => python.ask(request));
-}
-
-/**
- * @param {object} request @param {number} seconds @param {boolean} edited @param {Watcher} watcher
- * @returns {Promise<Outcome>}
- */
-export function runCell(request, seconds, edited, watcher) {
-  const { signal } = watcher;
-  if (waiting) watcher.onPhase("waiting");
-  return new Promise((resolve) => {
-    signal.addEventListener("abort", () => resolve({ ending: "stopped" }));
-    void inTurn(async () => {
-      if (signal.aborted) return;
-      touched ||= edited;
-      resolve(await supervise(request, seconds, watcher));
-    });
+/** The raw reply to a request, with no limit on its time. @param {Source[]} above @param {any} request */
+export function askCell(above, request) {
+  return inTurn(async () => {
+    const history = await warmUp();
+    if (!history) throw new Error(python.status.cause);
+    return runAfter(history, above, request, (each) => python.ask(each));
   });
 }
 
-/** @param {object} request @param {number} seconds @param {Watcher} watcher @returns {Promise<Outcome>} */
-async function supervise(request, seconds, { signal, onPhase, onOutput }) {
+/** @param {Source[]} above @param {Source} cell @param {Watcher} watcher @returns {Promise<Outcome>} */
+export function runCell(above, cell, watcher) {
+  const { signal } = watcher;
+  if (waiting) watcher.onPhase("waiting");
+  return new Promise((resolve) => {
+    if (signal.aborted) return resolve({ ending: "stopped" });
+    signal.addEventListener("abort", () => resolve({ ending: "stopped" }));
+    void inTurn(async () => signal.aborted || resolve(await supervise(above, cell, watcher)));
+  });
+}
+
+/**
+ * Runs those of the cells above that no saved state covers, and then the cell.
+ * @param {History} history @param {Source[]} above @param {Source & {seeded?: boolean}} target
+ * @param {(request: object, cell: Source) => Promise<string>} ask
+ * @returns {Promise<string>} The target's reply, or that of a cell above which did not finish.
+ */
+async function runAfter(history, above, target, ask) {
+  const { seeded = false } = target;
+  const aside = !target.name || target.tests !== undefined;
+  let { depth, again } = await history.approach(above, seeded, aside);
+  for (; ; depth++, again = false) {
+    const cell = above[depth] ?? target;
+    await history.leave(cell === target);
+    const muted = cell !== target && !cell.stored; // which must meet the limits that it met in the build
+    const begun = performance.now();
+    let text;
+    try {
+      text = await ask({ ...cell, op: "cell", seeded, again, muted }, cell);
+    } catch (error) {
+      if (error instanceof CutShort) return runAfter(history, above, target, ask);
+      throw error;
+    }
+    const { ending, fault, chance } = JSON.parse(text);
+    const ended = ENDED.includes(ending) || (cell.stored && ending === "flood");
+    if (ended && !(aside && cell === target)) {
+      const step = { name: cell.name, code: cell.code, cost: performance.now() - begun, failure: fault?.summary };
+      await history.arrive(depth, step, Boolean(cell.steady) && !chance);
+    }
+    if (cell === target || !ended) return text;
+  }
+}
+
+/** @param {Source[]} above @param {Source} target @param {Watcher} watcher @returns {Promise<Outcome>} */
+async function supervise(above, target, { signal, onPhase, onText, onRestart }) {
   let ending = "";
   let streamed = 0;
   let backstop = 0;
-  let over = false;
+  let current = target;
   const end = (/** @type {string} */ reason) => {
     ending ||= reason;
     restart();
   };
   const stop = () => end("stopped");
-  const receive = (/** @type {unknown} */ text) => {
-    if (over) return; // a timer that the code left behind
-    streamed += String(text).length + 10;
+  const onOutput = (/** @type {unknown} */ message) => {
+    streamed += String(message).length + 10;
     if (streamed > MOST_STREAMED) return end("flood");
     try {
-      const output = JSON.parse(String(text));
-      onOutput({ kind: output.kind === "stderr" ? "stderr" : "stdout", text: String(output.text) });
+      const [kind, text] = JSON.parse(String(message));
+      onText(kind === "stderr" ? "stderr" : "stdout", String(text));
     } catch {
       end("broken");
     }
+  };
+  const onPack = () => (clearTimeout(backstop), onRestart());
+  /** @param {object} request @param {Source} cell */
+  const ask = (request, cell) => {
+    const deadline = Number((current = cell).seconds) * 1000;
+    backstop = setTimeout(() => end("timeout"), deadline + GRACE);
+    const asked = python.ask({ ...request, stream: cell === target }, { onOutput, onPack, deadline });
+    return asked.finally(() => clearTimeout(backstop));
+  };
+  /** @param {Outcome} outcome */
+  const blamed = (outcome) => {
+    if (current === target || outcome.ending === "stopped") return outcome;
+    const outputs = [textOutput("warning", say("cell.earlier_stopped", { cell: current.name }))];
+    return { ...outcome, seconds: current.seconds, line: undefined, outputs };
   };
 
   signal.addEventListener("abort", stop);
   try {
     onPhase(python.status.phase === "ready" ? "running" : "starting");
-    await warmUp();
+    const history = await warmUp();
     if (ending) return { ending };
-    if (python.status.phase === "failed") return { ending: "unstarted", cause: python.status.cause };
+    if (!history) return { ending: "unstarted", cause: python.status.cause };
     onPhase("running");
-    backstop = setTimeout(() => end("timeout"), seconds * 1000 + GRACE);
-    const options = { onOutput: receive, deadline: seconds * 1000 };
-    const outcome = read(await python.ask({ ...request, stream: true }, options));
+    const outcome = readReply(await runAfter(history, above, target, ask));
+    outcome.outputs?.unshift(...failuresAmong(above, history));
     if (outcome.ending === "memory") restart(); // WebAssembly never gives memory back
-    return outcome;
+    return blamed(outcome);
   } catch (error) {
     const timedOut = error instanceof DOMException && error.name === "TimeoutError";
     if (!ending) end(timedOut ? "timeout" : "broken");
-    return { ending, cause: messageOf(error).slice(0, 300) };
+    return blamed({ ending, cause: messageOf(error).slice(0, 300) });
   } finally {
-    over = true;
-    clearTimeout(backstop);
     signal.removeEventListener("abort", stop);
   }
 }
 
-/** A reply, reduced to values of known types and sizes. @param {string} text @returns {Outcome} */
-function read(text) {
-  if (text.length > LONGEST_REPLY) return { ending: "flood" };
-  const reply = JSON.parse(text);
-  if (!ENDINGS.includes(reply?.ending)) throw new Error(reply?.error ?? say("cell.unreadable"));
-  const outputs = [
-    ...(reply.failed ?? []).map((/** @type {unknown[]} */ [cell, cause]) => ({
-      kind: "warning",
-      text: say("cell.earlier_failed", { cell, cause }),
-    })),
-    ...reply.outputs,
-    ...(reply.fault?.text ? [{ kind: "error", text: reply.fault.text }] : []),
-  ].map((output) => ({ kind: String(output.kind), text: String(output.text) }));
-  const written = outputs.filter(({ kind }) => kind !== "panel").map((output) => output.text);
-  if (outputs.length > MOST_OUTPUTS || written.join("").length > MOST_WRITTEN) {
-    return { ending: "flood" };
-  }
-  return {
-    ending: reply.ending,
-    outputs,
-    line: Number.isInteger(reply.fault?.line) ? reply.fault.line : undefined,
-    passed: typeof reply.passed === "boolean" ? reply.passed : undefined,
-    verdict: String(reply.verdict ?? "").slice(0, 2000),
-  };
+/** Later errors tend to follow from the first. @param {Source[]} above @param {History} history */
+function failuresAmong(above, { steps }) {
+  const place = above.findIndex((cell, at) => steps[at]?.failure && !cell.mayFail);
+  if (place < 0) return [];
+  const facts = { cell: above[place].name, cause: String(steps[place].failure).slice(0, 2000) };
+  return [textOutput("warning", say("cell.earlier_failed", facts))];
 }

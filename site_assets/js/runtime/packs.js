@@ -5,7 +5,15 @@ import { inflate } from "./inflate.js";
 import { fromBase85 } from "./worker/base85.js";
 
 /** @typedef {{path: string, size: number}} Part */
-/** @typedef {{stamp: string, parts: Part[], size?: number, modules?: string[]}} Pack */
+/**
+ * @typedef {object} Pack
+ * @property {string} stamp
+ * @property {Part[]} parts
+ * @property {number} [size] Its bytes once decompressed. A pack of readable text has none.
+ * @property {boolean} [first] Python starts with it.
+ * @property {string[]} [modules] An import of one of these fetches it.
+ * @property {string[]} [needs] The packs that come with it.
+ */
 
 /** @type {Map<string, Promise<unknown>>} */
 const parts = new Map();

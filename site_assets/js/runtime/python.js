@@ -8,6 +8,7 @@ import { Session } from "./session.js";
  * @typedef {object} AskOptions
  * @property {(reply: string) => void} [onPartial]
  * @property {(text: string) => void} [onOutput] Gets what Python gives `labpress_page.send`.
+ * @property {() => void} [onPack] A stateful request has ended, and waits for a download.
  * @property {AbortSignal} [signal]
  * @property {boolean} [background] Runs only while no other request waits.
  * @property {number} [deadline] Milliseconds of running after which Python is interrupted.
@@ -25,6 +26,11 @@ import { Session } from "./session.js";
  */
 /** @typedef {AskOptions & Progress} Job */
 
+/** A stateful request ended at an import. The pack that it needed has arrived since. */
+export class CutShort extends Error {
+  name = "CutShort";
+}
+
 export class Python extends EventTarget {
   /** @type {Status} */
   status = { phase: "idle", progress: 0, cause: "" };
@@ -41,7 +47,8 @@ export class Python extends EventTarget {
 
   /**
    * A request that imports from a pack which has not arrived is run again once it has. With
-   * `stateful`, for code whose effects last, it never is. `memoryLimit` caps the heap, in bytes.
+   * `stateful`, for code whose effects last, it rejects with CutShort instead, and the caller can
+   * go back to a saved state. `memoryLimit` caps the heap, in bytes. `startWith` names more packs.
    * @param {import("./session.js").RuntimeConfig} config
    * @param {import("./session.js").Options} [options]
    */
@@ -88,6 +95,15 @@ export class Python extends EventTarget {
   /** The bytes of WebAssembly memory that Python holds. @returns {Promise<number>} */
   async heapSize() {
     return this.status.phase === "ready" ? this.#session?.call("heapSize") : 0;
+  }
+
+  /**
+   * Calls a method of worker/states.js, between the requests of a stateful Python.
+   * @param {"save" | "restore" | "forget"} method @param {number[]} values @returns {Promise<number>}
+   */
+  async states(method, ...values) {
+    if (!this.#session) throw new DOMException("Python was stopped.", "AbortError");
+    return this.#session.call(method, ...values);
   }
 
   async #boot() {
@@ -149,9 +165,11 @@ export class Python extends EventTarget {
   /** @param {Session} session @param {Job} job @param {string} pack */
   #park(session, job, pack) {
     Object.assign(job, { begun: false, parked: true, made: 0 });
+    if (this.#options.stateful) job.onPack?.();
     session.call("install", pack).then(
       () => {
         job.parked = false;
+        if (this.#options.stateful) this.#drop(job, new CutShort(pack));
         return this.#work();
       },
       (error) => this.#fail(session, error),

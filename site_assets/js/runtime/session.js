@@ -3,11 +3,11 @@
 import { say } from "../words.js";
 import { discardPack, gunzip, loadPack } from "./packs.js";
 
-/** @typedef {{packs: Record<string, import("./packs.js").Pack>}} RuntimeConfig */
-/** @typedef {{stateful?: boolean, memoryLimit?: number}} Options */
+/** @typedef {{packs: Record<string, import("./packs.js").Pack>, target: import("./worker/link.js").Target}} RuntimeConfig */
+/** @typedef {{stateful?: boolean, memoryLimit?: number, startWith?: string[]}} Options */
 /** @typedef {Record<"engine" | "numpy", WebAssembly.Module>} Compiled */
 
-const FIRST_PACKS = ["worker", "engine", "numpy", "snapshot", "python", "sources", "bytecode"];
+const ENGINE_PACKS = ["worker", "engine", "numpy", "snapshot"];
 const DOWNLOAD_SHARE = 0.9; // of the progress; the rest is Python's start
 
 /** @type {Compiled | undefined} The first worker compiles these for the later ones. */
@@ -38,13 +38,17 @@ export class Session {
   async boot(options, onProgress) {
     if (typeof WebAssembly !== "object") throw new Error(say("runtime.no_wasm"));
     const { packs } = this.#config;
-    const parts = FIRST_PACKS.flatMap((name) => packs[name].parts);
+    const own = Object.keys(packs).filter((name) => packs[name].first);
+    const asked = (options.startWith ?? []).flatMap((name) => [...(packs[name].needs ?? []), name]);
+    const first = [...new Set(["python", ...own, ...asked])];
+    const all = [...ENGINE_PACKS, ...first];
+    const parts = all.flatMap((name) => packs[name].parts);
     const total = parts.reduce((sum, part) => sum + part.size, 0);
     let loaded = 0;
     const load = (/** @type {string} */ name) =>
       loadPack(packs[name], (size) => onProgress((DOWNLOAD_SHARE * (loaded += size)) / total));
 
-    const early = FIRST_PACKS.map(load);
+    const early = all.map(load);
     Promise.all(early).catch(this.#onFailure);
 
     const code = await gunzip(await early[0]).catch(() => {
@@ -52,10 +56,9 @@ export class Session {
     });
     if (this.#ended) throw this.#ended;
     this.#spawn(code);
-    const modules = packs.packages?.modules ?? [];
-    const booting = this.call("boot", { ...options, compiled, modules });
+    const booting = this.call("boot", { ...options, ...this.#config, compiled, first });
     // The worker wants these at once. By the time it says so, this thread may be busy.
-    this.#sentAhead = new Set(FIRST_PACKS.slice(compiled ? FIRST_PACKS.indexOf("snapshot") : 1));
+    this.#sentAhead = new Set(all.slice(compiled ? all.indexOf("snapshot") : 1));
     for (const name of this.#sentAhead) this.#feed(name);
     const fresh = await booting;
     compiled ??= fresh;

@@ -34,7 +34,7 @@ def test_a_reader_runs_edits_and_resets_cells(lesson, cell, cell_site):
     ]
     expect(first.element.locator(".cell-fault")).to_have_text("    return 1 / 0")
     assert second.run() == "raised"
-    expect(second.output).to_contain_text("Cell 1, which this one builds on, failed with Zero")
+    expect(second.output).to_contain_text("Cell 1, above this one, failed with Zero")
 
     first.press("reset")
     expect(first.output).to_have_text("total 6.0")
@@ -58,8 +58,9 @@ def test_runaway_code_ends_in_a_message_with_the_code_intact(lesson, cell):
         ("import numpy as np\nnp.ones(10**8)", "memory", "512 MB", "Line 2"),
         ("a = []\nwhile True:\n    a.append(bytes(10**8))", "memory", "512 MB", "Line 3"),
         ("def f():\n    f()\nf()", "raised", "an error", "RecursionError"),
-        ("input()", "raised", "an error", "EOFError"),
+        ("input()", "raised", "an error", "Put the value in the code"),
         ("import os\nos._exit(1)", "broken", "start afresh", ""),
+        ("import asyncio\nawait asyncio.Event().wait()", "timeout", "after 0.5 s", ""),
         ("6 * 7", "done", "Done", "42"),
     ]:
         scratch = cell("#hurried" if ending == "timeout" else "#scratch")
@@ -67,29 +68,37 @@ def test_runaway_code_ends_in_a_message_with_the_code_intact(lesson, cell):
         expect(scratch.status).to_contain_text(message)
         assert re.search(shown, scratch.output.text_content())
         assert scratch.code() == code
+        scratch.press("reset")  # or the cell below it would run this code first
 
 
 def test_stop_ends_a_loop_and_the_next_cell_takes_its_turn(lesson, cell):
-    first, scratch = cell("#first"), cell("#scratch")
-    first.type("print('looping')\nwhile True:\n    pass")
-    first.press("run")
-    expect(first.output).to_have_text("looping")
-    scratch.press("run")
-    expect(scratch.status).to_have_text("Waiting for another cell…")
+    looping, waiting = cell("#scratch"), cell("#first")
+    looping.type("print('looping')\nwhile True:\n    pass")
+    looping.press("run")
+    expect(looping.output).to_have_text("looping")
+    waiting.press("run")
+    expect(waiting.status).to_have_text("Waiting for another cell…")
     assert lesson.evaluate(LAB_REQUEST) == '{"balance":[1.05,1.1025]}'
-    first.press("stop")
-    expect(first.status).to_have_text("Stopped. Your code is unchanged.")
-    expect(first.output).to_have_text("looping")
-    expect(scratch.element).to_have_attribute("data-phase", "done")
+    looping.press("stop")
+    expect(looping.status).to_have_text("Stopped. Your code is unchanged.")
+    expect(looping.output).to_have_text("looping")
+    expect(waiting.element).to_have_attribute("data-phase", "done")
 
 
-def test_reader_code_reaches_neither_the_labs_nor_the_page(lesson, cell, guard):
-    guard.allow("inline event handler")  # Chromium reports these even as it parses them inertly
+def test_a_cell_above_that_never_ends_is_named(lesson, cell):
+    cell("#hurried").type("while True: pass")
+    below = cell("#raises")
+    assert below.run() == "timeout"
+    expect(below.status).to_contain_text("after 0.5 s")
+    expect(below.output).to_contain_text("Cell 6, above this one, did not finish")
+
+
+def test_reader_code_reaches_neither_the_labs_nor_the_page(lesson, cell):
     scratch = cell("#scratch")
     assert scratch.run("import numpy as np\nnp.cumprod = np.arange = None") == "done"
     assert lesson.evaluate(LAB_REQUEST) == '{"balance":[1.05,1.1025]}'
     scratch.press("reset")
-    assert cell("#first").run() == "done"  # Reset gave a new Python
+    assert cell("#first").run() == "done"
 
     markup = (
         '<img src=x onerror="document.title=1"><script>document.title=1</script><style>*{}</style>'
@@ -100,11 +109,11 @@ def test_reader_code_reaches_neither_the_labs_nor_the_page(lesson, cell, guard):
     assert scratch.run(code + f"print({markup!r})\nOwn()") == "done"
     assert scratch.output.locator("pre").text_content() == markup + "\n"
     drawn = scratch.output.locator(".panel").inner_html()
-    assert drawn == '<div>kept<svg><path d="M0 0"></path></svg></div>'
+    assert drawn == '<img><div>kept<a>a</a><svg><path d="M0 0"></path></svg></div>'
 
     garble = "from lab_core.kit import protocol\nprotocol.canonical = lambda _: '[1]'"
     assert scratch.run(garble) == "broken"
-    message = json.dumps({"text": "a" * 999})
+    message = json.dumps(["stdout", "a" * 999])
     flood = f"import labpress_page\nwhile True: labpress_page.send({message!r})"
     assert scratch.run(flood) == "flood"
     assert len(scratch.output.text_content()) <= 100_000

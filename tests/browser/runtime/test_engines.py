@@ -12,7 +12,12 @@ SCENE = """(async () => {
     const ask = (python, code, value, options) => settle(python.ask({code, value}, options));
     const later = "runs = globals().get('runs', 0) + 1; import numpy as np, tomllib";
     const seen = [await ask(python, later, "np.linalg.det(2 * np.eye(2)).round()")];
-    seen.push(await ask(reader, later + "; np.random.rand()", "runs"));
+    await reader.start();
+    await reader.states("save", 0, 0);
+    const drawn = () => ask(reader, later + "; np.random.rand()", "runs");
+    while ((await drawn()).startsWith("CutShort")) await reader.states("restore", 0);
+    await reader.states("restore", 0);
+    seen.push(await drawn());
     seen.push(await ask(reader, "while True: pass", "0", {deadline: 50}));
     seen.push(await ask(reader, "np.ones(30_000_000)", "0"));
     const endless = "import labpress_page; labpress_page.send('')\\nwhile True: pass";

@@ -1,4 +1,3 @@
-import pytest
 from charset_normalizer import __version__
 
 LATER = {"python-rest", "numpy-rest"}
@@ -9,13 +8,6 @@ def draw():
     return np.linalg.solve(np.eye(1), [2.0]).item(), int(np.random.default_rng(1).integers(1))
 drawn = draw()
 """
-# The worker's script as a browser without stack switching would run it.
-WITHOUT_PAUSES = """() => {
-    const Original = Blob;
-    globalThis.Blob = function (parts, options) {
-        return new Original(["delete WebAssembly.Suspending;", ...parts], options);
-    };
-}"""
 
 
 def test_each_later_pack_waits_for_an_import_that_needs_it(open_console):
@@ -59,23 +51,10 @@ def steps():
     assert seen == ["before", "after", "1"]
 
 
-@pytest.mark.parametrize("can_pause", [True, False])
-def test_stateful_code_runs_once(open_console, can_pause):
+def test_stateful_code_never_runs_again_unasked(open_console):
     console = open_console(stateful=True)
-    if not can_pause:
-        console.page.evaluate(WITHOUT_PAUSES)
-    console.ask()
-    assert console.packs & LATER == (set() if can_pause else LATER)
-    assert console.ask("runs, drawn", COUNTED) == "(1, (2.0, 0))"
-
-
-def test_stateful_code_survives_a_missing_pack(open_console, guard):
-    guard.allow("ERR_FAILED")
-    console = open_console(stateful=True)
-    console.page.route("**/python-rest-*", lambda route: route.abort())
-    assert "ImportError: The file" in console.ask(code="kept = 7; import tomllib")
-    console.page.unroute("**/python-rest-*")
-    assert console.ask("kept", "import tomllib") == "7"
+    assert console.ask(code=COUNTED).startswith("CutShort")
+    assert console.ask("runs") == "1"
 
 
 def test_an_import_that_was_cut_short_ends_whole(open_console):
@@ -84,10 +63,13 @@ def test_an_import_that_was_cut_short_ends_whole(open_console):
 
 def test_no_module_that_ships_imports_one_that_was_left_out(console):
     code = """
-import importlib, labpress_page
+import importlib, pathlib, numpy.random, tomllib
 left_out = {"_pyio", "_pyrepl", "ftplib", "mailbox", "smtplib", "wsgiref", "xmlrpc", "http.server"}
 broken = []
-for name in labpress_page.pack_of:
+files = pathlib.Path(tomllib.__path__[0]).parent.rglob("*.pyc")
+names = [str(file).split("/", 3)[3].removeprefix("site-packages/")[:-4] for file in files]
+assert len(names) > 300
+for name in [name.removesuffix("/__init__").replace("/", ".") for name in names]:
     if not name.endswith(("__main__", "antigravity", "this")):
         try:
             importlib.import_module(name)

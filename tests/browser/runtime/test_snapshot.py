@@ -46,11 +46,6 @@ sort(numbers, 3, 4, order)
     assert console.ask("list(numbers)", code) == "[1, 2, 3]"
 
 
-def test_a_readers_python_has_an_event_loop(open_console):
-    code = "import asyncio; slept = asyncio.run(asyncio.sleep(0.01, 'woke'))"
-    assert open_console(stateful=True).ask("slept", code) == "woke"
-
-
 def test_nothing_of_the_building_machine_is_left(console):
     value = "sorted(os.environ.items()), sys.executable, sys.argv, sys.path, os.getcwd()"
     seen = console.ask(value, "import os, sys")

@@ -130,7 +130,6 @@ def test_python_has_no_network_even_without_a_policy(open_console, make_site, ho
     # With no policy, `eval` gives Python the worker's whole scope.
     code = """
 import js
-from pyodide.ffi import run_sync
 run = js.Object.constructor("code", "return eval(code)")
 """
     ways = [
@@ -143,4 +142,5 @@ run = js.Object.constructor("code", "return eval(code)")
         "indexedDB",
     ]
     assert console.ask(f"[way for way in {ways} if run(f'`{{way}}` in self')]", code) == "[]"
-    assert "no network" in console.ask(f"run_sync(run('fetch')('{address}'))")
+    console.ask(code=f"run('fetch(`{address}`).catch((error) => self.refusal = error.message)')")
+    assert "no network" in console.ask("run('self.refusal')")

@@ -1,12 +1,18 @@
 """Baking cells and checkpoints, short of packing a runtime."""
 
+import html
+import io
+import lzma
+import random
 import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 
+from builder.build import build
 from builder.directives.baking import bake
 from builder.directives.table import DIRECTIVES
 from builder.execute.executor import Executor
@@ -17,6 +23,8 @@ from builder.read import read_book
 from builder.render import render
 from builder.resolve import resolve
 from builder.resolve.embeds import embeds_in
+from tests.builder.execute.test_never_stale import cache_of_tools
+from tests.programs import page_of, plain_python, random_cells
 
 ROOT = Path(__file__).parents[3]
 LAB = (ROOT / "tests/browser/cells/project/labs/interest.py").read_text()
@@ -89,39 +97,115 @@ def test_a_failing_cell_stops_the_build_at_its_line(baking):
 
 def test_other_peoples_cells_stay_visible_with_a_warning(baking):
     body, problems, _ = baking(
-        cell("import jinja2  # installed here, and not in the page", "made = 1"),
+        cell("made, kept = 0, []"),
+        cell("import jinja2  # installed here, and not in the page", "made = 1", "kept.append(1)"),
         cell("made + 1"),
+        cell("kept"),
         cell("%matplotlib inline"),
         cell("listing = !ls"),
         block("{code-cell} r", "x <- 1"),
-        cell("from urllib import request"),
+        cell("import builder"),
+        cell("import ftplib"),
         cell("open('absent.csv')"),
+        cell('name = input("Name? ")'),
         cell("made = (7", "% 4)", "made"),
-        cell("made"),
+        cell("from importlib.util import find_spec", "made, find_spec('yaml')"),
     )
-    reasons = [
-        "`jinja2`",
-        "needs `made`",
-        "`%matplotlib`",
-        "`!ls`",
-        "is r,",
-        "urllib.req",
-        "absent",
-    ]
+    reasons = ["'jinja2'.*`packages`", "needs a cell.*'made'", "needs a cell.*'kept'", "matplotlib"]
+    reasons += ["no shell", "is r,", "'builder'", "'ftplib'", "absent", "Put the value in the code"]
     assert_problems(problems, *(rf"index.md:\d+: warning.*{reason}" for reason in reasons))
-    assert outputs(body) == ["3", "3"] and body.count("cell-static") == 7
+    assert outputs(body) == ["3", "(3, None)"] and body.count("cell-static") == 10
 
 
 def test_the_imports_that_work_outlive_a_cell_that_is_left_out(baking):
-    first = cell("%matplotlib inline", "import numpy as np", "import matplotlib.pyplot as plt")
-    body, problems, _ = baking(first, cell("np.arange(2)"), cell("plt.show()"))
-    assert_problems(problems, "needs IPython", "needs `plt`")
+    first = cell("%matplotlib inline", "import torch, numpy as np", "from matplotlib import pyplot")
+    body, problems, _ = baking(first, cell("np.arange(2)"), cell("pyplot.show()"))
+    assert_problems(problems, "matplotlib", "needs a cell.*pyplot")
     assert outputs(body) == ["array([0, 1])"] and body.count("cell-static") == 2
 
 
 def test_a_cell_that_is_left_out_excuses_no_other_kind_of_error(baking):
-    _, problems, _ = baking(cell("%time 1"), cell("1 / 0"))
+    _, problems, _ = baking(cell("!ls"), cell("1 / 0"))
     assert_problems(problems, "warning", "error.*ZeroDivision")
+
+
+def test_a_mistyped_tag_is_named(baking):
+    _, problems, _ = baking(cell(":tags: [remove-cel]", "answer = 42"), cell(":tags: wide", "1"))
+    assert_problems(problems, "`remove-cel`.*did you mean `remove-cell`", "`wide` has no effect")
+
+
+def test_cells_share_one_python(baking):
+    body, problems, _ = baking(
+        cell("rate = 0.1", "def grow(x):", "    return x * (1 + rate)"),
+        cell("rate = 0.5"),
+        cell("print(grow(100))"),
+        cell("from decimal import getcontext", "getcontext().prec = 4"),
+        cell("from decimal import Decimal", "print(Decimal(1) / 3)"),
+        cell("import numpy as np", "a = np.random.default_rng().integers(1000); print(a)"),
+        cell("import numpy as np", "b = np.random.default_rng().integers(1000); print(b)"),
+        cell("print(a, b)"),
+    )
+    grown, third, a, b, both = outputs(body)
+    assert (problems, grown, third, both) == ([], "150.0", "0.3333", f"{a} {b}") and a != b
+
+
+def test_a_baked_output_follows_an_edit_to_the_cell_that_wrote_its_file(baking):
+    for values, total in (("10, 20, 30", "60"), ("1, 2", "3")):
+        save = cell("import numpy as np", f"np.save('weights', np.array([{values}]))")
+        body, _, _ = baking(save, cell("print(np.load('weights.npy').sum())"))
+        assert outputs(body) == [total]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_programs_print_what_plain_python_prints(baking, seed):
+    cells = random_cells(random.Random(seed), 40)
+    body, problems, _ = baking(page_of(cells))
+    assert problems == []
+    assert list(map(html.unescape, outputs(body))) == [t.strip() for t in plain_python(cells)[1:]]
+
+
+def test_what_is_published_grows_in_step_with_the_cells(baking):
+    def size(count):
+        body, _, baked = baking(cell("x = 0"), *[cell("x = x + 1", "x")] * count)
+        assert outputs(body)[-1] == str(count)
+        goldens = [unpacked(golden.path, golden.data) for golden in baked.goldens]
+        parts = [body, *goldens, *baked.scripts.values()]
+        return sum(map(len, parts + [a.data for a in baked.assets if "/cells." in a.path]))
+
+    assert size(400) < 4.1 * size(100)
+
+
+def unpacked(name, data):
+    if name.endswith(".zip"):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        return b"".join(map(archive.read, archive.namelist()))
+    return lzma.decompress(data) if name.endswith(".xz") else data
+
+
+def test_removed_output_unneeded_code_and_local_paths_are_in_no_file(write_project, tmp_path):
+    blocks = [
+        cell(":tags: [remove-cell]", "answer = 'NEEDED'", "print('SECRET' + 'CELL')"),
+        cell(":tags: [remove-output]", "print('SECRET' + 'OUTPUT')"),
+        cell(":tags: [remove-stdout]", "print('SECRET' + 'STDOUT')", "1"),
+        cell(":tags: [remove-stderr]", "import warnings", "warnings.warn('SECRET' + 'WARNING')"),
+        cell(":tags: [remove-cell, skip-execution]", "print('SECRETSKIP')"),
+        cell(":tags: [remove-input, skip-execution]", "print('SECRETUNRUN')"),
+        cell(":tags: [raises-exception]", "from numpy import nothing"),
+        cell("import json, sys, numpy as np", "np.mean([])", "np, json, sys.path, sys.executable"),
+        cell(":tags: [remove-input]", "print(len(open('data/key.txt').read() + 'SECRETINPUT'))"),
+        cell(":tags: [remove-input, raises-exception]", "'SECRETLINE' / 2"),
+        cell(":tags: [remove-cell]", "last = 'SECRETLAST'"),
+    ]
+    project = write_project({"index.md": "".join(blocks), "data/key.txt": "SECRETFILE"})
+    built = build(project, tmp_path, strict=True)
+    assert built.notes == [
+        "Publishing removed code, since the cells below it need it to run: index.md:1"
+    ]
+    assert "<samp>21\n" in built.page.read_text() and "NEEDED" in built.page.read_text()
+    private = "|".join(map(re.escape, [sys.prefix, sys.base_prefix, str(ROOT), str(project)]))
+    for file in filter(Path.is_file, tmp_path.rglob("*")):
+        text = unpacked(file.name, file.read_bytes()).decode(errors="replace")
+        assert not re.findall(rf"SECRET[A-Z]+|labpress-\w+/project|{private}", text), file
 
 
 def test_a_notebook_for_another_tool_builds_though_a_cell_fails(baking):
@@ -134,8 +218,9 @@ def test_output_is_the_same_cold_warm_and_after_an_edit(baking, monkeypatch, tmp
     first = cell("import numpy as np", "rng = np.random.default_rng()", "rng.random(), {'a', 'b'}")
     cells = [first, cell("rng.random(), rng"), cell("import time", "time.time_ns()")]
     results = []
-    for folder, earlier in (("a", []), ("a", []), ("b", [first, cell("rng.random(9)")])):
-        monkeypatch.setenv("LABPRESS_CACHE", str(tmp_path / folder))
+    a, b = cache_of_tools(tmp_path / "a"), cache_of_tools(tmp_path / "b")
+    for folder, earlier in ((a, []), (a, []), (b, [first, cell("rng.random(9)")])):
+        monkeypatch.setenv("LABPRESS_CACHE", folder)
         baking(*earlier)
         body, problems, baked = baking(*cells)
         results.append((body, baked.goldens[0].path))
@@ -147,8 +232,11 @@ def test_each_script_of_the_download_runs_alone(baking, tmp_path):
     _, _, baked = baking(
         cell(":tags: [raises-exception]", "a = 2", "1 / 0"), cell("display(a + 1)")
     )
-    (tmp_path / "two.py").write_bytes(baked.scripts["cells/cell_02.py"])
-    assert subprocess.check_output([sys.executable, tmp_path / "two.py"], text=True) == "3\n"
+    for name, script in baked.scripts.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(script)
+    command = [sys.executable, "-m", "cells.cell_02"]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True) == "3\n"
 
 
 RIGHT, WRONG = block("{check:right}", "Yes"), block("{check:wrong}", "No", "", "Because.")
@@ -175,7 +263,7 @@ FAULTY = {
     "starter passes": [block("{check:starter}", "a = 1"), TESTS, SOLUTION],
     "fails this test: Make it one": [STARTER, TESTS, block("{check:solution}", "a = 2")],
     "solution failed: NameError": [STARTER, TESTS, block("{check:solution}", "a = b")],
-    "imports `jinja2`": [STARTER, TESTS, block("{check:solution}", "import jinja2")],
+    "No module named 'jinja2'": [STARTER, TESTS, block("{check:solution}", "import jinja2")],
     "solution fails: Higher": [task('{"rate": 0.1}')],
     "opening state passes": [task('{"rate": 0.2}', "assert True")],
     "with the solution.*0.2": [task('{"rate": 5}')],

@@ -11,7 +11,7 @@ import pytest
 
 from builder import toolchain
 from builder.assets import Asset
-from builder.runtime import pack_runtime, page_notices
+from builder.runtime import pack_runtime, page_notices, target
 from builder.runtime.downloads import read_pins
 
 SOURCES = {"labs/wave.py": b"speed = 1\n"}
@@ -29,9 +29,16 @@ def runtime():
 
 
 def test_the_page_and_the_host_have_the_same_versions():
-    assert {pin.name: pin.version for pin in read_pins("shipped.txt")} == {
-        name: version(name) for name in ("numpy", "charset-normalizer")
-    }
+    pins = read_pins("shipped.txt") + read_pins("shell.txt")
+    assert {"numpy", "ipython"} < {pin.name for pin in pins}
+    assert [pin.version for pin in pins] == [version(pin.name) for pin in pins]
+
+
+def test_the_versions_beside_pyodide_are_those_of_its_own_lock():
+    info = json.loads((toolchain.node_modules() / "pyodide/pyodide-lock.json").read_bytes())["info"]
+    platform = f"emscripten_{target.EMSCRIPTEN_VERSION}".replace(".", "_")
+    ours = {"python": target.PYTHON_VERSION, "abi_version": target.ABI, "platform": platform}
+    assert ours.items() <= info.items()
 
 
 def test_a_lab_edit_changes_one_file_and_starts_no_tool(runtime, monkeypatch):
@@ -46,12 +53,13 @@ def test_assets_are_ascii_named_by_their_content_and_within_budget(runtime):
     for asset in runtime.assets:
         assert asset.data.isascii()
         assert Asset.of(asset.path.split(".")[0] + ".js", asset.data).path == asset.path
-    assert sum(len(asset.data) for asset in runtime.assets) < 11_000_000
+    assert sum(len(asset.data) for asset in runtime.assets) < 12_500_000
 
 
 def test_notices_cover_what_ships(runtime):
     for name in ("Pyodide", "CPython", "libffi", "bzip2", "musl", "numpy 2", "charset-normalizer"):
         assert name in runtime.notices
+    assert all(f"\n{pin.name} {pin.version}\n" in runtime.notices for pin in read_pins("shell.txt"))
     assert "Mozilla Public License" in runtime.notices and "NumPy Developers" in runtime.notices
     direct = json.loads((toolchain.SITE_ASSETS / "package.json").read_bytes())["dependencies"]
     for name in direct.keys() - {"esbuild", "pyodide"}:

@@ -8,8 +8,8 @@ import pytest
 from builder.cache import _entry
 from builder.problems import LabpressError
 from builder.runtime import host_packages
-from builder.runtime.downloads import PLATFORM
 from builder.runtime.packages import LOCK, lock
+from builder.runtime.target import PLATFORM
 from tests.builder.runtime.wheel_maker import make_wheel
 
 WASM = f"cp314-cp314-{PLATFORM}"

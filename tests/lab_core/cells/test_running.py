@@ -1,29 +1,49 @@
+"""What one cell shows. The shell takes over its Python, so it has a process of its own."""
+
 import json
+import re
+import subprocess
+import sys
+from itertools import count
+from pathlib import Path
 
 import pytest
 
-from lab_core.cells import running
+SERVE = """
+import sys
 from lab_core.kit.lab import finish
 from lab_core.kit.protocol import respond
+for request in sys.stdin:
+    print(finish(respond(request)), file=sys.__stdout__, flush=True)
+"""
 
 
-@pytest.fixture(autouse=True)
-def no_kept_notebook():
-    yield
-    running.respond({"code": "", "tests": ""})
+@pytest.fixture(scope="module")
+def run():
+    """Runs the cells in order, as Cell 1 and so on, and gives the last one's reply."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    root = Path(__file__).parents[3]
+    with subprocess.Popen([sys.executable, "-c", SERVE], cwd=root, **pipes) as python:
+
+        def run(*cells, **more):
+            for number, code in zip(count(1), cells):
+                request = {"op": "cell", "name": f"Cell {number}", "code": code}
+                print(json.dumps(request | more), file=python.stdin, flush=True)
+                reply = json.loads(python.stdout.readline())
+            return reply
+
+        yield run
 
 
-def run(code, *before, **more):
-    earlier = [[f"Cell {number}", text] for number, text in enumerate(before, 1)]
-    request = {"op": "cell", "name": f"Cell {len(before) + 1}", "code": code, "before": earlier}
-    return json.loads(finish(respond(json.dumps(request | more))))
+@pytest.fixture
+def shown(run):
+    def shown(*cells, **more):
+        return [(o["kind"], o["data"]["text/plain"]) for o in run(*cells, **more)["outputs"]]
+
+    return shown
 
 
-def shown(*cells, **more):
-    return [(output["kind"], output["text"]) for output in run(*cells, **more)["outputs"]]
-
-
-def test_output_comes_in_order_and_ends_with_the_last_expression():
+def test_output_comes_in_order_and_ends_with_the_last_expression(shown):
     code = "import sys\nprint(1)\nprint(2)\nprint(3, file=sys.stderr)\ndisplay('a')\n4"
     assert shown(code) == [
         ("stdout", "1\n2\n"),
@@ -35,46 +55,47 @@ def test_output_comes_in_order_and_ends_with_the_last_expression():
     assert shown("1  # shown;") == [("value", "1")]
 
 
-def test_a_plot_is_drawn_without_buttons():
-    [(kind, text)] = shown("from lab_core.kit import *\nPlot([Line([0, 1], [0, 1], '<b>')])")
-    assert kind == "panel" and "<svg" in text and "&lt;b&gt;" in text and "<button" not in text
+def test_a_plot_is_drawn_without_buttons(run):
+    [output] = run("from lab_core.kit import *\nPlot([Line([0, 1], [0, 1], '<b>')])")["outputs"]
+    html = output["data"]["text/html"]
+    assert "<svg" in html and "&lt;b&gt;" in html and "<button" not in html
 
 
-def test_a_run_does_not_depend_on_the_runs_before_it():
-    grow = ("xs.append(1)\nxs", "xs = []\nprint('unseen')")
-    assert shown(*grow) == shown(*grow) == [("value", "[1]")]
-    run("import numpy as np, decimal\nnp.set_printoptions(1)\ndecimal.getcontext().prec = 1")
-    code = "import numpy as np, decimal\nprint(np.array([0.125]), decimal.Decimal(1) / 8)"
-    assert shown(code) == [("stdout", "[0.125] 0.125\n")]
+def test_bundles_hold_what_a_page_can_show_and_can_be_replaced(run):
+    code = """
+from IPython.display import clear_output, Markdown
+print("gone")
+clear_output(wait=True)
+display(Markdown("old"), display_id=True).update(Markdown("*new*"))
+data = {"image/png": b"abc", "application/x-secret": "hidden"}
+display(data, raw=True, metadata={"image/png": {"width": 5, "path": "hidden"}})
+"""
+    markdown, picture = run(code)["outputs"]
+    assert markdown["data"]["text/markdown"] == "*new*"
+    assert picture["data"] == {"image/png": "YWJj"}
+    assert picture["metadata"] == {"image/png": {"width": "5"}}
 
 
-def test_cells_run_in_order_are_run_once_each(tmp_path):
-    cells = [
-        f"log = open({str(tmp_path / 'log')!r}, 'ab', 0)",
-        *["log.write(b'.')"] * 3,
-        "log.close()",
-    ]
-    for place, code in enumerate(cells):
-        assert run(code, *cells[:place])["ending"] == "done"
-    assert (tmp_path / "log").read_text() == "..."
-
-
-def test_baked_output_repeats_and_a_readers_does_not():
-    code = (
-        "import os, random, numpy as np\nprint(object(), os.getcwd())\nos.chdir('..')\n"
-        "random.random(), np.random.rand(), np.random.default_rng().random()"
+def test_addresses_and_this_machines_folders_are_not_shown(shown):
+    code = "import os, json, numpy, lab_core\nprint(object(), os.getcwd(), json, numpy, lab_core)"
+    [(_, text)] = shown(code)
+    assert text == (
+        "<object object at 0x…> /project <module 'json' from '/lib/python/json/__init__.py'> "
+        "<module 'numpy' from '/lib/python/site-packages/numpy/__init__.py'> "
+        "<module 'lab_core' from '/project/lab_core/__init__.py'>\n"
     )
-    assert shown(code, seeded=True) == shown(code, seeded=True)
-    assert shown(code)[0] == ("stdout", "<object object at 0x…> /project\n")
-    first, second = (eval(shown(code)[1][1]) for _ in range(2))
-    assert not set(first) & set(second)
+
+
+def test_a_setting_made_while_awaiting_lasts(shown):
+    first = "import asyncio, decimal\nawait asyncio.sleep(0.01)\ndecimal.getcontext().prec = 2"
+    assert shown(first, "print(decimal.Decimal(1) / 3)") == [("stdout", "0.33\n")]
 
 
 @pytest.mark.parametrize(
     ("cells", "line", "text"),
     [
         (
-            ["\nf()", "def f():\n  [][0]"],
+            ["def f():\n  [][0]", "\nf()"],
             2,
             "Line 2\n    f()\nCell 1, line 2, in f\n    [][0]\nInd",
         ),
@@ -86,11 +107,22 @@ def test_baked_output_repeats_and_a_readers_does_not():
             "Line 2\n    totl\nNameError: name 'totl' is not defined. Did you",
         ),
         (["def f(): f()\nf()"], 1, "Line 2\n    f()\nLine 1, in f\n    def f(): f()\nRecursion"),
+        (
+            ["try: {}[1]\nexcept KeyError: 1 / 0"],
+            2,
+            "Line 1\n    try: {}[1]\nKeyError: 1\n\nWhile that error was being handled, another",
+        ),
+        (
+            ["raise ExceptionGroup('two', [OSError(1), OSError(2)])"],
+            1,
+            "Line 1\n    raise ExceptionGroup('two', [OSError(1), OSError(2)])\n"
+            "ExceptionGroup: two (2 sub-exceptions)\n  | OSError: 1\n  | OSError: 2",
+        ),
         (["raise SystemExit(3)"], 1, "Line 1\n    raise SystemExit(3)\nSystemExit: 3"),
         (["'\f'\r\n1 / 0"], 2, "Line 2\n    1 / 0\nZero"),
     ],
 )
-def test_tracebacks_show_only_the_readers_lines(cells, line, text):
+def test_tracebacks_show_only_the_readers_lines(run, cells, line, text):
     fault = run(*cells)["fault"]
     assert (fault["line"], fault["text"][: len(text)]) == (line, text)
 
@@ -105,32 +137,53 @@ def test_tracebacks_show_only_the_readers_lines(cells, line, text):
         "from lab_core.kit import Table\nTable('t', ['a'], [[1]] * 10**5)",
     ],
 )
-def test_a_flood_ends_the_run(code):
+def test_a_flood_ends_the_run(run, code):
     reply = run(code)
     assert reply["ending"] == "flood" and len(json.dumps(reply)) < 110_000
 
 
-def test_what_is_meant_for_a_terminal_reads_as_it_would_there():
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("input('Name?')", "Put the value in the code"),
+        ("import nupmy", "does not have nupmy, and cannot install it"),
+        ("!ls", "has no shell"),
+        ("%%sh\nls", "has no shell"),
+        ("import subprocess\nsubprocess.run(['ls'])", "has no shell"),
+        ("import socket\nsocket.getaddrinfo('127.0.0.1', None)", "has no network"),
+        ("%nothing", "`%nothing` not found"),
+        ("while True: print()", "Line 1"),
+        ("import lab_core.labs.capacity as c\nc.lab.run(degree=-1)", "Error: "),
+    ],
+)
+def test_messages_say_what_to_do_and_name_no_class_of_ours(run, code, words):
+    text = run(code)["fault"]["text"]
+    said = "\n".join(line for line in text.splitlines() if not line.startswith(" "))
+    assert words in said
+    assert not re.search("lab_core|IPython|Flood|Refused|Obstacle|EOFError", said)
+
+
+def test_what_is_meant_for_a_terminal_reads_as_it_would_there(shown):
     code = r"print('1%\r50%\r\x1b[1m100%\x1b[0m\r\n\0a\tb\ud800', end='\r')"
-    assert shown(code) == [("stdout", "100%\na\tb?")]
+    assert shown(code) == [("stdout", "\x1b[1m100%\x1b[0m\na\tb?")]
 
 
-def test_a_long_value_is_shortened():
+def test_a_long_value_is_shortened(shown):
     assert shown("'a' * 20_000")[0][1].endswith("a\n… and 10,002 more characters")
 
 
-def test_classes_defined_in_a_cell_can_be_pickled():
+def test_classes_defined_in_a_cell_can_be_pickled(shown):
     code = "import pickle\nclass A: pass\ntype(pickle.loads(pickle.dumps(A()))).__name__"
     assert shown(code) == [("value", "'A'")]
 
 
-def test_warnings_name_the_line_and_are_not_compared():
+def test_warnings_name_the_line_and_are_not_compared(run, shown):
     code = "import numpy as np\nprint(1)\nnp.ones(1) / 0\nprint(2)"
     assert shown(code)[1] == (
         "warning",
         "Line 3: RuntimeWarning: divide by zero encountered in divide",
     )
-    assert shown(code, compare="output") == [("stdout", "1\n2\n")]
+    assert run(code, compare="output")["outputs"] == [{"kind": "stdout", "text": "1\n2\n"}]
 
 
 @pytest.mark.parametrize(
@@ -145,6 +198,6 @@ def test_warnings_name_the_line_and_are_not_compared():
         ("value = f(0)", "An error stopped this check: value = f(0)"),
     ],
 )
-def test_the_first_failing_assertion_is_the_verdict(tests, verdict):
+def test_the_first_failing_assertion_is_the_verdict(run, tests, verdict):
     reply = run("def f(n):\n  assert n, 'their own'\n  return n", tests=tests)
     assert (reply["passed"], reply.get("verdict")) == (verdict is None, verdict)

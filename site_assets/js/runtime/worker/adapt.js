@@ -5,7 +5,7 @@ import "./seal.js";
 import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 
-import { OPTIONS } from "./link.js";
+import { options } from "./link.js";
 import { Snapshot } from "./snapshot.js";
 
 const NOWHERE = "labpress:/";
@@ -16,6 +16,7 @@ const PAGE_BYTES = 65536;
  * @property {Promise<WebAssembly.Module>} engine
  * @property {Promise<WebAssembly.Module>} numpy
  * @property {Promise<import("./unpack.js").Files>} saved The snapshot's files.
+ * @property {import("./link.js").Target} target
  */
 
 /**
@@ -23,11 +24,13 @@ const PAGE_BYTES = 65536;
  * @param {(error: unknown) => void} onFatal
  * @param {number} [memoryLimit]
  */
-export async function startPyodide({ engine, numpy, saved }, onFatal, memoryLimit = Infinity) {
+export async function startPyodide({ engine, numpy, saved, target }, onFatal, memoryLimit = Infinity) {
   /** @type {any} */
   let emscripten;
   /** @type {Snapshot} */
   let snapshot;
+  /** @type {import("./states.js").Engine} */
+  let parts;
 
   /** The loader only logs a failure in its hooks, and then waits for ever. @param {unknown} error */
   const stop = (error) => (onFatal(error), new Promise(() => {}));
@@ -38,6 +41,7 @@ export async function startPyodide({ engine, numpy, saved }, onFatal, memoryLimi
     const { exports } = await WebAssembly.instantiate(module, imports);
     limit(/** @type {WebAssembly.Memory} */ (exports.memory), memoryLimit);
     snapshot = new Snapshot(await saved, emscripten, exports);
+    parts = { emscripten, exports, symbols: imports.env };
     return { module, instance: { exports: snapshot.prepare() } };
   }
 
@@ -47,10 +51,10 @@ export async function startPyodide({ engine, numpy, saved }, onFatal, memoryLimi
   });
 
   const pyodide = await loadPyodide({
-    ...OPTIONS,
+    ...options(target),
     indexURL: NOWHERE,
     packageBaseUrl: NOWHERE,
-    fsInit: () => numpy.then((module) => snapshot.linkNumpy(module)).catch(stop),
+    fsInit: () => numpy.then((module) => snapshot.linkNumpy(module, target)).catch(stop),
     _loadSnapshot: new Uint8Array(), // Pyodide's own format holds all memory, used or not
     async createPyodideModule(settings) {
       await createPyodideModule((emscripten = settings));
@@ -59,7 +63,8 @@ export async function startPyodide({ engine, numpy, saved }, onFatal, memoryLimi
     },
   });
   emscripten.API.on_fatal = onFatal;
-  return { pyodide, heapSize: () => emscripten.HEAPU8.length };
+  // @ts-expect-error `instantiate` has set it
+  return { pyodide, parts, heapSize: () => emscripten.HEAPU8.length };
 }
 
 /**

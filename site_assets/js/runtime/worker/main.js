@@ -1,38 +1,32 @@
 // The worker. It does what the page calls for; ../python.js decides whose turn it is.
 
 import { interruptWhen, startPyodide } from "./adapt.js";
+import { States } from "./states.js";
 import { deliver, PackError, packBytes, packFiles, writeFiles } from "./unpack.js";
 
 /** @typedef {import("../session.js").Compiled} Compiled */
-
-/**
- * A pack brings the packs that its compiled modules import from, because one of those cannot
- * start again after an import has failed half-way through it.
- * @type {Record<string, string[]>}
- */
-const NEEDS = {
-  "numpy-rest": ["python-common"],
-  "python-rest": ["python-common"],
-  packages: ["python-common", "python-rest", "numpy-rest"],
-};
 
 /** @type {Awaited<ReturnType<typeof startPyodide>>} */
 let python;
 /** @type {{step: any, close: any}} The functions of labpress_page.py. */
 let guest;
-/** Whether an import can pause Python until its pack arrives. */
-let pauses = false;
+/** @type {Record<string, import("../packs.js").Pack>} */
+let packs;
+/** @type {States} */
+let states;
 /** When the running request is interrupted. */
 let dueAt = Infinity;
-const installed = new Set();
+/** @type {Map<string, import("./unpack.js").Files>} The packs that have arrived. */
+const arrived = new Map();
+/** @type {Set<string>} Those of them that are in Python's file system. */
+const unpacked = new Set();
 
-/** @param {import("../session.js").Options & {compiled?: Compiled, modules: string[]}} options */
-async function boot({ compiled, modules, stateful, memoryLimit }) {
-  pauses = Boolean(stateful) && "Suspending" in WebAssembly;
-  // Code that can neither pause nor run again needs every pack from the start.
-  const all = modules.length ? ["packages"] : NEEDS.packages;
-  const more = stateful ? (pauses ? ["python-common"] : all) : [];
-
+/**
+ * @param {import("../session.js").Options & import("../session.js").RuntimeConfig
+ *   & {compiled?: Compiled, first: string[]}} options
+ */
+async function boot({ compiled, first, target, stateful, memoryLimit, ...config }) {
+  packs = config.packs;
   const compile = async (/** @type {keyof Compiled} */ pack) =>
     compiled?.[pack] ?? WebAssembly.compile(await packBytes(pack));
   const [engine, numpy] = [compile("engine"), compile("numpy")];
@@ -40,42 +34,46 @@ async function boot({ compiled, modules, stateful, memoryLimit }) {
     const onFatal = (/** @type {unknown} */ error) => (python ? crash(error) : reject(error));
     const saved = packFiles("snapshot");
     Promise.all([engine, numpy, saved]).catch(reject);
-    startPyodide({ engine, numpy, saved }, onFatal, memoryLimit).then(resolve, reject);
+    startPyodide({ engine, numpy, saved, target }, onFatal, memoryLimit).then(resolve, reject);
   }).then((started) => (python = started));
-  const first = ["python", "sources", "bytecode", ...more];
-  await Promise.all(first.map((pack) => install(pack, starting)));
+  await Promise.all([starting, ...first.map(install)]);
+  if (stateful) states = new States(python.parts, unpacked);
+  first.forEach(unpack);
 
+  const packOf = Object.entries(packs).flatMap(([name, { modules = [] }]) =>
+    modules.map((module) => [module, name]),
+  );
   python.pyodide.registerJsModule("labpress_worker", {
-    packageModules: JSON.stringify(Object.fromEntries(modules.map((name) => [name, "packages"]))),
-    has: (/** @type {string} */ pack) => installed.has(pack),
-    fetch: installOffTheClock,
+    packOf: JSON.stringify(Object.fromEntries(packOf)),
+    unpack,
     send: (/** @type {string} */ output) => postMessage({ output }),
   });
   const page = python.pyodide.pyimport("labpress_page");
   guest = { step: page.step, close: page.close };
-  if (stateful) page.start_event_loop();
   return compiled ? undefined : { engine: await engine, numpy: await numpy };
 }
 
-/** @param {string} pack @param {Promise<unknown>} [ready] The pack is decoded meanwhile. */
-async function install(pack, ready) {
-  const missing = [pack, ...(NEEDS[pack] ?? [])].filter((name) => !installed.has(name));
-  const [contents] = await Promise.all([Promise.all(missing.map(packFiles)), ready]);
-  for (const [index, name] of missing.entries()) {
-    if (!installed.has(name)) writeFiles(python.pyodide.FS, contents[index]);
-    installed.add(name);
-  }
+/** @param {string} pack */
+function withNeeds(pack) {
+  return [...(packs[pack].needs ?? []), pack];
 }
 
-/** A download does not count against a request's deadline. @param {string} pack */
-async function installOffTheClock(pack) {
-  const left = dueAt - performance.now();
-  dueAt = Infinity;
-  try {
-    await install(pack);
-  } finally {
-    dueAt = performance.now() + left;
+/** @param {string} pack */
+async function install(pack) {
+  const missing = withNeeds(pack).filter((name) => !arrived.has(name));
+  await Promise.all(
+    missing.map(async (name) => arrived.set(name, await packFiles(name, !packs[name].size))),
+  );
+}
+
+/** Gives Python a pack's files, and returns whether they had arrived. @param {string} pack */
+function unpack(pack) {
+  if (!withNeeds(pack).every((name) => arrived.has(name))) return false;
+  for (const name of withNeeds(pack)) {
+    if (!unpacked.has(name)) writeFiles(python.pyodide.FS, arrived.get(name) ?? []);
+    unpacked.add(name);
   }
+  return true;
 }
 
 function isDue() {
@@ -85,13 +83,13 @@ function isDue() {
 }
 
 /** @param {number} number @param {string | undefined} request @param {number} [deadline] */
-async function step(number, request, deadline) {
+function step(number, request, deadline) {
   const start = performance.now();
   dueAt = start + (deadline ?? Infinity);
   interruptWhen(python.pyodide, deadline === undefined ? undefined : isDue);
   let outcome = "interrupted ";
   try {
-    outcome = pauses ? await guest.step.callPromising(number, request) : guest.step(number, request);
+    outcome = guest.step(number, request);
   } catch (error) {
     if (/** @type {any} */ (error)?.type !== "KeyboardInterrupt") throw error;
   }
@@ -112,6 +110,9 @@ const functions = {
   install,
   step,
   close: (number) => guest.close(number),
+  save: (depth, cost) => states.save(depth, cost),
+  restore: (depth) => states.restore(depth),
+  forget: (depth) => states.forget(depth),
   heapSize: () => python.heapSize(),
 };
 

@@ -39,9 +39,9 @@ export class Snapshot {
     return { ...engine, __wasm_call_ctors: construct };
   }
 
-  /** @param {WebAssembly.Module} module */
-  linkNumpy(module) {
-    const numpy = link(this.#emscripten, module);
+  /** @param {WebAssembly.Module} module @param {import("./link.js").Target} target */
+  linkNumpy(module, target) {
+    const numpy = link(this.#emscripten, module, target);
     const table = this.#emscripten.wasmTable;
     for (const [name, number] of Object.entries(this.#state.functions)) {
       if (number >= table.length) table.grow(number + 1 - table.length);

@@ -37,16 +37,16 @@ export async function packBytes(name) {
   throw await ask("undecodable", name).catch((problem) => problem);
 }
 
-/** @param {string} name @returns {Promise<Files>} */
-export function packFiles(name) {
-  const files = arriving.get(name) ?? readFiles(name).finally(() => arriving.delete(name));
+/** @param {string} name @param {boolean} [readable] It is text, and not compressed. */
+export function packFiles(name, readable) {
+  const files = arriving.get(name) ?? readFiles(name, readable).finally(() => arriving.delete(name));
   arriving.set(name, files);
   return files;
 }
 
-/** @param {string} name @returns {Promise<Files>} */
-async function readFiles(name) {
-  if (name === "sources") {
+/** @param {string} name @param {boolean} [readable] @returns {Promise<Files>} */
+async function readFiles(name, readable) {
+  if (readable) {
     const [listing] = (await ask("wants", name)).parts;
     return Object.entries(listing).map(([path, text]) => [
       path,

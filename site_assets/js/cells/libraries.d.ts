@@ -1,0 +1,3 @@
+declare module "ansi_up";
+declare module "marked";
+declare module "sanitize-html";

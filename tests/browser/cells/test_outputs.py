@@ -1,0 +1,112 @@
+"""What cells show, baked and live, and what the reader is told when the two differ."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.programs import page_of
+
+PIXEL = "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
+ALIKE = {
+    "await": 'import asyncio\nawait asyncio.sleep(0)\nprint("ok")',
+    "colour": r'print("\033[31mwrong\033[0m right <b>")',
+    "file": 'print(open("data/a.csv").read())',
+    "latex": 'class Half:\n    def _repr_latex_(self): return r"$\\frac{1}{2}$"\nHalf()',
+    "markdown": "from IPython.display import *\nMarkdown('**b** $a_1 * b_2$, $5 or $6 <iframe>')",
+    "html": 'HTML(\'<table id=a><tr><td style="color:red;position:fixed" onclick=x>1</table>'
+    "<script>document.title = 1</script><img alt=a src=a.png><!-- note -->')",
+    "svg": 'SVG(\'<svg xmlns="http://www.w3.org/2000/svg" width="8" height="6"/>\')',
+    "picture": f"import base64\nImage(base64.b64decode('{PIXEL}'), width=30, alt='A dot')",
+    "save": "import numpy as np\nnp.save('weights', np.array([10, 20, 30]))",
+    "load": "print('total', np.load('weights.npy').sum())",
+    "source": 'import inspect\ndef twice(n):\n    """\n    >>> twice(2)\n    5\n    """\n'
+    "    return 2 * n\nprint(inspect.getsource(twice).splitlines()[-1])",
+    "doctest": "import doctest\ndoctest.testmod()",
+    "magic": "%%writefile made.py\nvalue = 7",
+    "import": "import made\nmade.value",
+}
+UNLIKE = {
+    "unittest": "import unittest\nclass Case(unittest.TestCase):\n    def test(self): pass\n"
+    "unittest.main(argv=[''], exit=False);",
+    "width": "np.arange(3).sum(), np.arange(2, dtype=np.int64)",
+    "int32": "print(np.arange(1, 100001).sum())",
+    "errstate": 'with np.errstate(all="raise"):\n    try: print(np.array([1.0]) / 0)\n'
+    '    except FloatingPointError: print("raised")',
+    "platform": "import sys\nsys.platform",
+    "first": "a = np.random.default_rng().integers(10**9); print(a)",
+    "second": "b = np.random.default_rng().integers(10**9); print(b)",
+    "both": "print(a, b)",
+}
+CELLS = ALIKE | UNLIKE
+
+
+@pytest.fixture(scope="module")
+def site(build_site):
+    return build_site({"index.md": page_of(CELLS.values()), "data/a.csv": "1,2"}, strict=True)
+
+
+def output(page, name):
+    return page.locator(".cell-output").nth(list(CELLS).index(name))
+
+
+def run(page, name, *code):
+    return page.evaluate("values => labpress.cell(...values)", [list(CELLS).index(name), *code])
+
+
+@pytest.mark.parametrize("file", ["index.html", "offline.html"])
+def test_baked_outputs_are_drawn_with_no_script(new_page, site, file):
+    page = new_page(java_script_enabled=False)
+    page.goto((site / file).as_uri())
+    for name, text in {"await": "ok", "file": "1,2", "load": "total 60", "import": "7"}.items():
+        expect(output(page, name)).to_have_text(text)
+    expect(output(page, "source")).to_have_text("return 2 * n")
+    expect(output(page, "doctest")).to_contain_text("failed=1, attempted=1")
+    expect(output(page, "unittest")).to_contain_text("Ran 1 test")
+    expect(output(page, "colour")).to_have_text("wrong right <b>")
+    expect(output(page, "colour").get_by_text("wrong", exact=True)).to_have_css(
+        "color", "rgb(179, 38, 58)"
+    )
+    expect(output(page, "latex").locator(".mfrac")).to_be_visible()
+    assert output(page, "markdown").locator(".katex, strong, iframe").count() == 2
+    assert output(page, "html").inner_html() == (
+        '<div class="rich" tabindex="0"><table><tbody><tr><td style="color:red">1</td></tr></tbody>'
+        '</table><img alt="a"></div>'
+    )
+    assert output(page, "svg").locator("img").bounding_box()["width"] == 8
+    assert output(page, "picture").get_by_alt_text("A dot").bounding_box()["width"] == 30
+
+
+def test_live_outputs_are_the_baked_ones_and_load_only_what_they_need(page, site, host, axe):
+    fetched = set()
+    page.on("request", lambda request: fetched.add(request.url.split("/")[-1].split(".")[0]))
+    page.goto(host(site))
+    assert axe(page, ".cell-output") == []
+    assert "ipython-1" not in fetched
+    assert "NameError" in run(page, "await", "print(1)\nprnt")[1]["text/plain"]
+    assert "ipython-1" in fetched
+    assert not fetched & {"rich", "typeset", "library-1", "python-rest-1", "numpy-rest-1"}
+    run(page, "await", CELLS["await"])
+    for name in ALIKE:
+        baked = output(page, name).inner_html()
+        assert ("typeset" in fetched) == (list(ALIKE).index(name) > list(ALIKE).index("latex"))
+        run(page, name)
+        assert name in ("await", "doctest") or output(page, name).inner_html() == baked
+    assert run(page, "latex")[0]["text/latex"] == r"$\frac{1}{2}$"
+    assert "failed=1, attempted=1" in run(page, "doctest")[-1]["text/plain"]
+    code = "from lab_core.labs.capacity import lab\ntype(lab).__name__"
+    assert run(page, "import", code) == [{"text/plain": "'Lab'"}] and "library-1" in fetched
+
+
+def test_the_reader_is_told_of_a_difference_and_its_cause(page, site):
+    page.goto((site / "index.html").as_uri())
+    texts = {name: "".join(b["text/plain"] for b in run(page, name)) for name in UNLIKE}
+    notices = {name: output(page, name).locator(".cell-differs") for name in UNLIKE}
+    assert [name for name in UNLIKE if notices[name].count()] == ["int32", "errstate", "platform"]
+    assert texts["int32"] == f"{np.int64(5000050000).astype(np.int32)}\n"
+    expect(notices["int32"]).to_contain_text("32-bit integers")
+    expect(notices["errstate"]).to_contain_text("np.errstate never raises")
+    expect(notices["platform"]).to_contain_text("unknown")
+    assert texts["both"].split() == [*texts["first"].split(), *texts["second"].split()]
+    run(page, "width", "pass")
+    run(page, "int32")
+    assert notices["int32"].count() == 0  # after an edit above, there is nothing to compare with

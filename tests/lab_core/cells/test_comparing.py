@@ -1,0 +1,48 @@
+import pytest
+
+from lab_core.cells.comparing import comparable, compare
+from lab_core.cells.outputs import text_output
+
+
+def printed(text, **more):
+    return comparable({"ending": "done", "outputs": [text_output("stdout", text)]} | more, "output")
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "verdict"),
+    [
+        ("a 1.5", "a 1.5", "identical"),
+        ("Ran 2 tests in 0.001s", "Ran 2 tests in 0.034s", "identical"),
+        ("Ran 2 tests in 0.001s", "Ran 3 tests in 0.001s", "differs"),
+        ("np.int64(3)", "np.int32(3)", "agrees"),
+        ("array([1, 2])", "array([1, 2], dtype=int64)", "agrees"),
+        ("array([1, 2], dtype=int32)", "array([1,\n       2])", "agrees"),
+        ("np.int64(3)", "np.int32(4)", "differs"),
+        ("float64", "float32", "differs"),
+        ("5000050000", "705082704", "differs"),
+        ("100000000000001", "100000000000002", "differs"),
+        ("0.30000000000000004", "0.3", "agrees"),
+        ("[0.12345678 1.        ]", "[0.12345679 1.        ]", "agrees"),
+        ("0.12", "0.13", "differs"),
+        ("2.2e-16", "0.0", "agrees"),
+        ("[ 1. -0.]", "[1. 0.]", "agrees"),
+        ("1.6e-19", "3.2e-19", "differs"),
+        ("6.6e-34", "0.0", "differs"),
+        ("a b 1", "ab 1", "differs"),
+        ("1.0", "nan", "differs"),
+        ("1.0 2.0", "1.0", "differs"),
+    ],
+)
+def test_text_is_compared_number_by_number(expected, actual, verdict):
+    assert compare(printed(expected), printed(actual)).verdict == verdict
+    assert compare(printed(actual), printed(expected)).verdict == verdict
+
+
+def test_endings_kinds_and_pictures_count():
+    failed = printed("a", ending="raised", fault={"type": "KeyError", "line": 2})
+    assert compare(printed("a"), failed) == ("differs", "done", "raised KeyError at line 2")
+    others = [[], [text_output("stderr", "a")]]
+    others += [[{"kind": "value", "data": {"image/png": data, "text/plain": "a"}}] for data in "xy"]
+    replies = [printed("a"), *(printed("", outputs=outputs) for outputs in others)]
+    for one in replies:
+        assert [compare(one, other).verdict for other in replies].count("differs") == 4
