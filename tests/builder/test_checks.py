@@ -46,11 +46,15 @@ def test_ends_choices_and_downloads_are_tried_and_their_files_published(write_pr
     ]
 
 
-def test_a_crash_at_an_end_is_a_warning_with_the_state_and_the_line(write_project, tmp_path):
-    built = build(write_project(project("1 / (state.count - 1)")), tmp_path / "site")
+@pytest.mark.parametrize(
+    ("value", "error"),
+    [("1 / (state.count - 1)", "ZeroDivisionError"), ("state.count > 1 or exit()", "SystemExit")],
+)
+def test_a_crash_at_an_end_warns_with_its_state_and_line(write_project, tmp_path, value, error):
+    built = build(write_project(project(value)), tmp_path / "site")
     [warning] = map(str, built.warnings)
     assert warning.startswith("labs/twice.py:17: warning:")
-    assert "ZeroDivisionError" in warning and '{"count": 1}' in warning
+    assert error in warning and '{"count": 1}' in warning
     untried = {g.name: g.untried for g in read_site(tmp_path / "site").goldens if g.untried}
     assert untried['twice {"count": 1}'] == "crashes in CPython"
 
@@ -76,3 +80,38 @@ def test_endless_and_huge_states_are_given_up_and_told_of(write_project, tmp_pat
     assert "MemoryError" in warning and '{"count": 100000}' in warning
     assert {"luck": 0} in tried(tmp_path / "cold")
     assert warm.notes == cold.notes and contents(tmp_path / "warm") == contents(tmp_path / "cold")
+
+
+def test_goldens_do_not_depend_on_how_fast_the_machine_is(write_project, tmp_path, monkeypatch):
+    lab = """
+        import os, time
+        import numpy as np
+        from lab_core.kit import Lab, Note, Progress
+        from labs._state import State
+
+        def compute(state):
+            if os.environ["PACE"] == "slow" and state.luck == 0 and time.monotonic():
+                time.sleep(0.2)
+                yield Progress(0.5, "partly")
+            return "done"
+
+        def view(state, result):
+            yield Note(result if result == "done" else str(np.exp(1)))
+
+        lab = Lab(title="Paced", state=State, compute=compute, view=view)
+    """
+    folder = write_project({"index.md": CHAPTER, "labs/twice.py": lab, "labs/_state.py": LAB})
+    for pace in ("slow", "fast"):
+        monkeypatch.setenv("PACE", pace)
+        build(folder, tmp_path / pace)
+    assert contents(tmp_path / "slow") == contents(tmp_path / "fast")
+
+
+def test_private_values_of_the_prose_stay_out_of_the_goldens(build_site):
+    lab = LAB.replace("seed(1)", "seed(1, private=True)")
+    prose = CHAPTER + '\nIt is {eval}`run("twice", count=8, luck=918273645).value`.\n'
+    goldens = read_site(build_site({"index.md": prose, "labs/twice.py": lab})).goldens
+    assert "918273645" not in repr(goldens)
+    assert [golden.name for golden in goldens if "private" in golden.untried] == [
+        'twice {"count": 8}'
+    ]

@@ -16,10 +16,11 @@ REMEDIES = {
     "arctan, arccos and cbrt that give the same bits everywhere.",
     "fused": "Write the product and the sum as separate operations on real arrays.",
     "errstate": "Test the result with np.isfinite.",
-    "chance": "Seed generators from a field of the state, and do not read the clock.",
 }
 CLUES = {"errstate": ["raised", "errstate"], "ties": ["ties", "sort"], "rounding": ROUNDERS}
-UNSTEADY = "The browser gives another reply each time, so the code depends on chance or the clock."
+UNSTEADY = (
+    "The reply changes each time, by chance or the clock. Seed generators, and read no clock."
+)
 CELL_TOLERANCE = "Or round what the cell prints, or give it the tag `platform-dependent`."
 TOLERANCE = "Or, if rounding does not matter here, declare Lab(..., tolerance=1e-8)."
 HASHED = (

@@ -16,6 +16,7 @@ from builder.execute.inputs import CHECKPOINT, HOME
 from builder.execute.tasks.requests import ask
 from builder.goldens import Golden, golden_file
 from lab_core.kit.catalog import find_lab
+from lab_core.kit.protocol import crash_report
 from lab_core.kit.replies.abridged import abridged, digest
 from lab_core.kit.replies.checks import OutOfSteps, at_most, planned_checks, subject
 from lab_core.kit.replies.clues import Clues, watch
@@ -55,6 +56,7 @@ def checks(job: Message) -> Iterator[Message | None]:
             if source == "lab" and goldens[-1].untried and "crash" in json.loads(ask(request)):
                 yield record.crashes.popitem()[1]
                 return
+            seen.pop("chance", None)  # which readings of the clock are reached depends on the clock
             record.clues |= {clue: [(_own_name(f), n) for f, n in seen[clue]] for clue in seen}
             yield None
     goldens[0] = goldens[0]._replace(clues=record.clues)  # `verify` pools the clues of a lab
@@ -79,6 +81,8 @@ def _check(request: Message, source: str, record: Record) -> Golden:
             reply = json.loads(text := ask(request))
     except OutOfSteps:
         return untried(TOO_SLOW)
+    except SystemExit as error:
+        reply = crash_report(error)
     if "crash" in reply:
         reply["error"] += f" (in {subject(request)})"
         record.crashes.setdefault(str(reply["crash"]), reply)

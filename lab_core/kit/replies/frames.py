@@ -40,7 +40,9 @@ def show(request: Message) -> Work:
     if unread:
         return frame | _instead(Unusable(unread))
     try:
-        result = yield from _with_progress(lab, state, frame)
+        unwatched = "files_but" in request  # a check, whose course must not depend on the clock
+        work = result_of(lab.compute(state)) if unwatched else _with_progress(lab, state, frame)
+        result = yield from work
     except Unusable as reason:
         return frame | _instead(reason)
     shown = panels_of(lab, state, result)
