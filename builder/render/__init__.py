@@ -1,6 +1,7 @@
 """A page's tree and results to HTML, with the pictures and fonts that it needs."""
 
 import os
+import re
 from collections.abc import Mapping
 from functools import partial
 from pathlib import PurePosixPath
@@ -14,11 +15,12 @@ from builder.read.tree import Node, Parts, nodes_in, plain_text, rewrite, walk
 from builder.render.fonts import fonts_for
 from builder.render.formulas import typeset_formulas
 from builder.render.media import Media
-from builder.render.writer import RIGHT_TO_LEFT_LETTER, Writer
+from builder.render.writer import Writer
 from builder.resolve.embeds import Embed
 from builder.resolve.index import quoted
 
 RIGHT_TO_LEFT = ("ar", "he", "fa", "ur", "ps", "yi", "dv", "ckb", "sd", "ug")
+RIGHT_TO_LEFT_LETTER = re.compile("[\u0590-\u08ff]")
 BOXES = ("callout", "embed", "figure", "unknown", "footnote")  # their headings are not sections
 
 
@@ -63,16 +65,13 @@ def render(
 
     formulas, glyphs = typeset_formulas(nodes_in(nodes, "math"), book, page, report)
     media = Media(book, page, report)
+    words = [p for node in nodes for p in node.caption + node.children if isinstance(p, str)]
+    text = "".join([*words, str(book.settings), stem, *(n.text for n in nodes_in(nodes, "html"))])
     right_to_left = _is_right_to_left(book.settings.get("language", ""), as_text(title))
-    writer = Writer(nodes, drawings, formulas, media, right_to_left, masthead)
-    sections = [
-        node for node in nodes_in(walk(page.tree, BOXES), "heading") if node is not masthead
-    ]
-    words = [
-        part for node in nodes for part in node.caption + node.children if isinstance(part, str)
-    ]
-    words += [str(book.settings), stem, *(node.text for node in nodes_in(nodes, "html"))]
-    fonts = fonts_for("".join(words), glyphs)
+    mixed = right_to_left or bool(RIGHT_TO_LEFT_LETTER.search(text))
+    writer = Writer(nodes, drawings, formulas, media, mixed, masthead)
+    sections = nodes_in(walk(page.tree, skip=BOXES), "heading")
+    fonts = fonts_for(text, glyphs)
     return Rendered(
         body=writer.html(page.tree) + writer.end_matter(),
         title=as_text(title),
@@ -83,7 +82,7 @@ def render(
         headings=[
             Heading(int(node.attrs["level"]), node.label, html)
             for node in sections
-            if (html := writer.html(quoted(node.children)).strip())
+            if node is not masthead and (html := writer.html(quoted(node.children)).strip())
         ],
         assets=[*media.assets.values(), *fonts.assets],
         files=[os.path.relpath(file, book.root) for file in media.assets],

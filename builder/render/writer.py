@@ -23,7 +23,6 @@ UNTITLED = ("admonition", "margin", "sidebar", "aside", "topic", "tab")
 ELSEWHERE = ("problem", "footnote", "title", "subtitle", "end")  # not written where they stand
 HOLD_BLOCKS = ("blockquote", "ul", "ol", "dl", "thead", "tbody", "tr")
 BLOCKS = (*HOLD_BLOCKS, "li", "dt", "dd", "th", "td", "hr")
-RIGHT_TO_LEFT_LETTER = re.compile("[\u0590-\u08ff]")
 SIGNED_NUMBER = re.compile(r"(?<![\w.,)%-])[-+−±]\.?\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?%?")
 
 
@@ -34,8 +33,8 @@ class Writer:
         drawings: Mapping[Embed, Drawing],
         formulas: Mapping[Node, str],
         media: Media,
-        right_to_left: bool,
-        masthead: Node | None,
+        right_to_left: bool,  # whether any of the text runs that way
+        masthead: Node | None,  # a heading that the page shows above the text
     ) -> None:
         self.nodes, self.formulas, self.media = nodes, formulas, media
         self.right_to_left, self.masthead = right_to_left, masthead
@@ -78,7 +77,7 @@ class Writer:
 
     def _text(self, text: str) -> str:
         """Among words that run right to left, a number's sign would land on its right."""
-        if (self.right_to_left or RIGHT_TO_LEFT_LETTER.search(text)) and "code" not in self.inside:
+        if self.right_to_left and "code" not in self.inside:
             return SIGNED_NUMBER.sub(r'<bdi dir="ltr">\g<0></bdi>', escape(text))
         return escape(text)
 

@@ -80,7 +80,8 @@ def read_block(text: str, at: Location) -> Parts:
             verbatim = is_verbatim_after(source, verbatim)
             parts += read_tag(source, at)
         at, done = at.below(text.count("\n", start, position)), position
-    return *parts, *_words(text[done:], at, markdown, verbatim)
+    rest = text[done:] if parts else text[done:].lstrip("\n")  # a comment leaves nothing behind
+    return *parts, *_words(rest, at, markdown, verbatim)
 
 
 def _raw_text(name: str, tag: str, text: str, closer: str, at: Location) -> Parts:
