@@ -104,7 +104,7 @@ def read_span(token: Token, at: Location) -> Parts:
         if source.startswith("!") and PICTURE.search(page):
             attrs = {"src": page, "alt": page} | ({"width": text} if text.isdigit() else {})
             return warning(at, source, "Obsidian", ""), element("image", at, **attrs)
-        return warning(at, source, "Obsidian or wiki"), as_written(at, source)
+        return warning(at, source, "Obsidian or wiki"), source
     parts, settings = [warning(at, source, "Liquid, Hugo or Jinja")], pairs(source)
     picture = settings.get("src", settings.get("url", ""))
     if PICTURE.search(picture) and "{" not in picture:

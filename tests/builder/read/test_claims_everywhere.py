@@ -21,6 +21,7 @@ CHECKED = [
     ":::{figure} a.svg\n%s\n:::",
     ":::{code} python\n:caption: %s\n:::",
     "[%s](https://example.org)",
+    "[[Note|%s]]",
     "a[^1]\n\n[^1]: %s",
 ]
 REFUSED = [
@@ -34,7 +35,6 @@ REFUSED = [
     ":::{card}\n:footer: %s\n:::",
     "$$\\text{%s}$$",
     "[%s in @smith]",
-    "[[Note|%s]]",
 ]
 
 
