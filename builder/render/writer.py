@@ -58,13 +58,17 @@ class Writer:
         return "".join(pieces)
 
     def end_matter(self) -> str:
-        """The footnotes, and then the references."""
+        """The footnotes, the references and, on paper, the checkpoints' answers."""
         notes = sorted(nodes_in(self.nodes, "footnote"), key=lambda note: int(note.number))
         items = "".join(
             f'<li id="fn-{n.number}">{self.html(n.children).rstrip()}</li>\n' for n in notes
         )
         section = start_tag("section", {"class": "footnotes", "aria-label": say("prose.footnotes")})
         rest = "".join(self.html(end.children) for end in nodes_in(self.nodes, "end"))
+        if points := [pair for pair in self.drawings.values() if pair[0].kind == "checkpoint"]:
+            rest += fill(
+                "answers.html", checkpoints=points, html=self.html, highlight=self.highlight
+            )
         return f"{section}<ol>\n{items}</ol></section>\n" * bool(notes) + rest
 
     def highlight(self, code: str, language: str) -> str:

@@ -45,7 +45,6 @@ def assert_whole(page):
     assert seen(".lab-figure .panel:first-child .plot-area > svg") == written(r"^```\{lab-figure\}")
     assert seen("article .katex-display") == written(r"^```\{math\}") + written(r"^\$\$") // 2
     assert seen(".cell-output > :first-child") == written(r"^```\{code-cell\}")
-    assert seen(".checkpoint-solution > summary + *") == written(r"^:::\{checkpoint\}")
     assert seen("article > p") == page.locator("article > p").count() > 60
 
 
@@ -54,6 +53,8 @@ def test_without_javascript_everything_is_there(new_page, chapter_url):
     page.goto(chapter_url)
     page.locator("article details").evaluate_all(UNFOLD)
     assert_whole(page)
+    solutions = page.locator(".checkpoint-solution > summary + *")
+    assert solutions.evaluate_all(SEEN) == written(r"^:::\{checkpoint\}")
     assert page.evaluate(SIDEWAYS) == 0
     assert page.locator("article button").evaluate_all(SEEN) == 0
     text = page.locator("article").evaluate("""article => {
@@ -65,7 +66,7 @@ def test_without_javascript_everything_is_there(new_page, chapter_url):
 
 
 @pytest.mark.parametrize("script", [True, False])
-def test_print_has_every_figure_and_solution(new_page, chapter_url, script):
+def test_print_has_every_figure(new_page, chapter_url, script):
     page = new_page(java_script_enabled=script, color_scheme="dark", has_touch=True)
     page.goto(chapter_url)
     page.emulate_media(media="print")

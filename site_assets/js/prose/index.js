@@ -2,12 +2,12 @@
 
 import { followReader } from "./contents.js";
 import { addCopyButtons } from "./copy.js";
-import { openForPrint } from "./print.js";
+import { prepareForPrint } from "./print.js";
 import { focusOnlyWhatScrolls } from "./scrolling.js";
 
 export function enhanceProse() {
   addCopyButtons();
   followReader();
   focusOnlyWhatScrolls();
-  openForPrint();
+  prepareForPrint();
 }

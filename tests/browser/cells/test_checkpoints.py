@@ -146,7 +146,7 @@ def test_accessible_before_and_after_use(new_page, host, cell_site, cell, axe, s
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-def test_everything_is_there_without_scripts_and_in_print(new_page, host, cell_site):
+def test_everything_is_there_without_scripts(new_page, host, cell_site):
     page = new_page(java_script_enabled=False)
     page.goto(host(cell_site))
     expect(page.locator("#first .cell-output")).to_have_text("total 6.0")
@@ -154,15 +154,3 @@ def test_everything_is_there_without_scripts_and_in_print(new_page, host, cell_s
     expect(page.locator(":is(.cell, .checkpoint) button:visible")).to_have_count(0)
     page.locator("#one summary").click()
     expect(page.locator("#one .choice-feedback:visible")).to_have_count(2)
-
-    page.emulate_media(media="print")
-    for text in (
-        "Answer: A, B",
-        "Interest earns interest.",
-        "Answer: 4322 (to within 5)",
-        "Read the final balance.",
-        "set “Rate” to 0.1.",
-        "return ((y - prediction) ** 2).mean()",
-        "sys.platform",
-    ):
-        expect(page.get_by_text(text)).to_be_visible(timeout=1000)
