@@ -1,14 +1,11 @@
 """The chapter's coding checkpoints, given the answers that students give."""
 
-import json
 import re
 from pathlib import Path
 
 import pytest
 
-from tests.asking import reply_text
-
-CONTENT = Path(__file__).parents[2] / "content"
+CONTENT = Path(__file__).parents[3] / "content"
 EXERCISE = re.compile(
     r"^:label: (\S+)\n(?:(?!^:::).)*?^```\{check:tests\}\n(.*?)^```", re.DOTALL | re.MULTILINE
 )
@@ -115,9 +112,8 @@ def test_every_exercise_is_tried_with_enough_answers():
 @pytest.mark.parametrize(
     ("label", "body"), [(label, body) for label in ANSWERS for body in ANSWERS[label]]
 )
-def test_an_answer_gets_its_verdict(label, body):
+def test_an_answer_gets_its_verdict(run, label, body):
     code = f"import numpy as np{OPENINGS[label]}{body}"
-    request = {"op": "cell", "name": label, "code": code, "tests": TESTS[label]}
-    reply = json.loads(reply_text(request))
+    reply = run(code, tests=TESTS[label])
     assert reply["passed"] == (ANSWERS[label][body] == RIGHT), reply
     assert ANSWERS[label][body] in reply.get("verdict", "")
