@@ -89,7 +89,7 @@ def bake_cells(
     if not shipped:
         return merged([Outcome(drawings), styles])
     # A file that only the cells below those read is not published either.
-    live = executor.run([cell_job(requests[: len(shipped)])])
+    live = [first] if shipped == cells else executor.run([cell_job(requests[: len(shipped)])])
     return merged([Outcome(drawings, live), styles, _for_the_page(shipped, replies)])
 
 
@@ -191,7 +191,7 @@ def _for_the_page(cells: dict[Embed, Cell], replies: dict[Embed, Reply]) -> Outc
                 "output" if cell.steady else "ending",
             )
             check = golden(name, request, replies[embed], depth)
-            goldens.append(check)
+            goldens.append(check._replace(clues=dict.fromkeys(cell.clues, ())))
             if cell.steady:
                 facts = {"reply": json.loads(check.reply), "clues": cell.clues}
                 baked[cell.name] = {"baked": facts, "removed": cell.removed}

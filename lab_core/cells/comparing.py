@@ -5,6 +5,7 @@ from collections.abc import Collection
 from decimal import Decimal
 from itertools import groupby, zip_longest
 from operator import itemgetter
+from os.path import commonprefix
 from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
@@ -24,7 +25,7 @@ type Reply = dict[str, Any]
 
 class Comparison(NamedTuple):
     verdict: Literal["identical", "agrees", "differs"]
-    expected: str = ""  # the first output that differs
+    expected: str = ""  # the first output that differs, from the first line that does
     actual: str = ""
 
 
@@ -55,7 +56,8 @@ def compare(expected: Reply, actual: Reply) -> Comparison:
     pairs = zip_longest(expected.get("outputs", ()), actual.get("outputs", ()), fillvalue=nothing)
     for wanted, found in pairs:
         if wanted["kind"] != found["kind"] or not _alike(wanted["text"], found["text"]):
-            return Comparison("differs", wanted["text"], found["text"])
+            same = commonprefix([wanted["text"], found["text"]]).rfind("\n") + 1  # noqa: RUF071
+            return Comparison("differs", wanted["text"][same:], found["text"][same:])
     return Comparison("agrees")
 
 

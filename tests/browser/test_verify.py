@@ -13,6 +13,7 @@ from builder.commands.verify.built import read_site
 from builder.publish.folder import seal
 from lab_core.kit.replies.clues import fuses
 from tests.browser.authoring import CHAPTER, LAB, project
+from tests.programs import page_of
 
 
 @pytest.fixture(scope="module")
@@ -222,6 +223,13 @@ def test_the_true_cause_is_named(labpress, build_site, value, differs, told):
 def test_so_it_is_for_a_cell(labpress, build_site, code, told):
     page = f"# T\n\n```{{code-cell}} python\nimport numpy as np\n{code}\n```\n"
     assert told in failure(labpress("verify", build_site({"index.md": page})))
+
+
+def test_cells_are_replayed_in_order_and_may_differ_by_rounding(labpress, build_site):
+    cells = ["import sys, numpy as np\nrng = np.random.default_rng()", "rng.random()"]
+    cells += ["np.arange(3).sum()", "0.1 + 1e-16 * (sys.platform == 'emscripten')"]
+    finished = labpress("verify", build_site({"index.md": page_of(cells)}), "--over", "file")
+    assert "2 goldens identical, 2 goldens agree but for rounding" in finished.stdout
 
 
 def test_the_width_of_integers_agrees_and_a_crash_is_told_of(labpress, build_site):

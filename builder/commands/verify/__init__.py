@@ -1,5 +1,6 @@
 """`labpress verify`: the built page, in a real browser, against what CPython computed."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -16,7 +17,9 @@ from builder.commands.verify.tab import Tab
 from builder.goldens import Golden
 from builder.problems import LabpressError
 from builder.publish.hosted import OFFLINE_FILE
+from lab_core.cells.comparing import compare
 from lab_core.kit.replies.abridged import difference_from, digest
+from lab_core.kit.replies.compare import Difference
 
 BATCH = 20  # goldens sent to the page at once
 
@@ -83,7 +86,7 @@ def _compare_goldens(tab: Tab, goldens: list[Golden], site: BuiltSite) -> str:
         replies = tab.call("askAll", [golden.request for golden in batch])
         for golden, reply in zip(batch, replies, strict=True):
             same = reply == golden.reply or digest(reply) == golden.digest
-            if not same and (found := difference_from(golden.reply, reply, golden.tolerance)):
+            if not same and (found := _difference(golden, reply)):
                 steady = tab.call("askAll", [golden.request]) == [reply]
                 failure = LabpressError(explain(golden, reply, found, steady, site))
                 if found.path != "hash":
@@ -92,10 +95,20 @@ def _compare_goldens(tab: Tab, goldens: list[Golden], site: BuiltSite) -> str:
             elif golden.tolerance is not None:
                 verdicts[f"agree to {golden.tolerance:g}"] += 1
             else:
-                verdicts["identical" if same else "agree but for the width of integers"] += 1
+                rounding = "rounding or " * (golden.request["op"] == "cell")
+                verdicts[
+                    "identical" if same else f"agree but for {rounding}the width of integers"
+                ] += 1
     if hashed:
         raise hashed
     return ", ".join(f"{count} goldens {verdict}" for verdict, count in verdicts.most_common())
+
+
+def _difference(golden: Golden, reply: str) -> Difference | None:
+    if golden.request["op"] != "cell":
+        return difference_from(golden.reply, reply, golden.tolerance)
+    verdict, *outputs = compare(json.loads(golden.reply), json.loads(reply))
+    return Difference("output", *outputs) if verdict == "differs" else None
 
 
 def _try_controls(tab: Tab) -> Iterator[int]:

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from typing import Any
@@ -19,17 +18,20 @@ def run(job: Message) -> Iterator[Message]:
     cells, labs = notebook(), str(Path("labs").absolute())
     files = {f"<{request['name']}>" for request in job["cells"]}
     watching = watch(lambda file: job["watch"] and (file in files or file.startswith(labs)))
-    with _only({*job["modules"], *WINDOWS}), watching as clues:
-        for request in job["cells"]:
-            yield cells.run(request) | {"clues": sorted(clues)}
-            clues.pop("raised", None)  # it explains no later cell
+    _hide_all_but({*job["modules"], *WINDOWS})
+    try:
+        with watching as clues:
+            for request in job["cells"]:
+                yield cells.run(request) | {"clues": sorted(clues)}
+                clues.pop("raised", None)  # it explains no later cell
+    finally:
+        sys.stderr = sys.__stderr__  # for the traceback, should labpress itself fail
 
 
-@contextmanager
-def _only(modules: set[str]) -> Iterator[None]:
-    """Hide all but these modules, private ones, and those of the project and its packages."""
+def _hide_all_but(modules: set[str]) -> None:
+    """Private modules stay too, and those of the project, of its packages and of this worker."""
     packages = sys.path[1 : sys.path.index(str(HOME))]
-    own = (str(Path.cwd().parent), str(HOME / "lab_core"), *packages)
+    own = (str(Path.cwd().parent), str(HOME / "lab_core"), str(HOME / "builder"), *packages)
 
     def allowed(spec: ModuleSpec) -> bool:
         place = spec.origin or next(iter(spec.submodule_search_locations or ()), "")
@@ -46,12 +48,11 @@ def _only(modules: set[str]) -> Iterator[None]:
             spec: ModuleSpec | None = self._finder.find_spec(*what)
             return spec if spec and allowed(spec) else None
 
-    specs = {name: getattr(module, "__spec__", None) for name, module in sys.modules.items()}
-    unwanted = [n for n, spec in specs.items() if spec and n != "__main__" and not allowed(spec)]
-    hidden = {name: sys.modules.pop(name) for name in unwanted if name not in modules}
+    for name, module in list(sys.modules.items()):
+        if (
+            name not in modules
+            and (spec := getattr(module, "__spec__", None))
+            and not allowed(spec)
+        ):
+            del sys.modules[name]
     sys.meta_path[:] = map(Finder, sys.meta_path)
-    try:
-        yield
-    finally:
-        sys.modules.update(hidden)
-        sys.stderr = sys.__stderr__  # for the traceback, should labpress itself fail

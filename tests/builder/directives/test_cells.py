@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,7 @@ from builder.read import read_book
 from builder.render import render
 from builder.resolve import resolve
 from builder.resolve.embeds import embeds_in
+from lab_core.kit import Plot
 from tests.builder.execute.test_never_stale import cache_of_tools
 from tests.programs import page_of, plain_python, random_cells
 
@@ -104,7 +106,7 @@ def test_other_peoples_cells_stay_visible_with_a_warning(baking):
         cell("%matplotlib inline"),
         cell("listing = !ls"),
         block("{code-cell} r", "x <- 1"),
-        cell("import builder"),
+        cell("import pygments.lexers.sql"),
         cell("import ftplib"),
         cell("open('absent.csv')"),
         cell('name = input("Name? ")'),
@@ -112,7 +114,14 @@ def test_other_peoples_cells_stay_visible_with_a_warning(baking):
         cell("from importlib.util import find_spec", "made, find_spec('yaml')"),
     )
     reasons = ["'jinja2'.*`packages`", "needs a cell.*'made'", "needs a cell.*'kept'", "matplotlib"]
-    reasons += ["no shell", "is r,", "'builder'", "'ftplib'", "absent", "Put the value in the code"]
+    reasons += [
+        "no shell",
+        "is r,",
+        "lexers.sql",
+        "'ftplib'",
+        "absent",
+        "Put the value in the code",
+    ]
     assert_problems(problems, *(rf"index.md:\d+: warning.*{reason}" for reason in reasons))
     assert outputs(body) == ["3", "(3, None)"] and body.count("cell-static") == 10
 
@@ -127,6 +136,29 @@ def test_the_imports_that_work_outlive_a_cell_that_is_left_out(baking):
 def test_a_cell_that_is_left_out_excuses_no_other_kind_of_error(baking):
     _, problems, _ = baking(cell("!ls"), cell("1 / 0"))
     assert_problems(problems, "warning", "error.*ZeroDivision")
+
+
+def test_the_sanitiser_keeps_all_that_the_kit_draws(baking):
+    code = """from lab_core.kit import *
+marks = [Line([0, 1, 2], [0, 1, 4], "square", dash="dashed", label_at=1), Bar([0.5], [1], "bar")]
+marks += [Scatter([1], [2], "point"), Stem([2], [1], "stem"), Area([0, 1], [1, 2], "area")]
+panels = [Plot(marks, description="A <curve>."), Plot([HeatMap([[1, -1], [0, 2]], "heat")])]
+panels += [Note("Steep.", "warning"), Readout({"Mean": 1.5}, remarks={"Mean": "so far"})]
+panels += [Table("Squares", ["x", "y"], [[2, 4]], folded=False)]
+"""
+    exec(code, names := {})
+    body, _, _ = baking(cell(code + "panels"))
+    for panel in names["panels"]:
+        drawn = panel.still(downloads=False) if isinstance(panel, Plot) else panel.html()
+        assert parsed(drawn) in parsed(body)
+
+
+def parsed(markup):
+    parts, parser = [], HTMLParser()
+    parser.handle_starttag = lambda *tag: parts.append(repr(tag))
+    parser.handle_data = parts.append
+    parser.feed(markup)
+    return "".join(parts)
 
 
 def test_a_mistyped_tag_is_named(baking):

@@ -70,6 +70,21 @@ def test_the_lock_holds_the_version_and_the_hash(index, root, monkeypatch):
         lock(["low"], root).wheels()
 
 
+def test_a_lock_of_the_first_release_stands(root):
+    wheel = make_wheel(root, "own", "1")
+    digest = sha256(wheel.read_bytes()).hexdigest()
+    recorded = {
+        "version": 1,
+        "runtime": ["pyemscripten_2026_0_wasm32", "charset-normalizer==3.5.3", "numpy==2.6.0"],
+        "packages": [wheel.name],
+        "own wheels": {wheel.name: digest},
+        "wheels": [{"name": "own", "version": "1", "sha256": digest}],
+    }
+    (root / "labpress.lock").write_text(text := json.dumps(recorded))
+    assert (host_packages([wheel.name], root)[0] / "own").is_dir()
+    assert (root / "labpress.lock").read_text() == text
+
+
 def test_an_edited_wheel_reaches_the_host(root):
     for text in ("first", "second"):
         wheel = make_wheel(root, "own", "1", files={"own-1.data/purelib/extra.py": text})
