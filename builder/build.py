@@ -6,6 +6,7 @@ from threading import Event
 from typing import NamedTuple
 
 from builder.directives.baking import bake
+from builder.directives.shipping import missed, used_by
 from builder.directives.table import DIRECTIVES
 from builder.execute.executor import Executor
 from builder.execute.files import MOST_BYTES, Files
@@ -56,16 +57,15 @@ def make_site(
     # A preview is not published. If it can have every file, it need not find out which are used.
     quick = preview and sum(files.sizes.values()) <= MOST_BYTES
     outcome = bake(project, embeds, Executor(files, installed, stop), problems, not quick)
-    shipped = files.published(files.sizes if quick else {n for r in outcome.live for n in r.read})
-    for name in sorted({name for run in outcome.live for name in run.looked_at} - shipped.keys()):
-        message = f"code looks for {name} and never opens it, so the page will not have that file"
-        problems.warning(project.location_of("files"), f"{message}; list it under `files`")
+    shipped = files.published(files.sizes if quick else used_by(outcome.live))
+    for warning in () if quick else missed(outcome.live, files):
+        problems.warning(project.location_of("files"), warning)
 
     page = render(book, chapter, outcome.drawings, problems)
     problems.stop_on_errors()
 
-    ours = any(name.startswith("lab_core/labs/") for run in outcome.live for name in run.read)
+    ours = any("lab_core/labs/__init__.py" in run.used("ours") for run in outcome.live)
     runtime = pack_runtime(shipped, packages, project.root, ours) if outcome.live else None
-    own = [*(shipped.keys() - made.keys()), *page.files]
+    own = [*(shipped.keys() - made.keys() if runtime else ()), *page.files]
     notes = [f"Publishing these files of yours: {', '.join(sorted(own))}"] if own else []
     return assemble(project.settings, page, outcome, runtime), [*outcome.notes, *notes]

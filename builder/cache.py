@@ -29,9 +29,9 @@ def cache_folder() -> Path:
 
 @cache
 def installed_versions() -> str:
-    """A key's share for Python, the machine and every installed distribution."""
+    """A key's share for Python, the machine and each installed distribution, as last installed."""
     folders = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
-    names = sorted(info.name for folder in folders for info in folder.glob("*-info"))
+    names = sorted(f"{i.name} {i.stat().st_mtime}" for f in folders for i in f.glob("*-info"))
     return fingerprint(sys.version, sys.platform, platform.machine(), *names)
 
 
@@ -44,7 +44,7 @@ def code_version() -> str:
 def fingerprint(*parts: str | bytes) -> str:
     digest = hashlib.sha256()
     for part in parts:
-        data = part.encode() if isinstance(part, str) else part
+        data = part.encode(errors="surrogatepass") if isinstance(part, str) else part
         digest.update(len(data).to_bytes(8))
         digest.update(data)
     return digest.hexdigest()

@@ -17,11 +17,12 @@ def bake(
 ) -> Outcome:
     """Unless `checked`, a lab is run only at the states that the page shows."""
     placement = Placement(embeds, problems)
-    prose = run_prose(embeds, executor, problems, lenient=project.for_another_tool)
+    in_myst = all(embed.kind in ("eval", "code-cell") for embed in embeds)
+    prose = run_prose(embeds, executor, problems, lenient=project.for_another_tool and in_myst)
     return merged(
         [
             Outcome(prose.texts),
-            bake_labs(placement, prose.runs, executor, problems, checked),
+            bake_labs(placement, prose, executor, problems, checked),
             bake_cells(project, embeds, executor, problems),
             bake_checkpoints(embeds, placement, prose.numbers, executor, problems),
         ]

@@ -5,6 +5,8 @@ from typing import Any
 
 from builder.directives.outcome import Drawing, Filled, Outcome
 from builder.directives.placing import Placement
+from builder.directives.shipping import used_by
+from builder.directives.values import Prose
 from builder.execute.executor import STOPPED, Executor, Job, Result
 from builder.problems import Location, Problems
 from builder.resolve.embeds import Embed
@@ -14,7 +16,7 @@ type Answer = dict[str, Any]
 
 def bake_labs(
     placement: Placement,
-    prose_runs: list[tuple[str, dict[str, Any]]],
+    prose: Prose,
     executor: Executor,
     problems: Problems,
     checked: bool,
@@ -44,8 +46,11 @@ def bake_labs(
             live[name] = lab
             results.append(result)
 
+    # Text and lists in a state may be the contents of a file that only the prose reads.
+    discreet = prose.read - used_by(results) - executor.files.made
+    runs = [run for run in prose.runs if not discreet or all(map(_is_number, run[1].values()))]
     openings = [(place.lab, place.state) for embed, place in placed.items() if embed.kind == "lab"]
-    jobs = [job for name in live for job in _checks(name, prose_runs + openings) if checked]
+    jobs = [job for name in live for job in _checks(name, runs + openings) if checked]
     checks = executor.run(jobs)
     answers = [
         _answer(result, uses[job.request["lab"]][0], problems)
@@ -62,6 +67,10 @@ def bake_labs(
         config={"labs": settings} if uses else {},
         notes=[note for answer in answers if answer for note in answer["untried"]],
     )
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float)
 
 
 def _checks(name: str, prose_runs: list[tuple[str, dict[str, Any]]]) -> list[Job]:

@@ -15,15 +15,17 @@ class Prose(NamedTuple):
     texts: dict[Embed, str]
     numbers: dict[Embed, float]
     runs: list[tuple[str, dict[str, Any]]]  # each lab that it ran, with the state
+    read: set[str]  # the project's files
 
 
 def run_prose(embeds: list[Embed], executor: Executor, problems: Problems, lenient: bool) -> Prose:
     """With `lenient`, for another tool's page, a value that fails is only warned of."""
-    prose = Prose({embed: "" for embed in embeds if embed.kind == "setup"}, {}, [])
+    prose = Prose({embed: "" for embed in embeds if embed.kind == "setup"}, {}, [], set())
     pieces = {embed: piece for embed in embeds if (piece := _piece(embed, problems))}
     if not pieces:
         return prose
     [result] = executor.run([Job("prose:evaluate", list(pieces.values()))])
+    prose.read.update(result.used("read") & executor.files.sizes.keys())
     for embed, answer in zip(pieces, [*result.answers, None], strict=False):
         if answer is None:
             problems.error(embed.location, STOPPED)
@@ -48,6 +50,8 @@ def run_prose(embeds: list[Embed], executor: Executor, problems: Problems, lenie
 
 
 def _piece(embed: Embed, problems: Problems) -> tuple[str, str] | None:
+    if embed.kind == "setup" and embed.argument not in ("", "python"):
+        problems.error(embed.location, "the code of a {setup} starts on the line below its fence")
     if embed.kind in ("setup", "eval"):
         return embed.kind, embed.text
     if embed.kind in NUMBERS and embed.argument and embed.parent:

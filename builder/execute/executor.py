@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 
 from builder.cache import fingerprint, installed_versions, recall, store
 from builder.execute.files import Files
-from builder.execute.inputs import Input, state_of
+from builder.execute.inputs import Input, Kind, state_of
 
-PUBLISHABLE = ("project", "labpress")
 STOPPED = "Python ended or got stuck while it ran this code"
 
 
@@ -24,8 +23,10 @@ class Job(NamedTuple):
 class Result(NamedTuple):
     answers: list[Any]
     finished: bool  # if not, Python ended or got stuck on the answer after these
-    read: frozenset[str]  # the files that it opened or imported: the project's, and lab_core's
-    looked_at: frozenset[str]  # the project's files that it found or listed
+    inputs: list[Input]
+
+    def used(self, *kinds: Kind) -> set[str]:
+        return {name for kind, name in self.inputs if kind in kinds}
 
 
 class Executor:
@@ -33,12 +34,12 @@ class Executor:
         """`packages` are folders of extra packages. Setting `stop` ends the work."""
         self.files, self._packages, self._stop = files, [*map(str, packages)], stop or Event()
         self._state_of = cache(partial(state_of, files=files))
-        listed = (self._state_of(Input("project", "read", name)) for name in sorted(files.listed))
         self._version = fingerprint(
             installed_versions(),
             *(folder.name for folder in packages),
             *(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))),
-            *listed,
+            repr([*files.sizes, *files.withheld]),
+            *map(files.read, sorted(files.listed)),
         )
 
     def run(self, jobs: Sequence[Job]) -> list[Result]:
@@ -56,7 +57,7 @@ class Executor:
                     raise
             results |= zip(waiting, fresh, strict=True)
         for result in results.values():
-            self.files.refuse_withheld(result.read)
+            self.files.refuse_withheld(result.used("read", "looked at"))
         return [results[key] for key in keys]
 
     def _recall(self, key: str) -> Result | None:
@@ -70,14 +71,8 @@ class Executor:
     def _run_afresh(self, key: str, job: Job) -> Result:
         from builder.execute.process import run_job
 
-        run = run_job(*job, self.files, self._packages, self._stop)
-        read = {name for place, use, name in run.inputs if use == "read" and place in PUBLISHABLE}
-        looked_at = {name for _, use, name in run.looked_at if use == "stat"}
-        listed = {name for _, use, name in run.looked_at if use == "list"}
-        looked_at |= {name for name in self.files.sizes if Path(name).parent.as_posix() in listed}
-        looked_at &= self.files.sizes.keys()
-        result = Result(run.answers, run.finished, frozenset(read), frozenset(looked_at))
-        if run.repeatable:
-            store("results", self._key_with(key, run.inputs), result)
-            store("results", key, run.inputs)
+        result = Result(*run_job(*job, self.files, self._packages, self._stop))
+        if result.finished and not result.used("outside", "unsteady"):
+            store("results", self._key_with(key, result.inputs), result)
+            store("results", key, result.inputs)
         return result

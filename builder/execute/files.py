@@ -36,13 +36,16 @@ class Files:
             self._contents[name] = (self._root / name).read_bytes()
         return self._contents[name]
 
-    def inside(self, folder: str) -> list[str]:
-        """The names of the files in a folder and below it."""
-        return [name for name in self.sizes if folder == "." or name.startswith(f"{folder}/")]
+    def at(self, path: str) -> list[str]:
+        """The file of that name, if any, or with a final slash all in and below a folder."""
+        if path.endswith("/"):
+            return [name for name in self.sizes if name.startswith(path.removeprefix("./"))]
+        return [path] if path in self.sizes else []
 
-    def refuse_withheld(self, names: Collection[str]) -> None:
-        for name in sorted(self.withheld.keys() & names):
-            raise LabpressError(f"{name} {self.withheld[name]}, so the page cannot have it.")
+    def refuse_withheld(self, paths: Collection[str]) -> None:
+        for name, reason in self.withheld.items():
+            if any(f"{path}/".startswith(f"{name}/") for path in paths):
+                raise LabpressError(f"{name} {reason}, so code cannot use it.")
 
     def published(self, used: Collection[str]) -> dict[str, bytes]:
         names = sorted(self.listed | self.made | (self.sizes.keys() & used))
@@ -61,7 +64,11 @@ def _matching(root: Path, pattern: str) -> list[str]:
     if parts and not Path(pattern).anchor and ".." not in parts:
         for path in root.glob(pattern):
             name = path.relative_to(root)
-            if not any(map(LEFTOVER.search, name.parts)):
+            built = any(
+                (folder / ".labpress.json").exists()
+                for folder in (path, *path.parents)[: len(name.parts)]
+            )
+            if not (built or any(map(LEFTOVER.search, name.parts))):
                 names += files_under(path, root) if path.is_dir() else [name.as_posix()]
     if not names:
         raise LabpressError(f"files: {pattern} names no visible file inside the project.")

@@ -1,4 +1,4 @@
-"""What a run may have depended on, and the state that each such thing is in now."""
+"""What a run was seen to use, and the state that each such thing is in now."""
 
 import os
 from pathlib import Path
@@ -8,38 +8,27 @@ from builder.cache import fingerprint
 from builder.execute.files import Files
 
 HOME = Path(__file__).parents[2]  # of labpress's own packages
-CHECKPOINT = "checkpoint"  # a worker that is ended beside this file is started again, to carry on
+CHECKPOINT = "checkpoint"  # a worker that ends with this file in its scratch folder starts again
+
+# In order: a file of the project; one that was not opened, or with a final slash a folder that was
+# listed; a path of labpress; a variable, or with no name all; a file elsewhere; the clock or such.
+type Kind = Literal["read", "looked at", "ours", "variable", "outside", "unsteady"]
 
 
 class Input(NamedTuple):
-    place: Literal["project", "labpress", "machine", "environment"]
-    use: Literal["read", "list", "stat"]
-    name: str  # a path or a variable; relative, where it is the project's or labpress's
+    kind: Kind
+    name: str = ""
 
 
 def state_of(used: Input, files: Files) -> str:
-    place, use, name = used
-    if place == "project":
-        return _in_project(use, name, files)
-    if place == "environment":
-        return repr(os.environ.get(name) if use == "read" else sorted(os.environ.items()))
-    path = HOME / name if place == "labpress" else Path(name)
-    try:
-        if use == "list":
-            return repr(sorted({entry.name for entry in path.iterdir()} - {"__pycache__"}))
-        if use == "read":
-            return fingerprint(path.read_bytes())
-        status = path.stat()
-        stamp = status.st_mtime_ns if place == "machine" else 0  # ours are the same in any clone
-        return "folder" if path.is_dir() else repr((status.st_size, stamp))
-    except OSError as error:
-        return type(error).__name__
-
-
-def _in_project(use: str, name: str, files: Files) -> str:
-    if name in files.sizes:
-        return fingerprint(files.read(name)) if use == "read" else str(files.sizes[name])
-    if (use, name) == ("read", "."):
-        return fingerprint(*files.sizes, *map(files.read, files.sizes))
-    entries = {Path(file).relative_to(name).parts[0] for file in files.inside(name)}
-    return repr(sorted(entries) if use == "list" else bool(entries))
+    """Which files the project has is part of every key, so it is left out here."""
+    kind, name = used
+    if kind == "variable":
+        return repr(os.environ.get(name) if name else sorted(os.environ.items()))
+    if kind == "looked at":
+        return repr([files.sizes[file] for file in files.at(name)])
+    if kind == "read":
+        return fingerprint(*map(files.read, files.at(name)))
+    if (path := HOME / name).is_dir():
+        return repr(sorted({entry.name for entry in path.iterdir()} - {"__pycache__"}))
+    return fingerprint(path.read_bytes()) if path.is_file() else ""

@@ -5,12 +5,12 @@ import pickle
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
-from typing import Any, NamedTuple
+from typing import Any
 
 from builder.execute.files import Files
 from builder.execute.inputs import CHECKPOINT, HOME, Input
@@ -24,32 +24,28 @@ class Interrupted(BaseException):
     """The build is no longer wanted. Like Ctrl-C, this passes the handlers of authors' errors."""
 
 
-class Run(NamedTuple):
-    answers: list[Any]
-    finished: bool = False
-    inputs: Sequence[Input] = ()
-    looked_at: Sequence[Input] = ()
-    repeatable: bool = False
-
-
-def run_job(task: str, request: Any, files: Files, packages: list[str], stop: Event) -> Run:
+def run_job(
+    task: str, request: Any, files: Files, packages: list[str], stop: Event
+) -> tuple[list[Any], bool, list[Input]]:
+    """The answers, whether they are all there, and what the job used."""
     with TemporaryDirectory(prefix="labpress-") as folder:
         scratch = Path(folder).resolve()
         (scratch / "project").mkdir()
-        for name in files.sizes:
+        for name in [
+            *files.sizes,
+            *files.withheld,
+        ]:  # those are empty, so that a listing has them too
             (scratch / "project" / name).parent.mkdir(parents=True, exist_ok=True)
-            (scratch / "project" / name).write_bytes(files.read(name))
+            (scratch / "project" / name).write_bytes(
+                files.read(name) if name in files.sizes else b""
+            )
         (scratch / "job").write_bytes(pickle.dumps((task, request, packages)))
-        (scratch / "answers").touch()
         places = {"PYTHONPATH": os.pathsep.join([*packages, str(HOME)]), "TMPDIR": str(scratch)}
         _wait_for_worker(scratch / "project", os.environ | SETTINGS | places, stop)
         while (scratch / CHECKPOINT).exists():
             _wait_for_worker(scratch / "project", os.environ | SETTINGS | places, stop)
-        answers = list(_unpickled(scratch / "answers"))
-        if not (scratch / "finished").exists():
-            return Run(answers)
-        inputs, found = (sorted({*_unpickled(scratch / name)}) for name in ("inputs", "looked_at"))
-        return Run(answers, True, inputs, found, not (scratch / "unrepeatable").exists())
+        inputs = sorted({Input(*used) for used in _unpickled(scratch / "inputs")})
+        return [*_unpickled(scratch / "answers")], (scratch / "finished").exists(), inputs
 
 
 def _wait_for_worker(folder: Path, environment: dict[str, str], stop: Event) -> None:
@@ -73,6 +69,6 @@ def _wait_for_worker(folder: Path, environment: dict[str, str], stop: Event) -> 
 
 
 def _unpickled(file: Path) -> Iterator[Any]:
-    with file.open("rb") as stream, suppress(EOFError, pickle.UnpicklingError):
+    with suppress(FileNotFoundError, EOFError, pickle.UnpicklingError), file.open("rb") as stream:
         while True:
             yield pickle.load(stream)

@@ -9,23 +9,21 @@ from collections.abc import Callable, Iterator
 from importlib.util import source_from_cache
 from pathlib import Path
 from types import CodeType, FrameType
-from typing import Any, Literal
+from typing import Any
 
-from builder.execute.inputs import HOME, Input
+from builder.execute.inputs import HOME, Input, Kind
 
-type Use = Literal["read", "list", "stat"]
-
-USES: dict[str, Use] = {  # by audit event, whose first argument is a path
-    **dict.fromkeys(["open", "sqlite3.connect", "os.rename", "os.link", "os.symlink"], "read"),
-    **dict.fromkeys(["os.listdir", "os.scandir"], "list"),
-    **dict.fromkeys(["os.remove", "os.mkdir", "os.chdir"], "stat"),
-}
+# Audit events whose first argument is a path.
+READING = ("open", "sqlite3.connect", "os.rename", "os.link", "os.symlink")
+LISTING = ("os.listdir", "os.scandir")
 # What these audit events and compiled functions give is beyond our sight, or never the same twice.
 UNSEEN = ("subprocess.", "os.system", "os.exec", "os.fork", "os.posix_spawn", "os.spawn")
 UNSEEN_EVENTS = (*UNSEEN, "socket.connect", "socket.sendto", "socket.get", "ctypes.dlopen")
+CLOCKS = ("time", "clock_gettime", "perf_counter", "monotonic", "process_time", "thread_time")
 UNSTEADY_CALLS = {
-    *("time", "time_ns", "clock_gettime", "localtime", "gmtime", "ctime", "asctime", "strftime"),
-    *("datetime.now", "datetime.utcnow", "datetime.today", "date.today", "urandom", "fork_exec"),
+    *(clock + unit for clock in CLOCKS for unit in ("", "_ns")),
+    *("localtime", "gmtime", "ctime", "asctime", "strftime", "urandom", "fork_exec"),
+    *("datetime.now", "datetime.utcnow", "datetime.today", "date.today"),
 }
 OURS = (str(HOME / "builder") + os.sep, str(HOME / "lab_core") + os.sep)
 LIBRARIES = [sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib")]
@@ -34,31 +32,14 @@ INSTALLED = tuple(os.path.normpath(folder) + os.sep for folder in LIBRARIES)
 MONITOR = 4  # the number of a tool of sys.monitoring that no debugger or profiler claims
 
 
-class Journal(set[Input]):
-    """A set that is also written to a file as it grows, in case this process is ended."""
-
-    def __init__(self, file: Path) -> None:
-        self._file = file.open("ab", buffering=0)
-
-    def add(self, used: Input) -> None:
-        if used not in self:
-            super().add(used)
-            self._file.write(pickle.dumps(used))
-
-
 class Watcher:
     """Watches this process from now on. `packages` are the folders of extra packages."""
 
-    def __init__(self, packages: list[str]) -> None:
-        self._scratch = Path.cwd().parent
-        self.inputs = Journal(self._scratch / "inputs")
-        self.looked_at = Journal(
-            self._scratch / "looked_at"
-        )  # by the author's code, but not opened
-        self.repeatable = True  # whether the same inputs are sure to give the same result
+    def __init__(self, packages: list[str], journal: Path) -> None:
+        self._journal = journal.open("ab", buffering=0)  # it outlasts a process that is ended
+        self._seen, self._replaced, self._search_path = set[Input](), set[str](), set(sys.path)
         self._project, self._packages = Path.cwd(), tuple(packages)
         self._covered = (*INSTALLED, *packages, str(self._project.parent), os.devnull)
-        self._search_path, self._replaced = set(sys.path), set[str]()
         sys.addaudithook(self._on_event)
         self._watch_stat()
         self._watch_environment()
@@ -66,28 +47,29 @@ class Watcher:
         sys.monitoring.register_callback(MONITOR, sys.monitoring.events.CALL, self._on_call)
         sys.monitoring.set_events(MONITOR, sys.monitoring.events.CALL)
 
-    def _unrepeatable(self) -> None:
-        self.repeatable = False
-        (self._scratch / "unrepeatable").touch()
+    def _note(self, kind: Kind, name: str = "") -> None:
+        if (used := Input(kind, name)) not in self._seen:
+            self._seen.add(used)
+            self._journal.write(pickle.dumps(tuple(used)))  # a cell cannot import our types
 
     def _on_event(self, event: str, values: tuple[Any, ...]) -> None:
-        if event in USES:
-            self._note(USES[event], values[0], values[2] if event == "open" else 0)
+        if event == "sqlite3.connect" and str(values[0]).startswith("file:"):
+            self._on_path(event, values[0].removeprefix("file:").partition("?")[0])
+        elif event in READING or event in LISTING:
+            self._on_path(event, values[0], values[2] if event == "open" else 0)
         elif event.startswith(UNSEEN_EVENTS) and _for_the_author():
-            self._unrepeatable()
+            self._note("unsteady")
         elif event == "import" and str(values[1]).startswith(self._packages):
-            self.inputs.add(Input("project", "read", "."))  # compiled code may open any file
+            self._note("read", "./")  # compiled code may open any file
 
     def _on_call(self, _code: CodeType, _offset: int, function: Any, first: object) -> object:
         name = function.__qualname__ if type(function) is type(len) else ""
         now = type(first) is str and first in ("now", "today")  # as NumPy and pandas ask for it
-        if self.repeatable and (now or name in UNSTEADY_CALLS):
-            if _for_the_author():
-                self._unrepeatable()
-            return None
+        if (now or name in UNSTEADY_CALLS) and Input("unsteady") not in self._seen:
+            return self._note("unsteady") if _for_the_author() else None
         return sys.monitoring.DISABLE  # for this place in the code, which then runs at full speed
 
-    def _note(self, use: Use, target: Any, flags: int = 0) -> None:
+    def _on_path(self, event: str, target: Any, flags: int = 0) -> None:
         if not isinstance(target, str | bytes | os.PathLike | None):
             return  # a file that is open already
         path = os.path.abspath(os.fsdecode(target or "."))  # noqa: PTH100 - `resolve` would stat
@@ -97,23 +79,27 @@ class Watcher:
             name = Path(path).relative_to(self._project).as_posix()
             if flags & os.O_TRUNC:
                 self._replaced.add(name)
-            elif name not in self._replaced:
-                self.inputs.add(Input("project", use, name))
-                if use != "read" and _for_the_author():
-                    self.looked_at.add(Input("project", use, name))
+            elif name in self._replaced:
+                pass
+            elif event in READING:
+                self._note("read", name)
+            elif _for_the_author():
+                self._note("looked at", f"{name}/" if event in LISTING else name)
         elif (path + os.sep).startswith(OURS):
-            self.inputs.add(Input("labpress", use, Path(path).relative_to(HOME).as_posix()))
-        elif not (path + os.sep).startswith(self._covered) and path not in self._search_path:
-            self.inputs.add(Input("machine", use, path))
-            if flags & (os.O_WRONLY | os.O_RDWR) or path.startswith("/dev/"):
-                self._unrepeatable()
+            self._note("ours", Path(path).relative_to(HOME).as_posix())
+        elif (path + os.sep).startswith(self._covered) or path in self._search_path:
+            pass
+        elif path.endswith(".py") or (_for_the_author() and event in READING):
+            self._note("outside", path)
+        elif _for_the_author() and not self._project.is_relative_to(path):
+            self._note("unsteady")
 
     def _watch_stat(self) -> None:
         """No audit event tells of these, and `exists` is built on them."""
 
         def watched(function: Callable[..., Any]) -> Callable[..., Any]:
             def call(path: Any, *more: Any, **options: Any) -> Any:
-                self._note("stat", path)
+                self._on_path("stat", path)
                 return function(path, *more, **options)
 
             return call
@@ -122,15 +108,15 @@ class Watcher:
             setattr(os, name, watched(getattr(os, name)))
 
     def _watch_environment(self) -> None:
-        inputs, plain = self.inputs, type(os.environ)
+        note, plain = self._note, type(os.environ)
 
         class Environment(plain):  # type: ignore[misc, valid-type]
             def __getitem__(self, name: Any) -> Any:
-                inputs.add(Input("environment", "read", os.fsdecode(name)))
+                note("variable", os.fsdecode(name))
                 return super().__getitem__(name)
 
             def __iter__(self) -> Iterator[Any]:
-                inputs.add(Input("environment", "list", ""))
+                note("variable")
                 yield from super().__iter__()
 
         for name in {"environ", "environb"} & vars(os).keys():

@@ -16,7 +16,7 @@ def work(scratch: Path) -> None:
     task, request, packages = pickle.loads((scratch / "job").read_bytes())
     module, function = task.split(":")
     process = os.getpid()
-    Watcher(packages)
+    Watcher(packages, scratch / "inputs")
     from lab_core.cells.chance import seed
 
     seed()

@@ -3,24 +3,12 @@
 from pathlib import PurePosixPath
 
 MEDIA_TYPES = {
-    ".avif": "image/avif",
-    ".css": "text/css",
-    ".gif": "image/gif",
-    ".html": "text/html;charset=utf-8",
-    ".jpeg": "image/jpeg",
-    ".jpg": "image/jpeg",
-    ".js": "text/javascript;charset=utf-8",
-    ".json": "application/json",
-    ".mp3": "audio/mpeg",
-    ".mp4": "video/mp4",
-    ".pdf": "application/pdf",
-    ".png": "image/png",
-    ".svg": "image/svg+xml",
-    ".txt": "text/plain;charset=utf-8",
-    ".webm": "video/webm",
-    ".webp": "image/webp",
-    ".woff2": "font/woff2",
-    ".zip": "application/zip",
+    **{f".{name}": f"image/{name}" for name in ("avif", "bmp", "gif", "jpeg", "png", "webp")},
+    **{f".{name}": f"video/{name}" for name in ("mp4", "webm")},
+    **{".jpg": "image/jpeg", ".svg": "image/svg+xml", ".woff2": "font/woff2", ".vtt": "text/vtt"},
+    **{".mp3": "audio/mpeg", ".m4a": "audio/mp4", ".ogg": "audio/ogg", ".wav": "audio/wav"},
+    **{".html": "text/html;charset=utf-8", ".js": "text/javascript;charset=utf-8"},
+    **{".txt": "text/plain;charset=utf-8", ".zip": "application/zip"},
 }
 
 

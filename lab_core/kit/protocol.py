@@ -43,7 +43,7 @@ def respond(request_text: str) -> Generator[str, None, str]:
         return canonical({"resend": True})
     except Refused as refusal:
         return canonical({"error": str(refusal)})
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         return canonical(crash_report(error))
 
 

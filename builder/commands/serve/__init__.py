@@ -39,15 +39,15 @@ def serve(path: Path, port: int, report: Callable[[str], None]) -> None:
 def rebuild(path: Path, preview: Preview, saves: Saves, report: Callable[[str], None]) -> None:
     started, problems = perf_counter(), Problems()
     try:
-        site, _ = make_site(path, problems, preview=True, stop=saves.of_code)
+        site, _ = make_site(path, problems, preview=True, stop=saves.made)
     except Interrupted:
-        pass  # the author's code may never end, and has been edited since
+        pass  # the author's code may never end, and something has been saved since
     except Exception as error:
         message = str(error) if isinstance(error, LabpressError) else traceback.format_exc()
-        if preview.fail(message):
-            report(message)
+        preview.fail(message)
+        report(message)
     else:
-        if preview.show(site):
-            for warning in sorted(problems.found):
-                report(str(warning))
-            report(f"Built in {perf_counter() - started:.2f} s")
+        preview.show(site)
+        for warning in sorted(problems.found):
+            report(str(warning))
+        report(f"Built in {perf_counter() - started:.2f} s")

@@ -36,8 +36,7 @@ class Preview:
         self._site: Site | None = None
         self._changed = Condition()
 
-    def show(self, site: Site) -> bool:
-        """Whether this is news."""
+    def show(self, site: Site) -> None:
         if site == self._site:
             return self.fail("")
         # An open page may still ask for the files of the build before.
@@ -46,21 +45,20 @@ class Preview:
         # A lengthy page is laid out once, in slices, and a patch would be left out of that.
         values, allowed = {**site.values, "lengthy": False}, {**site.allowed, **LISTENING}
         page = hosted_page(site._replace(values=values, allowed=allowed), head=LISTENER % version)
-        return self._tell(News(version, page.decode()))
+        self._tell(News(version, page.decode()))
 
-    def fail(self, error: str) -> bool:
-        return self._tell(self.news._replace(error=error))
+    def fail(self, error: str) -> None:
+        self._tell(self.news._replace(error=error))
 
     def news_after(self, known: News | None) -> News | None:
         with self._changed:
             new = self._changed.wait_for(lambda: self.news != known, HEARTBEAT_SECONDS)
             return self.news if new else None
 
-    def _tell(self, news: News) -> bool:
+    def _tell(self, news: News) -> None:
         with self._changed:
-            before, self.news = self.news, news
+            self.news = news
             self._changed.notify_all()
-        return news != before
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -6,6 +6,7 @@ from typing import Self
 
 from watchfiles import watch
 
+from builder.listing import LEFTOVER
 from builder.problems import LabpressError
 from builder.toolchain import LAB_CORE, SITE_ASSETS
 
@@ -15,8 +16,7 @@ OWN_SOURCES = [LAB_CORE, SITE_ASSETS / "css", SITE_ASSETS / "js"]
 
 class Saves:
     def __init__(self, folder: Path) -> None:
-        self.of_code = Event()  # a file that may hold Python has been saved since `wait`
-        self._any, self._closed = Event(), Event()
+        self.made, self._closed = Event(), Event()
         self._changes = watch(
             folder,
             *OWN_SOURCES,
@@ -44,13 +44,11 @@ class Saves:
         self._thread.join()
 
     def wait(self) -> None:
-        while not self._any.wait(0.5):  # on Windows, Ctrl-C cannot end a longer wait
+        while not self.made.wait(0.5):  # on Windows, Ctrl-C cannot end a longer wait
             pass
-        self._any.clear()
-        self.of_code.clear()
+        self.made.clear()
 
     def _follow(self) -> None:
-        for changes in filter(None, self._changes):
-            if any(file.endswith((".py", ".md")) for _, file in changes):
-                self.of_code.set()
-            self._any.set()
+        for changes in self._changes:
+            if not all(LEFTOVER.search(Path(file).name) for _, file in changes):
+                self.made.set()

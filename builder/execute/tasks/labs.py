@@ -10,6 +10,7 @@ from typing import Any
 
 from builder.assets import packed_script
 from builder.execute.tasks.checks import lab_golden
+from builder.execute.tasks.requests import ask
 from builder.goldens import golden_file
 from lab_core.kit.catalog import find_lab
 from lab_core.kit.lab import Lab, Steps
@@ -18,6 +19,11 @@ from lab_core.kit.replies.checks import show
 from lab_core.kit.replies.events import apply_event, jump
 from lab_core.kit.replies.frames import Message
 from lab_core.kit.state.fields import Refused
+
+IMPURE = (
+    "this lab gives two results for one state. It must not change a value outside `compute`, "
+    "such as with `x *= 2`, read the clock, or draw random numbers without a seed from its state"
+)
 
 type Answers = Iterator[Message | None]
 
@@ -54,6 +60,9 @@ def _frames(name: str, uses: list[tuple[str, Message]]) -> Answers:
             yield reply | {"error": f"{reply['error']} (in {goldens[link].name})"}
             return
         yield None
+    for link in list(replies)[:1]:
+        if ask(show(name, link=link)) != replies[link]:
+            raise Refused(IMPURE)
     reachable = {link: drawn[link] for kind, link in links if kind != "lab-figure"}
     table = _frame_table(lab, [frame for frame in reachable.values() if "error" not in frame])
     table["references"] = {link: replies[link] for kind, link in links if kind == "lab"}

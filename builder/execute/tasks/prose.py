@@ -73,16 +73,20 @@ def _operands(code: str, names: dict[str, Any]) -> str:
 
 
 def _formatted(field: str, names: dict[str, Any]) -> str:
-    try:
-        expression, spec = compile(f"({field})", "<eval>", "eval"), ""
-    except SyntaxError:
-        code, _, spec = field.rpartition(":")
-        expression = compile(f"({code or field})", "<eval>", "eval")
-    value = eval(expression, names)
-    if value is None or (isinstance(value, Real) and not isfinite(value)):
+    text: Any = ast.parse(f"f'''{{ {field}}}'''", mode="eval").body
+    parsed = text.values[-1]
+    value, spec = (
+        eval(ast.unparse(part), names) if part else ""
+        for part in (parsed.value, parsed.format_spec)
+    )
+    if parsed.conversion != -1:
+        value = {"r": repr, "s": str, "a": ascii}[chr(parsed.conversion)](value)
+    if isinstance(value, np.ndarray | np.number) and value.ndim == 0:
+        value = value.item()
+    if value is None or callable(value) or (isinstance(value, Real) and not isfinite(value)):
         raise ValueError(f"{field} is {value}, which is no value to print")
     if not isinstance(value, Real):
-        return format(value, spec)
+        return format(value, spec).encode(errors="replace").decode()
     if not spec and isinstance(value, float):
         return rounded(value)
     text = re.sub(

@@ -36,9 +36,10 @@ def test_values_are_computed_and_typeset_without_shipping_python(build_site):
         "```{setup}\nr = run('share', n=4)\n```\n\n"
         "A {eval}`r.share` B {eval}`-r.share * 1e17:.2e` C {eval}`'<i>'`"
         " D {eval}`[1, 2][0:][1]:02d` E {claim}`it is less <r.share < 2 and 3 > 1>`."
+        " {eval}`np.float32(0.1)` {eval}`'a'!r` {eval}`__import__('datetime').time(9, 5):%H:%M`"
     )
     site = build_site({"index.md": text, "labs/share.py": LAB})
-    assert "A 1.5 B −1.50×10¹⁷ C &lt;i&gt; D 02 E it is less." in page(site)
+    assert "A 1.5 B −1.50×10¹⁷ C &lt;i&gt; D 02 E it is less. 0.1 'a' 09:05" in page(site)
     assert not (site / "goldens.json").exists()
 
 
@@ -52,6 +53,9 @@ def test_values_are_computed_and_typeset_without_shipping_python(build_site):
         ("{claim}`so <[0]>`", ["index.md:1: error: a claim must be True or False"]),
         ("{claim}`so <run('share').share < 1>`", ["; run('share').share is 3.0"]),
         ("{claim}`so`", ["index.md:1: error: write a claim"]),
+        ("{eval}`np.array(np.nan)`\n\n{eval}`len`", [":1: error: ValueError", ":3: error: Val"]),
+        ("```{setup} assert 1 == 2\n```", ["starts on the line below"]),
+        ("---\ntags: [a]\n---\n{eval}`x` {claim}`so <1 < 2>`", ["index.md:4: error: NameError"]),
         ("{eval}`None`", ["no value to print"]),
         ("\n```{setup}\na = 1\nb = a / 0\n```", ["index.md:4: error: ZeroDivisionError"]),
         ("\n```{lab} shore\n```", ['index.md:2: error: There is no lab "shore"']),

@@ -97,6 +97,7 @@ def set_variable(_project, _outside, value):
 
 def write_inside(project, _outside, value):
     (project / "data/value.txt").write_text(str(value))
+    (project / "data/sized.txt").write_text("x" * value)
 
 
 def write_outside(_project, outside, value):
@@ -108,6 +109,8 @@ def add_files(project, outside, value):
     for folder in (project / "data", outside):
         for number in range(value):
             (folder / f"{number}.csv").touch()
+    (project / f"data/{value}").mkdir()
+    (project / f"data/{value}/inner.txt").touch()
 
 
 def write_database(project, _outside, value):
@@ -123,14 +126,20 @@ SOURCES = [
     (write_inside, "int(np.loadtxt('da' + 'ta/value.txt'))"),
     (write_inside, "os.chdir('data') or open('../data/value.txt').read()"),
     (write_inside, "os.rename('data/value.txt', 'moved') or open('moved').read()"),
+    (write_inside, "os.path.getsize('data/sized.txt')"),
+    (
+        write_database,
+        "sqlite3.connect('file:data/value.db?mode=ro', uri=True).execute(ASK).fetchone()[0]",
+    ),
     (write_outside, "open(OUTSIDE + '/value.txt').read()"),
     (write_outside, "sys.path.append(OUTSIDE) or __import__('elsewhere').VALUE"),
     (add_files, "len(glob.glob('data/*.csv'))"),
     (add_files, "len(os.listdir(OUTSIDE))"),
+    (add_files, "len(list(pathlib.Path('data').glob('*/inner.txt')))"),
     (add_files, "1 + os.path.exists('data/1.csv')"),
     (
         write_database,
-        "sqlite3.connect('data/value.db').execute('pragma user_version').fetchone()[0]",
+        "sqlite3.connect('data/value.db').execute(ASK).fetchone()[0]",
     ),
 ]
 
@@ -141,7 +150,8 @@ def test_a_value_follows_whatever_it_was_read_from(
 ):
     monkeypatch.setenv("LABPRESS_TEST_VALUE", "")
     outside = tmp_path_factory.mktemp("outside")
-    setup = f"import glob, os, sqlite3, subprocess, sys\nOUTSIDE = {str(outside)!r}"
+    setup = f"import glob, os, pathlib, sqlite3, subprocess, sys\nOUTSIDE = {str(outside)!r}"
+    setup += "\nASK = 'pragma user_version'"
     text = f"```{{setup}}\n{setup}\n```\nIt is {{eval}}`{expression}`."
     project = write_project({"index.md": text, "data/other.txt": ""})
     for value in (1, 2):
@@ -156,10 +166,12 @@ def test_a_value_follows_whatever_it_was_read_from(
         ("__import__('datetime').date.today()", True),
         ("__import__('datetime').datetime.now()", True),
         ("__import__('email.utils').utils.formatdate()", True),
+        ("__import__('timeit').timeit('1', number=1)", True),
         ("np.datetime64('today')", True),
         ("__import__('uuid').uuid4()", True),
         ("__import__('datetime').date(2020, 1, 2).isoformat()", False),
         ("np.random.default_rng().normal() + np.linalg.det(np.eye(2))", False),
+        ("__import__('pathlib').Path('data').resolve().name", False),
         ("__import__('tempfile').TemporaryFile().write(b'x')", False),
     ],
 )
@@ -171,6 +183,16 @@ def test_code_is_run_afresh_just_if_it_reads_the_clock_or_the_like(
     runs.clear()
     text_of(project)
     assert bool(runs) == afresh
+
+
+@pytest.mark.parametrize("impure", ["G.__imul__(2)[0]", "np.random.rand()"])
+def test_a_lab_that_gives_two_results_for_one_state_is_refused(write_project, text_of, impure):
+    lab = FALL.replace("G = 9.81", "import numpy as np\nG = np.ones(1)").replace(
+        "G *", f"{impure} *"
+    )
+    project = write_project({"index.md": "```{lab-figure} fall\n```", "labs/fall.py": lab})
+    with pytest.raises(BuildError, match="two results for one state"):
+        text_of(project)
 
 
 def test_code_that_writes_outside_the_project_does_so_each_time(write_project, tmp_path, text_of):
@@ -199,7 +221,9 @@ def test_an_upgrade_of_any_library_ends_what_was_cached(tmp_path, monkeypatch):
     (tmp_path / "site-packages/pybtex-0.1.dist-info").rename(
         tmp_path / "site-packages/pybtex-0.2.dist-info"
     )
-    assert cache.installed_versions.__wrapped__() != before
+    assert (upgraded := cache.installed_versions.__wrapped__()) != before
+    os.utime(tmp_path / "site-packages/pybtex-0.2.dist-info", (1, 1))  # installed again
+    assert cache.installed_versions.__wrapped__() != upgraded
 
 
 def test_results_are_keyed_on_the_installed_versions(write_project, text_of, runs, monkeypatch):
@@ -214,6 +238,7 @@ def test_results_are_keyed_on_the_installed_versions(write_project, text_of, run
 def test_setup_runs_once_and_seeded_for_prose_and_checkpoints(write_project, tmp_path):
     setup = f"open('{tmp_path}/log', 'a').write('x')\n"
     setup += "n = int(np.random.default_rng().integers(100, 10**6))"
+    setup += "\nn += __import__('random').Random().randrange(10**6)"
     point = ":::{checkpoint}\nWhat is twice {eval}`n`?\n\n```{check:number} 2 * n\n```\n:::"
     project = write_project({"index.md": f"```{{setup}}\n{setup}\n```\n\n{point}"})
     first, second = (build(project, tmp_path / "site").page.read_text() for _ in range(2))
@@ -345,8 +370,8 @@ def test_the_cache_holds_five_kinds_of_thing_and_any_may_be_dropped(
     monkeypatch.setenv("LABPRESS_CACHE", cache_of_tools(tmp_path / "cache"))
     build(everything, tmp_path / "first")
     kinds = sorted(folder.name for folder in (tmp_path / "cache").iterdir())
-    assert kinds == ["fonts", "formulas", "npm", "packs", "pages", "results", "wheels"]
-    for kind in ("formulas", "pages", "results"):
+    assert kinds == ["fonts", "formulas", "npm", "packs", "parsed", "results", "wheels"]
+    for kind in ("formulas", "parsed", "results"):
         shutil.rmtree(tmp_path / "cache" / kind)
         assert files_under(build(everything, tmp_path / kind).page.parent) == whole
 

@@ -66,9 +66,10 @@ def test_what_only_the_build_runs_is_not_published(publish):
     assert own == [] and b"SECRET-MARK" not in text
 
 
-def test_a_private_value_that_the_prose_runs_is_not_published(publish):
-    lab = LAB.replace("choice\n", "choice, file\n").replace(
-        "def c", "    table: str = file()\ndef c"
+@pytest.mark.parametrize("field", ["file()", "text('')"])
+def test_a_files_text_that_the_prose_gives_to_a_lab_is_not_published(publish, field):
+    lab = LAB.replace("choice\n", "choice, file, text\n").replace(
+        "def c", f"    table: str = {field}\ndef c"
     )
     value = "{eval}`run('weather', table=open('data/grades.csv').read()).degrees`"
     assert b"SECRET-MARK" not in publish(PLACED + value, {"labs/weather.py": lab})[1]
@@ -112,3 +113,23 @@ def test_a_link_out_of_the_project_or_a_huge_file_is_refused_only_if_used(write_
         (project / "index.md").write_text(f"{{eval}}`open('data/{name}', 'rb').read(1)`")
         with pytest.raises(LabpressError, match=f"data/{name} {cause}"):
             build(project, tmp_path)
+    reading_all = "[open(name).close() for name in __import__('glob').glob('data/*')]"
+    (project / "index.md").write_text(f"{{eval}}`{reading_all}`")
+    with pytest.raises(LabpressError, match="so code cannot use it"):
+        build(project, tmp_path)
+
+
+def test_a_series_of_files_that_the_build_saw_in_part_draws_a_warning(publish):
+    lab = LAB.replace("choice\n", "integer\n").replace("place: str", "place: int")
+    years = {f"data/{year}.txt": "1" for year in range(1900, 2020)}
+    years["labs/weather.py"] = lab.replace(
+        'choice("oslo", ["oslo", "rome"])', "integer(2000, 1900, 2019)"
+    )
+    [warning] = publish(PLACED, years)[2].warnings
+    assert "only some of data/*.txt are published" in warning.message
+
+
+def test_a_file_elsewhere_that_the_page_would_need_draws_a_warning(publish):
+    lab = LAB.replace('"data/notes.txt"', repr(__file__))
+    [warning] = publish(PLACED, {"labs/weather.py": lab})[2].warnings
+    assert f"{__file__}, which no reader has" in warning.message

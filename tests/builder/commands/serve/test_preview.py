@@ -45,7 +45,9 @@ def test_news_tells_of_errors_and_of_new_builds(served):
 
 
 def test_a_save_that_changes_nothing_is_not_news(served):
-    assert not served[0].show(site("first"))
+    before = served[0].news
+    served[0].show(site("first"))
+    assert served[0].news == before
 
 
 def test_an_open_page_can_still_load_its_files(served):

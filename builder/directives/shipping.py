@@ -1,0 +1,32 @@
+"""Which of the author's files the page's Python gets, and what it would miss."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from builder.execute.executor import Result
+from builder.execute.files import Files
+
+NUMBER = re.compile(r"\d+")
+
+
+def used_by(runs: Sequence[Result]) -> set[str]:
+    return {name for run in runs for name in run.used("read")}
+
+
+def missed(runs: Sequence[Result], files: Files) -> Iterator[str]:
+    """A warning for each sign that the page's code needs a file that it will not have."""
+    used = used_by(runs) & files.sizes.keys()
+    left_out = files.sizes.keys() - used - files.listed - files.made
+    looked_at = {name for run in runs for path in run.used("looked at") for name in files.at(path)}
+    for name in sorted(looked_at & left_out)[:5]:
+        yield f"code finds {name} and never opens it, so it is not published; list it under `files`"
+    # A number field has more values than the build can try.
+    series = Counter(NUMBER.sub("*", name) for name in used)
+    for pattern in sorted({NUMBER.sub("*", name) for name in left_out}):
+        if series[pattern] > 2 and not files.listed:
+            yield f"only some of {pattern} are published; list what readers need under `files`"
+    for path in sorted({path for run in runs for path in run.used("outside")}):
+        if Path(path).is_file():
+            yield f"code reads {path}, which no reader has; copy it to data/ and open it there"
