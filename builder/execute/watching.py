@@ -66,7 +66,9 @@ class Watcher:
         name = function.__qualname__ if type(function) is type(len) else ""
         now = type(first) is str and first in ("now", "today")  # as NumPy and pandas ask for it
         if (now or name in UNSTEADY_CALLS) and Input("unsteady") not in self._seen:
-            return self._note("unsteady") if _for_the_author() else None
+            if _for_the_author():
+                self._note("unsteady")
+            return None
         return sys.monitoring.DISABLE  # for this place in the code, which then runs at full speed
 
     def _on_path(self, event: str, target: Any, flags: int = 0) -> None:

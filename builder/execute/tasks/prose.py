@@ -73,8 +73,8 @@ def _operands(code: str, names: dict[str, Any]) -> str:
 
 
 def _formatted(field: str, names: dict[str, Any]) -> str:
-    text: Any = ast.parse(f"f'''{{ {field}}}'''", mode="eval").body
-    parsed = text.values[-1]
+    string: Any = ast.parse(f"f'''{{ {field}}}'''", mode="eval").body
+    parsed = string.values[-1]
     value, spec = (
         eval(ast.unparse(part), names) if part else ""
         for part in (parsed.value, parsed.format_spec)
