@@ -13,6 +13,7 @@ from lab_core.kit import finish
 from lab_core.kit.protocol import respond
 
 CHAPTER = "# Own data\n\n```{lab} fit\n:label: own\nA caption.\n```\n"
+CHAPTER += '\n{try}`Fit a line <own {"degree": 1}>`.\n'
 NAMES = ["Länge <img src=x onerror=alert(1)>", "=Größe (°C)"]
 ROWS = "".join(f"A{i};{i},5;{3 * i + 2 + i % 2},25\r\n" for i in range(40))
 SAVED = f"Messung;;\r\n;;\r\nProbe;{';'.join(NAMES)}\r\n{ROWS}A40;40,5;NA\r\n".encode("cp1252")
@@ -80,8 +81,7 @@ def test_pasting_settling_an_ambiguity_and_dropping(lab, page):
     page.evaluate("text => navigator.clipboard.writeText(text)", cells)
     lab.locator("textarea").press("ControlOrMeta+v")
     expect(lab).to_contain_text("Row 4, column “count”: “1,000” may be a decimal or a number of")
-    lab.get_by_text("More settings", exact=True).click()
-    lab.locator("[data-field=decimal]").select_option("point")
+    lab.get_by_role("button", name="Point: 1,234.5").click()
     expect(lab).to_contain_text("12 rows used")
 
     def drop(content):
@@ -99,6 +99,71 @@ def test_pasting_settling_an_ambiguity_and_dropping(lab, page):
     expect(lab).to_contain_text("The synthetic sample has 2 columns")
 
 
+def upload(lab, name, data):
+    file = {"name": name, "mimeType": "text/csv", "buffer": data}
+    lab.locator("input[type=file]").set_input_files(file)
+
+
+def test_neither_a_refused_file_nor_a_picture_passes_for_the_table(lab, page):
+    upload(lab, "first.csv", SAVED)
+    expect(lab).to_contain_text("“first.csv”, as read")
+    for text in ("", "photo.png"):
+        lab.locator("textarea").evaluate(
+            """(box, text) => {
+                const clipboardData = new DataTransfer();
+                clipboardData.items.add(new File(["x"], "photo.png", { type: "image/png" }));
+                if (text) clipboardData.setData("text/plain", text);
+                box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+            }""",
+            text,
+        )
+        expect(lab.get_by_role("alert")).to_contain_text("holds no text")
+    page.get_by_role("link", name="Fit a line").click()
+    expect(lab.locator(".readout")).to_contain_text("Degree1")
+    expect(lab).to_contain_text("“first.csv” has 3 columns")
+
+    upload(lab, "second.xlsx", b"PK\x03\x04")
+    expect(lab).to_contain_text("“second.xlsx” was not read. This is a workbook")
+    lab.get_by_label("Reveal the test rows").check()
+    expect(lab).to_contain_text("“second.xlsx” was not read. Choose another file")
+    expect(lab).not_to_contain_text("first.csv")
+    expect(lab.locator(".readout")).to_have_count(0)
+    for _ in range(2):
+        lab.get_by_role("button", name="Undo").click()
+    expect(lab).to_contain_text("“first.csv”, as read")
+
+
+def test_answers_and_rows_left_out_stay_with_the_table(lab, page, axe):
+    rows = "".join(f"{'бвгджзклмн'[i] * 3};{i + 1};{i + 1}.{i}00\n" for i in range(10))
+    upload(lab, "опыт.csv", f"Имя;Время;Масса\n{rows}Наклон;2;1\n".encode("cp1251"))
+    lab.get_by_role("button", name="Cyrillic").click()
+    lab.get_by_role("button", name="Comma: 1.234,5").click()
+    expect(lab).to_contain_text("Row 12 reads “Наклон;2;1”")
+    assert axe(page, "#own") == []
+    lab.get_by_role("combobox", name="Row 12").select_option("leave")
+    expect(lab).to_contain_text("10 rows used; 1 left out by you (row 12)")
+    lab.get_by_role("combobox", name="Row 3").select_option("leave")
+    expect(lab).to_contain_text("9 rows used")
+    page.get_by_role("link", name="Fit a line").click()
+    expect(lab.locator(".readout")).to_contain_text("Degree1")
+    expect(lab).to_contain_text("decimal commas. 9 rows used; 2 left out by you (rows 3, 12)")
+    lab.get_by_role("combobox", name="Row 3").select_option("use")
+    expect(lab).to_contain_text("10 rows used")
+
+    link = lab.get_attribute("data-link")
+    assert not any(name in link for name in ("decimal", "header_row", "leave_out", "code_page"))
+    page.reload()
+    expect(lab.locator(".readout")).to_contain_text("Degree1")
+    expect(lab).to_contain_text("decimal points. 118 rows used")
+    page.goto(f"{page.url.partition('#')[0]}#own?v1&degree=5&decimal=comma&header_row=7")
+    expect(lab.locator(".readout")).to_contain_text("Degree5")
+    expect(lab).to_contain_text("names in row 1, data from row 2, and decimal points. 118 rows")
+
+    upload(lab, "a.csv", "時間;質量\n1;2,5\n2;4,5\n4;9".encode("cp932"))
+    lab.get_by_role("button", name="Japanese").click()
+    expect(lab.locator("[data-field=y] :checked")).to_have_text("質量")
+
+
 def random_state(random, rows):
     spread = random.choice(["uniform", "normal", "lognormal"])
     x = getattr(random, spread)(size=rows).round(random.choice([1, 12]))
@@ -112,6 +177,7 @@ def random_state(random, rows):
         "degree": int(random.choice([1, 7, 30, 100] if rows < 1000 else [9])),
         "ridge": float(random.choice([0, 0, 10 ** random.uniform(-10, 1)])),
         "decay": random.uniform(0, 2),
+        "doubtful": "skip",
         "folds": int(random.integers(2, 8)),
         "reveal": bool(random.integers(2)),
     }

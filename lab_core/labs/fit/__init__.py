@@ -3,7 +3,7 @@
 from lab_core.kit import Action, Lab
 from lab_core.labs.fit import goldens
 from lab_core.labs.fit.model import compute
-from lab_core.labs.fit.state import State, follow_edit, remember, use_sample
+from lab_core.labs.fit.state import State, follow_edit, remember, settle_row, use_sample
 from lab_core.labs.fit.view import view
 
 lab = Lab(
@@ -11,7 +11,10 @@ lab = Lab(
     state=State,
     compute=compute,
     view=view,
-    actions=[Action(use_sample, "Back to the sample", when=lambda state: bool(state.table))],
+    actions=[
+        Action(use_sample, "Back to the sample", when=lambda s: bool(s.table or s.table_name)),
+        Action(settle_row),
+    ],
     on_edit=follow_edit,
     on_jump=remember,
     goldens=goldens.CHECKED,

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from lab_core.kit import Unusable
-from lab_core.labs.fit.source import read_pairs, read_table
-from lab_core.labs.fit.state import State
+from lab_core.labs.fit.account import question
+from lab_core.labs.fit.state import State, pairs_of
 from lab_core.labs.fit.tables.errors import TableError
-from lab_core.labs.fit.tables.table import Pairs
+from lab_core.labs.fit.tables.pairs import Pairs
 from lab_core.numerics.arrays import Array, Indices
 from lab_core.numerics.data.splits import Split, cut, folds, rising_order, seeded_order
 from lab_core.numerics.regression import Models, Penalty, Report, report, train
@@ -50,10 +50,9 @@ class Analysis:
 
 def analyse(state: State) -> Pausing[Analysis]:
     try:
-        table = read_table(state.table, state.header_row)
-        pairs = read_pairs(table, state.x, state.y, state.decimal, state.doubtful)
+        pairs = pairs_of(state)
     except TableError as error:
-        raise Unusable(f"table: {error}") from None
+        raise Unusable(f"table: {error}", [*question(state, error)]) from None
     yield None
     split, penalty = split_rows(state, pairs.x), Penalty(state.ridge, state.decay)
     setting = pairs, split.train.tobytes(), split.validation.tobytes(), penalty

@@ -20,14 +20,16 @@ $settings
 
 def fit(x, y):
     """Returns the coefficients (powers of x, lowest first), and a function that predicts."""
-    centre, radius = x.min() / 2 + x.max() / 2, x.max() / 2 - x.min() / 2 or 1.0
-    t = (x - centre) / radius
+    size = 2.0 ** (np.frexp(abs(x).max())[1] - 1)  # so that no range of x overflows
+    low, high = x.min() / size, x.max() / size
+    centre, stretch = (low + high) / 2, 2 / (high - low) if low < high else 1.0
+    t = (x / size - centre) * stretch
 $method
-    scaled_x = np.polynomial.Polynomial([-centre / radius, 1 / radius])
-    return series(scaled_x).coef, lambda new: series((np.asarray(new) - centre) / radius)
+    scaled_x = np.polynomial.Polynomial([-centre * stretch, stretch / size])
+    return series(scaled_x).coef, lambda new: series((np.asarray(new) / size - centre) * stretch)
 
 
-# x and y of the $count training rows
+# x and y of the $count training rows, in the page's order
 ROWS = """
 $rows
 """
@@ -41,22 +43,34 @@ if __name__ == "__main__":
 ''')
 
 LEAST_SQUARES = """\
-    # Arnoldi: polynomials that are orthonormal on the rows stay accurate at any degree.
-    q, steps = np.ones((len(t), DEGREE + 1)), []
-    for k in range(1, DEGREE + 1):
-        column, parts = t * q[:, k - 1], 0
-        for _ in range(2):
-            part = column @ q[:, :k] / len(t)
-            column, parts = column - q[:, :k] @ part, parts + part
-        steps.append((parts, np.sqrt(np.mean(column**2))))
-        q[:, k] = column / steps[-1][1]
-    weights = y @ q / len(t)
+    # Forsythe's polynomials, which are orthonormal on the rows. Where x is skewed their values
+    # hang on the rounding, so these are the page's own operations, in fitting and in predicting.
+    q, steps, beta, witness = [np.ones_like(t)], [], 0.0, np.ones_like(t)
+    weights, residual = [y.mean()], y - y.mean()
+    for k in range(DEGREE):
+        column = t * q[k] - beta * q[max(k - 1, 0)]
+        parts = [(k, (column * q[k]).mean())]
+        column = column - parts[0][1] * q[k]
+        limit = 1e-14 * np.sqrt((column * column).mean()) * np.sqrt((k + 1) * (k + 2) / 2)
+        if abs((column * witness).mean()) > limit:  # rounding has spoiled the right angles
+            for j in [*range(k + 1)] * 2:
+                parts.append((j, (column * q[j]).mean()))
+                column = column - parts[-1][1] * q[j]
+        length = np.sqrt((column * column).mean())
+        steps.append((beta, parts, 1 / length))
+        q.append(column * (1 / length))
+        weights.append((q[-1] * residual).mean())
+        residual = residual - weights[-1] * q[-1]
+        beta, witness = length, witness + np.sqrt(k + 2) * q[-1]
 
     def series(t):
-        terms = [0 * t + 1]
-        for parts, length in steps:
-            terms.append((t * terms[-1] - sum(a * b for a, b in zip(terms, parts))) / length)
-        return sum(term * weight for term, weight in zip(terms, weights))
+        q = [0 * t + 1]
+        for beta, parts, shrink in steps:
+            column = t * q[-1] - beta * q[max(len(q) - 2, 0)]
+            for j, part in parts:
+                column = column - part * q[j]
+            q.append(column * shrink)
+        return sum(term * weight for term, weight in zip(q, weights))
 """
 
 RIDGE = """\
@@ -70,7 +84,7 @@ RIDGE = """\
 
 
 def script(state: State, analysis: Analysis, fit: Fit) -> str:
-    pairs, rows = analysis.pairs, np.sort(analysis.split.train)
+    pairs, rows = analysis.pairs, analysis.split.train
     points = zip(pairs.x[rows].tolist(), pairs.y[rows].tolist(), strict=True)
     penalty = f"\nRIDGE, DECAY = {state.ridge!r}, {state.decay!r}" if state.ridge else ""
     return SCRIPT.substitute(

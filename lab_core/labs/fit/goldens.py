@@ -15,5 +15,7 @@ CHECKED: list[dict[str, object]] = [
     {"table": SPREADSHEET, "degree": 2, "split": "none"},
     {"table": HUGE_UNITS, "degree": 3, "reveal": True},
     {"table": "x\ty\n1\t1,200\n2\t950\n"},
+    {"table": "n;x;y\na;1,5;3,25\nb;2,5;\nc;4;8,5\nd;7;13,75\ne;9;18\nΣ;24;43,5", "degree": 1},
+    {"table": "0,50\n1,2\n2,4\n3,6\n4,8"},
     {"table": "Dear reader,\nthis is a letter."},
 ]

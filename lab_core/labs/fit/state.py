@@ -1,12 +1,16 @@
 """What the reader can set, and what follows from it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from lab_core.kit import Refused, choice, file, integer, number, seed, text, toggle
 from lab_core.labs._partitions import NOTHING_SEEN, after_a_reveal
-from lab_core.labs.fit.source import read_table, text_of
+from lab_core.labs.fit.source import list_of, read_table, remembered_pairs, rows_in, text_of
+from lab_core.labs.fit.tables.cells import Mark
 from lab_core.labs.fit.tables.errors import TableError
+from lab_core.labs.fit.tables.pairs import Answers, Pairs
 from lab_core.labs.fit.tables.records import MOST_BYTES, MOST_LINES
+from lab_core.labs.fit.tables.table import Table
 
 HIGHEST_DEGREE = 100
 WEAKEST_RIDGE = 1e-12
@@ -15,30 +19,63 @@ SPLITS = {"seeded": "Seeded shuffle", "ordered": "Ordered by x", "none": "None: 
 SELECTIONS = {"fixed": "By hand", "validation": "Validation", "cv": "Cross-validation"}
 DECIMALS = {"auto": "As the file shows", "point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
 DOUBTFUL = {"ask": "Stop and ask", "skip": "Skip them", "keep": "Keep them as data"}
+MARKS: dict[str, Mark] = {"point": ".", "comma": ","}
+CODE_PAGES = {
+    "auto": "As the file shows",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "gbk": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp949": "Korean",
+}
+
+
+def table_of(state: "State") -> Table:
+    if state.table_name and not state.table:
+        raise TableError(f"“{state.table_name}” was not read. Choose another file, or the sample.")
+    return read_table(state.table, state.header_row, state.code_page)
+
+
+def pairs_of(state: "State") -> Pairs:
+    table, rows = table_of(state), map(rows_in, (state.leave_out, state.keep))
+    answers = Answers(MARKS.get(state.decimal), state.doubtful, state.no_dates, *rows)
+    return remembered_pairs(table, *table.columns(state.x, state.y), answers)
 
 
 def column_menu(state: "State", role: int) -> dict[str, str]:
     """The table's columns for x (role 0) or y (1). The empty name stands for the default one."""
-    chosen = (state.x, state.y)[role]
-    try:
-        table = read_table(state.table, state.header_row)
-        current = table.columns(state.x, state.y)[role]
-    except TableError:
-        return {chosen: chosen or "no columns", "": "default" if chosen else "no columns"}
-    numeric = set(table.layout.numeric)
-    return {
-        chosen if i == current else name: name if i in numeric else f"{name} (text or gaps)"
-        for i, name in enumerate(table.names)
-    }
+    chosen, current, menu = (state.x, state.y)[role], None, {}
+    with suppress(TableError):
+        table = table_of(state)
+        menu = {
+            n: n + " (text or gaps)" * (i not in table.numeric) for i, n in enumerate(table.names)
+        }
+        current = table.names[table.columns(state.x, state.y)[role]]
+    if current is None:
+        return {chosen: chosen or ("Choose" if menu else "no columns")} | menu
+    return {chosen if name == current else name: label for name, label in menu.items()}
 
 
 def _is_split(state: "State") -> bool:
     return state.split != "none"
 
 
+def _is_own(state: "State") -> bool:
+    return bool(state.table)
+
+
 @dataclass(frozen=True)
 class State:
-    table: str = file(limit=MOST_BYTES, decode=text_of, label="Your table")
+    table: str = file(limit=MOST_BYTES, decode=text_of, name_in="table_name", label="Your table")
+    table_name: str = text(hidden=True, private=True)
     # Names are the reader's data too, so they stay out of links.
     x: str = text(options=lambda state: column_menu(state, 0), label="Input x", private=True)
     y: str = text(options=lambda state: column_menu(state, 1), label="Target y", private=True)
@@ -60,23 +97,29 @@ class State:
         when=lambda state: _is_split(state) and state.select != "cv",
     )
     test_percent: int = integer(20, 5, 40, label="Test rows, %", folded=True, when=_is_split)
-    decimal: str = choice("auto", DECIMALS, label="Decimal mark", folded=True)
+    # These describe one table, so they are as private as it is: no link holds or changes them.
+    leave_out: str = text(
+        label="Rows to leave out", help="Lines of the file: 7, 12-14", private=True, folded=True
+    )
+    keep: str = text(hidden=True, private=True)  # doubted rows that are data
+    doubtful: str = choice(
+        "ask", DOUBTFUL, label="Doubtful rows", when=_is_own, private=True, folded=True
+    )
+    decimal: str = choice("auto", DECIMALS, label="Decimal mark", private=True, folded=True)
     header_row: int = integer(
         0,
         0,
         MOST_LINES,
         stops=lambda _: range(101),
-        label="Header row",
         help="At 0, the lab looks for it.",
+        private=True,
         folded=True,
     )
-    doubtful: str = choice(
-        "ask",
-        DOUBTFUL,
-        label="Doubtful rows",
-        help="Numbers that look like totals or column names.",
-        folded=True,
-        when=lambda state: bool(state.table),
+    code_page: str = choice(
+        "auto", CODE_PAGES, label="Alphabet", when=_is_own, private=True, folded=True
+    )
+    no_dates: bool = toggle(
+        label="These are no dates", when=lambda state: state.no_dates, private=True, folded=True
     )
     test_seen: bool = toggle(hidden=True)
     test_reused: bool = toggle(hidden=True)
@@ -84,19 +127,29 @@ class State:
     def __post_init__(self) -> None:
         if 0 < self.ridge < WEAKEST_RIDGE:
             raise Refused(f"The ridge penalty (ridge) must be 0, or at least {WEAKEST_RIDGE}.")
+        rows_in(f"{self.leave_out} {self.keep}")
 
 
 def use_sample(state: State) -> State:
-    return replace(state, table="")
+    return replace(state, table="", table_name="")
+
+
+def settle_row(state: State, row: str, use: str) -> State:
+    out, kept, one = rows_in(state.leave_out), rows_in(state.keep), rows_in(row)
+    out, kept = (out - one, kept | one) if use == "use" else (out | one, kept - one)
+    return replace(state, leave_out=list_of(out), keep=list_of(kept)) if use else state
 
 
 def follow_edit(before: State, after: State) -> State:
-    """A new table starts afresh, and an edit after a reveal uses the test rows up."""
+    """A new table starts afresh, and an answer lasts only while what it was about does."""
     if before.table != after.table:
-        after = replace(after, x="", y="", decimal="auto", header_row=0, doubtful="ask")
+        after = replace(after, x="", y="", decimal="auto", header_row=0, code_page="auto")
+        after = replace(after, doubtful="ask", leave_out="", keep="", no_dates=False)
         return replace(after, **NOTHING_SEEN)
-    if before.header_row != after.header_row:
+    if (before.header_row, before.code_page) != (after.header_row, after.code_page):
         after = replace(after, x="", y="")
+    if (before.x, before.y) != (after.x, after.y):
+        after = replace(after, no_dates=False)
     return remember(before, after)
 
 

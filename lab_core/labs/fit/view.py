@@ -3,19 +3,15 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-import numpy as np
-
 from lab_core.kit import Download, Note, Panel, Readout, Table, approx, finish, rounded
 from lab_core.kit.plot.paths import MOST_DOTS
 from lab_core.labs._partitions import NAMES, TEST_REUSED
 from lab_core.labs.fit.account import account, count, preview
-from lab_core.labs.fit.analysis import Analysis, Fit, analyse
+from lab_core.labs.fit.analysis import Fit, analyse
 from lab_core.labs.fit.exports import predictions_csv, script
 from lab_core.labs.fit.model import Result
-from lab_core.labs.fit.plots import curve_plot, fit_plot, residual_plot, visible
+from lab_core.labs.fit.plots import curve_plot, fit_plot, residual_plot
 from lab_core.labs.fit.state import State
-
-PREVIEW_ROWS = 5
 
 
 def view(state: State, result: Result) -> Iterator[Panel]:
@@ -25,12 +21,12 @@ def view(state: State, result: Result) -> Iterator[Panel]:
     yield _readout(state, result)
     yield from _warnings(state, result)
     yield Note(account(state, analysis.pairs))
+    yield preview(state, analysis.pairs, analysis.split.test[: 0 if state.reveal else None])
     if analysis.curve:
         yield curve_plot(state, analysis.curve, fit)
     if fit:
         yield residual_plot(state, analysis, fit)
     yield Note(_procedure(state, result))
-    yield preview(analysis.pairs, _first_visible(state, analysis))
     yield _score_table(state, result)
     if fit:
         yield _coefficient_table(fit, result)
@@ -39,13 +35,6 @@ def view(state: State, result: Result) -> Iterator[Panel]:
         )
         yield Download("Figure (SVG)", "figure.svg", figure.svg)
         yield Download("NumPy script", "reproduce.py", lambda: script(state, analysis, fit))
-
-
-def _first_visible(state: State, analysis: Analysis) -> list[int]:
-    shown = np.zeros(len(analysis.pairs.x), dtype=bool)
-    for rows in visible(state, analysis).values():
-        shown[rows] = True
-    return [int(row) for row in np.flatnonzero(shown)[:PREVIEW_ROWS]]
 
 
 def _score(state: State, result: Result, scores: dict[str, float | None], partition: str) -> str:

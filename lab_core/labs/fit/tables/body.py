@@ -1,110 +1,73 @@
-"""The rows below the header: which are data, and what they hold in two columns.
+"""The rows below the header. Only the columns asked for are held, since a table may be wide."""
 
-Only those two columns are ever held as cells, so a wide table costs no more memory than its text.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from operator import itemgetter
-from typing import NamedTuple
 
-from lab_core.labs.fit.tables import footer
-from lab_core.labs.fit.tables.cells import is_label, is_missing, read_number
+from lab_core.labs.fit.tables.cells import is_gap, is_text, read_number
 from lab_core.labs.fit.tables.errors import TableError
 from lab_core.labs.fit.tables.layout import Layout
-from lab_core.labs.fit.tables.records import SEPARATORS, Block, blocks
+from lab_core.labs.fit.tables.records import SEPARATORS, blocks
 
 MOST_ROWS = 200_000
+CLOSING_ROWS = 12  # at the end, that may be totals and notes
+ADVICE = {
+    ",": " If numbers or names hold commas, quote them or save with semicolons.",
+    " ": " With spaces between columns, write NA for an empty cell and quote long names.",
+}
 
 
-class Body(NamedTuple):
-    rows: list[int]
-    x_cells: list[str]
-    y_cells: list[str]
-    not_data: list[int]
-    mistyped: int | None  # the first row of the footer, if it may be data with a slip
+class Body:
+    def __init__(
+        self, lines: Sequence[str], layout: Layout, columns: Sequence[int], leave_out: Set[int]
+    ) -> None:
+        self.layout = layout
+        self.rows: list[int] = []
+        self.cells: dict[int, list[str]] = {column: [] for column in columns}
+        self.notes: list[int] = []  # comments, lines of words and repeated headers
+        self.misfits: dict[int, str] = {}  # where a number may be in the wrong column, and why
+        self._headings = [row.cells for row in [*layout.above, layout.header] if row]
+        firsts = {cells[0] for cells in self._headings}
+        for rows, block in blocks(lines, layout.separator, layout.sample[0].row - 1):
+            regular = set(map(len, block)) == {layout.width} and leave_out.isdisjoint(rows)
+            starts = [*map(str.strip, map(itemgetter(0), block))] if regular else [""]
+            if min(starts) < "$" or not firsts.isdisjoint(starts):  # "" < "#" < "$"
+                wanted = (
+                    each for each in zip(rows, block, strict=True) if each[0] not in leave_out
+                )
+                kept = {row: cells for row, raw in wanted if (cells := self._data(row, raw))}
+                rows, block = [*kept], [*kept.values()]
+            self.rows += rows
+            for column, held in self.cells.items():
+                held += map(itemgetter(column), block)
+            if len(self.rows) > MOST_ROWS + CLOSING_ROWS:
+                raise TableError(f"The table has more than {MOST_ROWS:,} rows.")
 
-
-def read_body(lines: Sequence[str], layout: Layout, x: int, y: int) -> Body:
-    rows, not_data = list[int](), list[int]()
-    x_cells, y_cells = list[str](), list[str]()
-    for block in blocks(lines, layout.separator, layout.first_row - 1):
-        numbers, cells = block if _is_regular(layout, block) else _sifted(layout, block, not_data)
-        rows += numbers
-        x_cells += map(itemgetter(x), cells)
-        y_cells += map(itemgetter(y), cells)
-        if len(rows) > MOST_ROWS + footer.REACH:
-            break
-    last = range(max(len(rows) - footer.REACH, 1), len(rows))
-    last_lines = [lines[rows[i] - 1] for i in last]
-    pairs = [(x_cells[i], y_cells[i]) for i in last]
-    end = len(rows) - footer.footer_length(last_lines, pairs, layout)
-    if end > MOST_ROWS:
-        raise TableError(
-            f"The table has more than {MOST_ROWS:,} rows, from row {rows[MOST_ROWS]} on."
-        )
-    unsure = end < len(rows) and footer.may_be_mistyped(
-        lines, rows[end], rows[max(end - 2, 0) : end], (x_cells[end], y_cells[end]), layout
-    )
-    mistyped = rows[end] if unsure else None
-    return Body(rows[:end], x_cells[:end], y_cells[:end], not_data + rows[end:], mistyped)
-
-
-def _is_regular(layout: Layout, block: Block) -> bool:
-    """Whether every row has the table's width, and none can be blank, a comment or a header."""
-    _, cells = block
-    if set(map(len, cells)) != {layout.width}:
-        return False
-    firsts, header = [*map(str.strip, map(itemgetter(0), cells))], layout.header
-    return min(firsts) >= "$" and not (header and header.cells[0] in firsts)  # "" < "#" < "$"
-
-
-def _sifted(layout: Layout, block: Block, not_data: list[int]) -> Block:
-    header = layout.header.cells if layout.header else None
-    numbers, kept = [], []
-    for row, raw in zip(*block, strict=True):
-        cells = [*map(str.strip, raw)]
+    def _data(self, row: int, raw: list[str]) -> list[str] | None:
+        """The row's cells at the table's width, unless it is blank, a note or a misfit."""
+        cells, layout = [*map(str.strip, raw)], self.layout
         if not any(cells):
-            continue
-        if cells == header or _is_remark(layout, cells):
-            not_data.append(row)
+            return None
+        spaced, fits = layout.separator == " ", len(cells) == layout.width
+        comment = cells[0].startswith("#") and not is_gap(cells[0])  # or the name of sample #12
+        words = not fits and ((spaced and 0 in layout.numeric) or not any(map(read_number, cells)))
+        remark = (comment and (0 in layout.numeric or not fits)) or (words and is_text(cells[0]))
+        if remark or cells in self._headings:
+            self.notes.append(row)
+        elif not fits and _may_be_shifted(cells, layout):
+            self.misfits[row] = misfit(layout, row, cells)
         else:
-            numbers.append(row)
-            kept.append(cells if len(cells) == layout.width else _fitted(layout, row, cells))
-    return numbers, kept
+            return cells + [""] * (layout.width - len(cells))
+        return None
 
 
-def _is_remark(layout: Layout, cells: list[str]) -> bool:
-    """A comment or a line of words. "#12" may be the name of a sample instead."""
-    first = cells[0]
-    if first.startswith("#") and not is_missing(first):
-        return 0 in layout.numeric or len(cells) != layout.width
-    if len(cells) == layout.width or not is_label(first):
-        return False
-    if layout.separator == " " and 0 in layout.numeric:
-        return bool(footer.SUMMARY.fullmatch(first)) or all(map(is_label, cells[1:2]))
-    return not any(map(read_number, cells))
+def _may_be_shifted(cells: list[str], layout: Layout) -> bool:
+    if layout.separator != " ":
+        return any(map(read_number, cells[layout.width :]))
+    pattern = tuple(i for i, cell in enumerate(cells) if not is_text(cell))
+    return pattern != layout.numeric and (layout.width, len(cells)) != (2, 1)
 
 
-def _fitted(layout: Layout, row: int, cells: list[str]) -> list[str]:
-    """The row at the table's width, provided that no number can be in the wrong column."""
-    width = layout.width
-    if layout.separator == " ":
-        pattern = tuple(i for i, cell in enumerate(cells) if not is_label(cell))
-        two_columns_one_gap = width == 2 and len(cells) == 1
-        if pattern != layout.numeric and not two_columns_one_gap:
-            raise misfit(layout, row, cells)
-    elif any(map(read_number, cells[width:])):
-        raise misfit(layout, row, cells)
-    return cells + [""] * (width - len(cells))
-
-
-def misfit(layout: Layout, row: int, cells: list[str]) -> TableError:
+def misfit(layout: Layout, row: int, cells: list[str]) -> str:
     model = f"the header in row {layout.header.row} has" if layout.header else "other rows have"
-    advice = {
-        ",": "If numbers or names hold commas, quote them or save with semicolons.",
-        " ": "With spaces between columns, write NA for an empty cell and quote long names.",
-    }.get(layout.separator, "Give every column a name.")
-    return TableError(
-        f"Row {row} has {len(cells)} cells between {SEPARATORS[layout.separator]}, "
-        f"but {model} {layout.width}. {advice}"
-    )
+    between = f"{len(cells)} cells between {SEPARATORS[layout.separator]}"
+    return f"Row {row} has {between}, but {model} {layout.width}.{ADVICE.get(layout.separator, '')}"

@@ -6,11 +6,8 @@ from typing import Literal, NamedTuple
 type Mark = Literal[".", ","]  # the decimal mark
 
 LONGEST_NUMBER = 400  # characters; 1e308 written out in full is shorter
-MISSING = frozenset(
-    ["", "-", "--", "---", "–", "—", ".", "..", "?", "na", "n/a", "n.a.", "<na>", "nan", "-nan"]
-) | {"null", "none", "nil", "missing", "nd", "n.d.", "\\n"}
-SPREADSHEET_ERROR = re.compile(r"#(N/A|NA|NV|[A-Z/0]+[!?])|Err:\d+")
-WORD = re.compile(r"(?!(?i:inf|infinity)$)[^\W\d_]\D*|[rR]\^?2")
+# No value, as programs write it: signs alone, NA, NaN or null, or a spreadsheet's error.
+GAP = re.compile(r"(?i)[^\w`]*((n\W?[ad]|nan|null|none|nil|missing)\W*)?|\\N|#\S+[!?]|#NV|Err:\d+")
 
 PLAIN_FORMS = {0xFF01 + i: 0x21 + i for i in range(94)}  # full-width characters
 PLAIN_FORMS |= dict.fromkeys(map(ord, "−–"), ord("-"))
@@ -34,9 +31,8 @@ class Number(NamedTuple):
     unit: str
 
 
-def is_missing(cell: str) -> bool:
-    cell = cell.strip()
-    return cell.lower() in MISSING or bool(SPREADSHEET_ERROR.fullmatch(cell))
+def is_gap(cell: str) -> bool:
+    return bool(GAP.fullmatch(cell.strip()))
 
 
 def read_number(cell: str) -> Number | None:
@@ -55,21 +51,20 @@ def read_number(cell: str) -> Number | None:
         return None
     values = {}
     for mark, group in ((".", ","), (",", ".")):
-        if DIGITS[mark].fullmatch(digits):
+        if DIGITS[mark].fullmatch(digits) and not (parts["exponent"] and group in digits):
             plain = digits.replace(group, "").replace(" ", "").replace(",", ".")
             values[mark] = float(f"{sign}{plain}e{parts['exponent'] or 0}")
     return Number(values, parts["currency"] + (parts["unit"] or "")) if values else None
 
 
-def is_rule(cells: list[str]) -> bool:
-    """A line drawn under a header, as in Markdown."""
-    return all(re.fullmatch(r"([-=:]{3,}|:-|-:)?", cell) for cell in cells)
+def readings(cell: str) -> dict[str, float]:
+    return number.values if (number := read_number(cell)) else {}
 
 
-def is_label(cell: str) -> bool:
-    return not is_missing(cell) and not read_number(cell)
+def is_text(cell: str) -> bool:
+    return not is_gap(cell) and not read_number(cell)
 
 
 def is_word(cell: str) -> bool:
-    """A label that is no date, serial number or slip in a number: "Slope", "R2", "Итого:"."""
-    return bool(WORD.fullmatch(cell.strip())) and is_label(cell)
+    """Text that is no slip in a number, as "<5" and "l.5" are: "Slope", "R2", "Итого:"."""
+    return bool(re.match(r"\W*[^\W\d](\w|\D*$)", cell.strip())) and is_text(cell)

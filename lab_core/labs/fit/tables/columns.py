@@ -1,23 +1,63 @@
-"""A column of cells to numbers. One decimal mark and one unit hold for the whole column."""
+"""A column of cells to numbers. Its own cells decide its decimal mark, its unit and its kind."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import filterfalse
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
+from itertools import filterfalse, islice
 from math import nan
 
 import numpy as np
 
-from lab_core.labs.fit.tables.cells import Mark, is_missing, read_number
+from lab_core.labs.fit.tables.cells import Mark, is_gap, read_number, readings
 from lab_core.labs.fit.tables.errors import TableError, excerpt
 from lab_core.numerics.arrays import Array
 
 BLOCK = 64  # cells that one gap sends the slow way
 MARK_NAMES = {".": "point", ",": "comma"}
-SAYS_NOTHING = re.compile(
-    r" {0,30}-?([0-9]+|[1-9][0-9]{0,2}[.,][0-9]{3}) *"
-)  # of the mark, at a glance
-OR_A_HEADER = " If a table starts here, set “Header row” (header_row)."
-SET_THE_MARK = "Set “Decimal mark” (decimal) to point or comma."
+OTHER: dict[str, Mark] = {".": ",", ",": "."}
+USUAL_MARKS: dict[str, Mark] = {",": ".", ";": ","}  # by separator
+TWO_READINGS = r"[1-9][0-9]{0,2}[.,][0-9]{3}"
+SAYS_NOTHING = re.compile(rf" {{0,30}}-?([0-9]+|{TWO_READINGS}) *")  # of the mark, at a glance
+
+DAY, MONTH, YEAR = r"(0?[1-9]|[12]\d|3[01])", "(0[1-9]|1[0-2])", r"(19|20)\d\d"
+DATE = re.compile(r"\d([-./])\w+\1|\d:\d\d|\d\d[-/]\d\d|\w\W+(19|20)\d\d\b|^\d\d?[ -][^\W\d]{3}")
+DATES_LIKE_NUMBERS = [
+    re.compile(rf"{YEAR}[.,]?{MONTH}(\d\d)?|(0?[1-9]|1[0-2])[.,]{YEAR}"),
+    re.compile(rf"{DAY}\.{MONTH}"),
+    re.compile(rf"{MONTH}\.\d\d|([01]\d|2[0-3])\.[0-5]\d"),
+]
+
+
+def shown_mark(cells: Sequence[str]) -> Mark | None:
+    """The mark of the first cell that can be read in only one way, as 1,5 and 1.234,5 can."""
+    for cell in filterfalse(SAYS_NOTHING.fullmatch, cells):
+        if len(values := readings(cell)) == 1:
+            return "." if "." in values else ","
+    return None
+
+
+def are_dates(cells: Sequence[str]) -> bool:
+    """Whether numbers have the shape of dates or times: 03.2024, 20240301, or 01.03 to 31.12."""
+    cells = [cell for cell in cells if cell[-1].isdigit() and not cell[0].isalpha()]
+    with_year, day_first, padded = (all(map(p.fullmatch, cells)) for p in DATES_LIKE_NUMBERS)
+    if len(set(cells)) < 3 or with_year:
+        return len(set(cells)) > 2
+    if not (day_first or padded):
+        return False
+    dates = [(int(cell[-2:]), int(cell[:-3])) for cell in cells]
+    run_on = day_first and len(dates) > 3 and dates == sorted(dates)
+    return run_on or any(re.match(r"0\d", cell) for cell in cells)
+
+
+def decimal_marks(
+    columns: list["Column"], given: Mark | None, separator: str, others: Iterable[list[str]]
+) -> tuple[Mark, ...]:
+    """The reader's answer settles only what a column's own cells leave open."""
+    if given:
+        return tuple(column.shown or given for column in columns)
+    shown = (shown_mark(cells) for cells in islice(others, 12) if not are_dates(cells))
+    hints = USUAL_MARKS.get(separator), {mark for mark in shown if mark}
+    return tuple(columns[i].decimal_mark(columns[1 - i].shown, *hints) for i in (0, 1))
 
 
 class Column:
@@ -25,69 +65,67 @@ class Column:
 
     def __init__(self, name: str, rows: Sequence[int], cells: Sequence[str]) -> None:
         self.name, self.rows, self.cells = name, rows, cells
+        self.text = text = "\n".join(cells)
+        self.shown = shown_mark(cells) if "." in text or "," in text or not text.isascii() else None
 
-    def error(self, index: int, problem: str) -> TableError:
-        cell = excerpt(self.cells[index])
-        return TableError(f"Row {self.rows[index]}, column {excerpt(self.name)}: {cell} {problem}")
+    def about(self, place: int, problem: str) -> str:
+        cell = excerpt(self.cells[place])
+        return f"Row {self.rows[place]}, column {excerpt(self.name)}: {cell} {problem}"
 
-    def decimal_mark(self, separator: str, mark_elsewhere: Mark | None) -> Mark:
-        """1,5 and 1.234,5 settle the matter. With only the likes of 1,234, the file must."""
-        if mark := shown_mark(self.cells):
-            return mark
-        numbers = enumerate(map(read_number, self.cells))
-        marked = (i for i, number in numbers if number and len(set(number.values.values())) > 1)
-        if not re.search("[.,]", "".join(self.cells)) or (index := next(marked, None)) is None:
-            return mark_elsewhere or "."
-        if mark_elsewhere:
-            return mark_elsewhere
-        mark = "," if "," in self.cells[index] else "."
-        if (mark, separator) == (".", ","):
-            return mark
-        if (mark == "." or separator == ";") and not self._suggests_thousands():
-            return mark
-        raise self.error(index, f"may be a decimal or a number of thousands. {SET_THE_MARK}")
+    def decimal_mark(self, partner: Mark | None, usual: Mark | None, unused: Set[Mark]) -> Mark:
+        """Where the column leaves 1.234 open, all else that bears on it must agree, or we ask.
+
+        That is the mark of the other fitted column, the one that is `usual` with the separator,
+        and those of `unused` columns, which can raise the question but never answer it.
+        """
+        sign = OTHER[self.shown] if self.shown else "," if "," in self.text else "."
+        signed = (
+            i for i, cell in enumerate(self.cells if sign in self.text else []) if sign in cell
+        )
+        place = next((i for i in signed if len({*readings(self.cells[i]).values()}) > 1), None)
+        if place is None or (self.shown and re.search(rf"\d\{sign}\d{{3}}[.,]\d", self.text)):
+            return self.shown or partner or "."
+        if not self.shown:  # otherwise 2.125 beside 1,5 may be a slip
+            if partner == OTHER[sign] and usual != sign:
+                return partner
+            likely = partner or (None if OTHER[sign] in unused else usual)
+            if likely == sign and not self._suggests_thousands():
+                return sign
+        problem = "may be a decimal or a number of thousands. Set “Decimal mark” (decimal) to"
+        raise TableError(self.about(place, f"{problem} point or comma."))
 
     def _suggests_thousands(self) -> bool:
         """As 950 does beside 1.200: a column of decimals would have 950.000, or else 1.2."""
-        bare = (cell.strip(" -") for cell in self.cells)
-        longest = max(map(len, filter(str.isdigit, bare)), default=0)
-        padded = re.search(r"[.,]\d\d0", " ".join(self.cells))
-        return longest == 3 or (0 < longest < 3 and bool(padded))
+        bare = re.findall(r"(?m)^[^\d\n]*([1-9]\d{0,2})[^\d\n]*$", self.text)
+        longest = max(map(len, bare), default=0)
+        return longest == 3 or (longest > 0 and bool(re.search(r"[.,]\d\d0", self.text)))
 
-    def numbers(self, mark: Mark) -> tuple[Array, str]:
-        """The values, with NaN for gaps, and the unit that is written beside each."""
-        values, units = np.empty(len(self.cells)), dict[str, int]()  # where each unit first shows
+    def numbers(self, mark: Mark) -> tuple[Array, str, dict[int, str]]:
+        """The values, their unit, and what is wrong at each place. Faults and gaps are NaN."""
+        values, units, faults = np.empty(len(self.cells)), dict[int, str](), dict[int, str]()
         for start in range(0, len(values), BLOCK):
-            indices = range(start, min(start + BLOCK, len(values)))
-            if plain := _plain(self.cells[start : indices.stop], mark):
-                values[start : indices.stop] = plain
-                units.setdefault("", start)
+            if plain := _plain(self.cells[start : start + BLOCK], mark):
+                values[start : start + BLOCK] = plain
                 continue
-            for index in indices:
-                plain = _plain(self.cells[index : index + 1], mark)
-                values[index], unit = (plain[0], "") if plain else self._spelled(index, mark)
-                if unit is not None:
-                    units.setdefault(unit, index)
-        if len(units) > 1:
-            first, other, *_ = units.values()
-            example = f"{excerpt(self.cells[first])} in row {self.rows[first]}"
-            header = OR_A_HEADER if (first, other) == (0, 1) else ""
-            raise self.error(other, f"is not in the same unit as {example}. Use one unit.{header}")
-        if np.isinf(values).any():
-            raise self.error(int(np.isinf(values).argmax()), "is not finite. Empty the cell.")
-        return values, next(iter(units), "")
-
-    def _spelled(self, index: int, mark: Mark) -> tuple[float, str | None]:
-        if is_missing(self.cells[index]):
-            return nan, None
-        number = read_number(self.cells[index])
-        if not number:
-            header = "" if re.search(r"\d", self.cells[index]) else OR_A_HEADER
-            raise self.error(index, f"is not a number. Correct it, or empty the cell.{header}")
-        if mark not in number.values:
-            problem = f"does not suit a column whose decimal mark is a {MARK_NAMES[mark]}."
-            raise self.error(index, f"{problem} Use one mark throughout.")
-        return number.values[mark], number.unit
+            for place, cell in enumerate(self.cells[start : start + BLOCK], start):
+                values[place] = (plain := _plain([cell], mark) or [nan])[0]
+                if plain[0] is not nan or is_gap(cell):
+                    continue
+                if not (number := read_number(cell)):
+                    faults[place] = "is not a number."
+                elif mark not in number.values:
+                    faults[place] = f"does not suit a decimal {MARK_NAMES[mark]}, as in other rows."
+                else:
+                    values[place], units[place] = number.values[mark], number.unit
+        unit = ""
+        if any(units.values()):
+            filled = np.flatnonzero(~np.isnan(values)).tolist()
+            unit = Counter(units.get(place, "") for place in filled).most_common(1)[0][0]
+            problem = f"is not in the unit of other rows{f', {excerpt(unit)}' * bool(unit)}."
+            faults |= {place: problem for place in filled if units.get(place, "") != unit}
+        faults |= dict.fromkeys(np.flatnonzero(np.isinf(values)).tolist(), "is not finite.")
+        values[list(faults)] = nan
+        return values, unit, {place: self.about(place, why) for place, why in faults.items()}
 
 
 def _plain(cells: Sequence[str], mark: Mark) -> list[float] | None:
@@ -100,12 +138,3 @@ def _plain(cells: Sequence[str], mark: Mark) -> list[float] | None:
     except ValueError:
         return None
     return values if len(values) == len(cells) else None
-
-
-def shown_mark(cells: Iterable[str]) -> Mark | None:
-    """The mark of the first cell that can be read in only one way."""
-    for cell in filterfalse(SAYS_NOTHING.fullmatch, cells):
-        marked = "." in cell or "," in cell or not cell.isascii()
-        if marked and (number := read_number(cell)) and len(number.values) == 1:
-            return "." if "." in number.values else ","
-    return None

@@ -1,33 +1,201 @@
-"""Rows of numbers that may be no data: totals, and names that are numbers."""
+"""Rows of numbers that may be no data. The signs are the same in every language.
 
-import re
+A row is doubted if it sums or averages the rows beside it by more than chance, or if it has a label
+of its own, ends the table and breaks the pattern of the others. `points` is [x or y, place], with
+NaN for the gaps, which a spreadsheet's totals pass over too. A `run` of rows has the nearest first.
+"""
+
+from collections.abc import Iterator
+from decimal import Decimal
 
 import numpy as np
 
-from lab_core.labs.fit.tables.candidates import FEWEST_ROWS, Candidates
-from lab_core.labs.fit.tables.numbers_as_names import first_row_looks_like_names
-from lab_core.labs.fit.tables.summaries import first_row_is_a_sum, start_of_totals
+from lab_core.labs.fit.tables.body import CLOSING_ROWS
+from lab_core.numerics.arrays import Array, Indices
 
-NAMES = "names for the columns"
-TOTAL = re.compile(r"\W*(sub-?|grand )?totals?\b", re.IGNORECASE)
+FEWEST, NEARBY = 3, 8  # rows to judge another by
+MISMATCH = 30.0  # how much a column that does not match counts against one that does
+LIKELIER = 3.0  # ordinary rows crowd around their mean, so it is met more often than its digits say
+PATIENCE = 10  # rows in the middle that may prove ordinary before the search for subtotals ends
+
+USUAL, OWN, ODD = range(3)  # labels: like the others; a name or a note; "Mean" below S1, S2, S3
+# By label, the chance of a coincidence below which a match is a question, or needs none.
+AT_AN_END, IN_THE_MIDDLE, CERTAIN = (0.01, 0.01, 0.3), (2e-4, 5e-4, 0.3), (0, 2e-5, 1e-3)
+
+TOTAL = "a total beyond doubt"
+SUMMARY = "a sum or an average of other rows"
+STRAY = "no data, since it breaks the pattern of the other rows"
+
+
+def judge_labels(cells: list[str], leads: bool) -> Indices | int:
+    """Labels are compared without their digits. Only one that `leads` the row can be odd."""
+    text = "\0".join([cell or "?" for cell in cells] if leads and "" in cells else cells)
+    letters = text.encode(errors="replace").translate(None, b"0123456789 .,+-/").split(b"\0")
+    if len(letters) != len(cells) or letters.count(letters[0]) == len(cells):
+        return USUAL
+    stems = np.array([1, 2, *letters, 3, 4], dtype=object)
+    same = stems[1:] == stems[:-1]
+    alone = ~same[1:-2] & ~same[2:-1] & (stems[2:-2] != b"")
+    amid_a_pattern = (same[:-3] | same[3:]) & (5 * same.sum() > len(cells))
+    labels: Indices = np.where(leads & amid_a_pattern, ODD, OWN) * alone
+    return labels
 
 
 @np.errstate(all="ignore")
-def doubtful_rows(found: Candidates) -> dict[int, str]:
-    """The place of each, and what it looks like."""
-    doubts = dict.fromkeys(_headed_total(found), "a total")
-    if len(found) > FEWEST_ROWS:
-        if first_row_is_a_sum(found):
-            doubts[0] = "the sum of the rows below it"
-        elif first_row_looks_like_names(found):
-            doubts[0] = NAMES
-    if (start := start_of_totals(found)) is not None:
-        doubts |= dict.fromkeys(range(start, len(found)), "a summary of the rows above it")
-    return doubts
+def doubtful_rows(points: Array, labels: Indices) -> dict[int, str]:
+    """The place of each, and what it looks like. Once found, a row counts in no other's total."""
+    count = len(labels)
+    if count < FEWEST + (not labels.any()):
+        return {}
+    found = dict.fromkeys([*_subtotals(points, labels), *_means_of_repeats(points)], SUMMARY)
+    rest = points.copy()
+    rest[:, list(found)] = np.nan
+    block = 0  # labelled rows just above that were doubted; from two on, no data are expected
+    for place in [0, *range(max(count - CLOSING_ROWS, min(FEWEST, count - 1)), count)]:
+        row, run = points[:, place], rest[:, place - 1 :: -1] if place else rest[:, 1:]
+        ending = points[:, place:] if place else points[:, :1]
+        below, closing = np.isfinite(ending[:, 1:]).all(axis=0).sum(), labels[place:].all()
+        block = block + bool(block > 1 or labels[place - 1]) if place - 1 in found else 0
+        follows = place - 1 in found and (labels[place] or below < FEWEST or block > 1)
+        label = ODD if follows or labels[place] == ODD else labels[place] * (closing or not place)
+        if (label < ODD and below > FEWEST) or (labels[place] < ODD and keeps_step(row, run)):
+            continue
+        rarity = 1 if follows else (1 + below) ** 2 if place else 3  # most summaries come last
+        if (
+            rarity * _chance(row, run, any_statistic=place > 0 and label != USUAL)
+            < AT_AN_END[label]
+        ):
+            certain = place and closing and _chance(row, run) < CERTAIN[labels[place]]
+            found[place] = TOTAL if certain else SUMMARY
+            rest[:, place] = np.nan
+        elif label == ODD:
+            ends = below < 2 and (follows or not in_order(run[0]))
+            opens_a_block = labels[place] == ODD and labels[place + 1 : place + 2].any()
+            if (place and (ends or opens_a_block or block > 1)) or breaks_pattern(row, run):
+                found.setdefault(place, STRAY)
+        elif label and place and below < 2 and all(breaks_pattern(r, run) for r in ending.T):
+            found.setdefault(place, STRAY)
+    return found
 
 
-def _headed_total(found: Candidates) -> list[int]:
-    if 0 in found.layout.numeric:
-        return []
-    places = [place for place, row in enumerate(found.rows) if TOTAL.match(found.lines[row - 1])]
-    return places if len(places) < len(found) else []
+def _subtotals(points: Array, labels: Indices) -> Iterator[int]:
+    """Rows in the middle are tried if their label or their size stands out, the plainest first."""
+    steps = abs(np.diff(points))
+    jumps = np.fmax(*(steps / np.fmax(steps, 0).mean(axis=1, keepdims=True)))
+    for signs in (labels[1:-1], np.fmin(jumps[1:], jumps[:-1])):
+        suspects, patience = np.flatnonzero(signs >= 1), PATIENCE
+        ranks = np.fmin(10 * signs[suspects], 30_000).astype(np.int16)  # which sort quickly
+        for place in suspects[np.argsort(-ranks, kind="stable")] + 1:
+            row, runs = points[:, place], (points[:, place - 1 :: -1], points[:, place + 1 :])
+            chance = min(_chance(row, run[:, : _reach(row, run)]) for run in runs)
+            if chance < IN_THE_MIDDLE[labels[place]] and not keeps_step(row, runs[0]):
+                patience += 3
+                yield int(place)
+            elif not (patience := patience - 1):
+                break
+
+
+def _means_of_repeats(points: Array) -> list[int]:
+    """One match among repeats of the same x says little, but one in every group says much."""
+    x, y = points
+    starts = np.flatnonzero(np.append(True, x[1:] != x[:-1]))
+    ends = np.append(starts[1:], len(x))
+    groups = np.array([starts, ends]).T[ends - starts >= FEWEST]
+    for back in (1, 2) if len(groups) > 1 else ():  # a spread may follow the mean
+        chance = 1.0
+        for start, end in groups[:NEARBY]:
+            values, mean = y[start : end - back], y[end - back]
+            unit = _last_digit(y[None, start : end - back + 1]).item()
+            near = abs(values.mean() - mean) <= 0.51 * unit
+            chance *= min(unit / np.ptp(values), 1) if near else np.inf
+        if chance < 0.05:
+            return [int(place) for end in groups[:, 1] for place in range(end - back, end)]
+    return []
+
+
+def _reach(row: Array, run: Array) -> int:
+    """The most rows that this one may sum. A sum outgrows its terms, even if they cancel."""
+    size = np.fmax.reduce(abs(row) / np.fmax(abs(run[:, 1:NEARBY]), 0).sum(axis=1), initial=0)
+    return min(50 + 2 * int(min(size * NEARBY, 1000)) ** 2, run.shape[1])
+
+
+def _chance(row: Array, run: Array, any_statistic: bool = False) -> float:
+    """That a row is by coincidence this near to a summary of the run, or of its first rows."""
+    starts = np.arange(_reach(row, run))
+
+    def so_far(operation: np.ufunc, values: Array) -> Array:
+        return operation.accumulate(operation.reduceat(values, starts, axis=1), axis=1)
+
+    def match(expected: Array, scale: Array, terms: Array | int = 0) -> Array:
+        miss = abs(value - expected)  # both the value and its terms were rounded
+        near = (miss <= 0.51 * (own + fine * np.sqrt(terms)) + 1e-12 * abs(value)) & (counts > 1)
+        return np.where(near, np.fmin(np.fmax(2 * miss, np.fmin(own, fine)) / scale, 1), MISMATCH)
+
+    present, value = ~np.isnan(run), row[:, None]
+    counts, sums = so_far(np.add, present * 1.0), so_far(np.add, np.where(present, run, 0))
+    low, high = so_far(np.fmin, run), so_far(np.fmax, run)
+    own, fine = _last_digit(value), _last_digit(run[:, :NEARBY])
+    beyond = np.where((value < low) | (value > high), abs(value), 0)
+    as_sum = match(sums, np.fmax(high - low, beyond), counts)
+    chances = np.minimum(as_sum, LIKELIER * match(sums / counts, high - low, 1 / counts))
+    chances[np.isnan(row)] = 1
+    chances[((value == low) | (value == high)) & (chances < 1)] = 1  # it may only repeat a row
+    if any_statistic and counts[:, -1].min() > 1:
+        others = np.array([_statistics(column[~np.isnan(column)]) for column in run])
+        best = np.min([match(other[:, None], high - low)[:, -1] for other in others.T], axis=0)
+        chances[:, -1] = np.minimum(chances[:, -1], 2 * LIKELIER * best)
+    # Inputs are often round numbers that add up by design, so x can only back up a match in y.
+    least = np.where((as_sum[0] < 1) & (counts[0] >= FEWEST), 0.001, 0.02)
+    chances[0] = np.maximum(chances[0], np.where((chances[1] < 1) | np.isnan(row[1]), least, 1))
+    trials = np.append(starts[1:], 1)  # a longer part is one of more that might have matched
+    return float((chances.prod(axis=0) * trials).min())
+
+
+def _statistics(values: Array) -> list[float]:
+    spreads = np.sqrt(values.var(ddof=1) / np.array([1, len(values)]))
+    return [
+        np.median(values),
+        values.min(),
+        values.max(),
+        len(values),
+        values.var(ddof=1),
+        *spreads,
+    ]
+
+
+def _last_digit(values: Array) -> Array:
+    """Its worth, in the most finely written of these x, and of these y."""
+    written = [[Decimal(repr(v).removesuffix(".0")) for v in each] for each in values.tolist()]
+    powers = [[v.as_tuple().exponent for v in each if v.is_finite()] for each in written]
+    return np.array([[float(f"1e{min(each, default=0)}")] for each in powers])
+
+
+def breaks_pattern(row: Array, run: Array) -> bool:
+    """Whether the row is out of order in x, far from the others, or off their trend."""
+    x, y = run = run[:, np.flatnonzero(~np.isnan(run[:, :1000]).any(axis=0))]
+    if len(x) < FEWEST or np.isnan(row).any():
+        return False
+    if keeps_step(row, run):
+        return bool(abs(row[1] - y[0]) > 6 * abs(np.diff(y[:NEARBY])).max() > 0)
+    far = (abs(row - run.mean(axis=1)) > 3 * np.ptp(run, axis=1)).any()
+    if far or (in_order(x) and not in_order(np.append(row[0], x)) and row.all()):
+        return True
+    near = run[:, np.argsort(abs(x - row[0]), kind="stable")[:NEARBY]]
+    (x, y), (across, up) = near - near.mean(axis=1, keepdims=True), row - near.mean(axis=1)
+    slope = (x * y).sum() / (x * x).sum()
+    scatter = (abs(y - slope * x).max() + np.ptp(y) / 20) * (1 + abs(across) / np.ptp(x))
+    return bool(len(x) > FEWEST and abs(up - slope * across) > 4 * scatter)
+
+
+def in_order(values: Array) -> bool:
+    """Whether the first few dozen values never fall, or never rise. Three may by chance."""
+    steps = np.diff(values[:40][~np.isnan(values[:40])])
+    return bool(np.count_nonzero(steps) >= FEWEST and ((steps >= 0).all() or (steps <= 0).all()))
+
+
+def keeps_step(row: Array, run: Array) -> bool:
+    """Whether x goes on from the nearest three by an even step, or by an even ratio."""
+    x = np.append(row[0], run[0, :FEWEST])
+    steps = np.array([np.diff(x), x[1:] / x[:-1] - 1])
+    even = abs(steps - steps[:, :1]) < 0.01 * abs(steps[:, :1])
+    return len(x) > FEWEST and bool(even.all(axis=1).any())

@@ -1,9 +1,10 @@
-"""Text to rows of cells, with the standard library's reader."""
+"""Text to rows of cells, with the standard library's reader where there are quotes."""
 
 import csv
 from collections.abc import Iterator, Sequence
-from itertools import batched
-from typing import NamedTuple
+from contextlib import suppress
+from itertools import accumulate, islice, repeat
+from operator import add
 
 from lab_core.labs.fit.tables.cells import read_number
 from lab_core.labs.fit.tables.errors import TableError
@@ -12,87 +13,55 @@ MOST_BYTES = 20_000_000
 MOST_LINES = 1_100_000  # blank ones too; a spreadsheet has 1,048,576 rows
 LONGEST_LINE = 100_000
 BLOCK = 256
-
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", " ": "spaces", ",": "commas"}
 
-
-type Block = tuple[Sequence[int], list[list[str]]]  # row numbers, and each row's cells
-
-
-class Record(NamedTuple):
-    row: int  # the line on which it starts, counted from one
-    cells: list[str]
+type Block = tuple[Sequence[int], list[list[str]]]  # the line on which each row starts; its cells
 
 
 def split_lines(text: str) -> list[str]:
-    if len(text) > MOST_BYTES:
-        raise TableError(f"The table is larger than {MOST_BYTES // 1_000_000} MB.")
     text = text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > MOST_LINES:
         raise TableError(f"The table has more than {MOST_LINES:,} lines.")
     lines = text.rstrip("\x1a\0").split("\n")  # old programs end a file with these
     if max(map(len, lines)) > LONGEST_LINE:
-        row = next(row for row, line in enumerate(lines, 1) if len(line) > LONGEST_LINE)
+        row = lines.index(max(lines, key=len)) + 1
         raise TableError(f"Row {row} is longer than {LONGEST_LINE:,} characters.")
     return lines
 
 
-def records(lines: Sequence[str], separator: str, start: int = 0) -> Iterator[Record]:
-    """The rows from lines[start] on."""
-    source = _tidied(lines[start:], separator)
-    ended = (line + "\n" for line in source)
-    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
-    done = 0
-    try:
-        for cells in reader:
-            if reader.line_num > done + 1:
-                _check_quotes(source[done : reader.line_num], separator, start + done + 1)
-            yield Record(start + done + 1, cells)
-            done = reader.line_num
-    except csv.Error:
-        raise _open_quote(start + done + 1) from None
-
-
-def blocks(lines: Sequence[str], separator: str, start: int) -> Iterator[Block]:
-    """The same, many at a time. Where each line is one row, Python never handles a single one."""
-    end = start + BLOCK
-    while source := _tidied(lines[start:end], separator):
-        try:
-            rows = list(csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True))
-        except csv.Error:
+def blocks(lines: Sequence[str], separator: str, done: int) -> Iterator[Block]:
+    """The rows after the first `done` lines, many at a time, which is far quicker."""
+    while '"' not in (text := "".join(plain := lines[done : done + BLOCK])) and plain:
+        if separator == " " and not text.isascii():  # `split` would part 1 200 at its fixed space
             break
-        if len(rows) < len(source):
-            break
-        yield range(start + 1, end + 1)[: len(rows)], rows
-        start, end = end, end + BLOCK
-    for batch in batched(records(lines, separator, start), BLOCK):
-        yield [record.row for record in batch], [record.cells for record in batch]
+        cells = map(str.split, plain, repeat(separator.strip(" ") or None))
+        yield range(done + 1, done + 1 + len(plain)), [*cells]
+        done += len(plain)
+    start, source = done, iter(lines[done:])
+    if separator == " ":
+        source = map(str.strip, map(str.replace, source, repeat("\t"), repeat(" ")))
+    reader = csv.reader(map(add, source, repeat("\n")), delimiter=separator, skipinitialspace=True)
+    while done < len(lines):
+        block: list[list[str]] = []
+        with suppress(csv.Error):  # a cell too long, so a quotation mark was left open
+            block.extend(islice(reader, BLOCK))
+        first, done = done + 1, start + reader.line_num
+        if done - first + 1 == len(block):
+            yield range(first, done + 1), block
+            continue
+        rows = [*accumulate((1 + "".join(cells).count("\n") for cells in block), initial=first)]
+        for place, (row, end) in enumerate(zip(rows, [*rows[1:], done + 1], strict=True)):
+            if end > row + 1 and (
+                place == len(block) or _swallows(lines[row - 1 : end - 1], separator)
+            ):
+                yield rows[:place], block[:place]
+                raise TableError(f"Row {row} opens a quotation mark that its cell never closes.")
+        yield rows[:-1], block
 
 
-def cells_of(line: str, separator: str) -> list[str]:
-    """One line by itself, for a look at its shape."""
-    reader = csv.reader(_tidied([line], separator), delimiter=separator, skipinitialspace=True)
-    return [cell.strip() for cell in next(reader)]
-
-
-def follows_a_blank(lines: Sequence[str], row: int, separator: str) -> bool:
-    return row > 1 and not lines[row - 2].replace(separator, "").strip()
-
-
-def _tidied(lines: Sequence[str], separator: str) -> Sequence[str]:
-    return [line.replace("\t", " ").strip() for line in lines] if separator == " " else lines
-
-
-def _check_quotes(lines: Sequence[str], separator: str, row: int) -> None:
+def _swallows(lines: Sequence[str], separator: str) -> bool:
     """A quoted cell may hold line breaks, but a stray quotation mark must not swallow rows."""
-    first_width = lines[0].count(separator)
-    for line in lines[1:]:
-        before_quote = line.partition('"')[0].split(separator)
-        if len(before_quote) > first_width and sum(map(bool, map(read_number, before_quote))) > 1:
-            raise _open_quote(row)
-    if sum(line.count('"') for line in lines) % 2:
-        raise _open_quote(row)
-
-
-def _open_quote(row: int) -> TableError:
-    return TableError(f"Row {row} opens a quotation mark that its cell never closes. Remove it.")
+    unquoted = (line.partition('"')[0].split(separator) for line in lines[1:])
+    wide = (cells for cells in unquoted if len(cells) > lines[0].count(separator))
+    has_rows = any(sum(map(bool, map(read_number, cells))) > 1 for cells in wide)
+    return has_rows or "".join(lines).count('"') % 2 == 1

@@ -1,133 +1,178 @@
-"""A table in a text, and the numbers in two of its columns."""
+"""A table in a text: its columns by name, and which two to fit."""
 
-from dataclasses import dataclass
+import re
+from collections import Counter
+from itertools import pairwise
+from unicodedata import normalize
 
 import numpy as np
 
-from lab_core.labs.fit.tables.body import misfit, read_body
-from lab_core.labs.fit.tables.candidates import Candidates
-from lab_core.labs.fit.tables.cells import Mark
-from lab_core.labs.fit.tables.columns import Column, shown_mark
-from lab_core.labs.fit.tables.doubts import NAMES, doubtful_rows
-from lab_core.labs.fit.tables.errors import TableError, excerpt, listed_rows
-from lab_core.labs.fit.tables.layout import find_layout
-from lab_core.labs.fit.tables.names import distinct_names, search_key, spelling_advice
+from lab_core.labs.fit.tables.body import misfit
+from lab_core.labs.fit.tables.cells import Mark, is_gap, is_text, readings
+from lab_core.labs.fit.tables.columns import DATE, are_dates, shown_mark
+from lab_core.labs.fit.tables.decode import check_spelling, recode
+from lab_core.labs.fit.tables.errors import TableError, excerpt
+from lab_core.labs.fit.tables.layout import find_layout, not_a_table
 from lab_core.labs.fit.tables.records import split_lines
-from lab_core.numerics.arrays import Array, Indices
+from lab_core.numerics.arrays import Array
 
+LONGEST_NAME = 200
 LISTED_NAMES = 12
-
-
-@dataclass(frozen=True, eq=False)
-class Pairs:
-    """The rows that have a number in both columns, and an account of the others."""
-
-    x: Array
-    y: Array
-    rows: Indices  # in the file
-    names: tuple[str, str]
-    marks: tuple[Mark, Mark]
-    units: tuple[str, str]
-    incomplete: list[int]  # rows with an empty or NA cell
-    not_data: list[int]  # comments, repeated headers, totals and closing notes
+CUT_DATE = re.compile(r"\b(\d\d?\.? [^\W\d]{3,9}\.?|[^\W\d]{3,9} \d\d?,) (19|20)\d\d[ ,]")
 
 
 class Table:
-    def __init__(self, text: str, header_row: int = 0) -> None:
-        self.lines = split_lines(text)
-        self.layout = find_layout(self.lines, header_row)
-        header = self.layout.header
-        self.names = distinct_names(header.cells if header else [""] * self.layout.width)
+    def __init__(self, text: str, header_row: int = 0, code_page: str = "auto") -> None:
+        self.lines = split_lines(text if code_page == "auto" else recode(text, code_page))
+        self.layout = layout = find_layout(self.lines, header_row)
+        if layout.header and code_page == "auto":
+            check_spelling(layout.header.cells)
+        self.names = _distinct(layout.header.cells if layout.header else [""] * layout.width)
+        first = layout.sample[0]
+        if layout.numeric[:2][-1] >= layout.width:
+            raise TableError(misfit(layout, first.row, first.cells), [first.row])
+        named_rows = not layout.header and all(is_text(row.cells[0]) for row in layout.sample)
+        if named_rows and len(layout.sample) < len(layout.numeric) > 2:
+            raise TableError(
+                f"Row {first.row} has a name and then its values, so the table seems to run "
+                "across. Give each quantity a column, with its name on top."
+            )
+        self.numeric = [i for i in layout.numeric if i < layout.width]
 
-    def default_columns(self) -> tuple[int, int]:
-        """Those named x and y. Otherwise the first with numbers, passing over an unnamed index."""
-        numeric = [i for i in self.layout.numeric if i < len(self.names)]
-        if len(numeric) < 2:
-            raise misfit(self.layout, self.layout.sample[0].row, self.layout.sample[0].cells)
-        if len(numeric) > 2 and self.layout.header and not self.layout.header.cells[numeric[0]]:
-            del numeric[0]
-        named = {name.lower(): i for i, name in enumerate(self.names)}
-        x = named.get("x", next(i for i in numeric if i != named.get("y")))
-        return x, named.get("y", next(i for i in numeric if i != x))
+    def sample(self, column: int) -> list[str]:
+        """The column's first cells, less its gaps."""
+        cells = (row.cells[column] for row in self.layout.sample if column < len(row.cells))
+        return [cell for cell in cells if not is_gap(cell)]
+
+    def check(self, x: int, y: int, mark: Mark | None, no_dates: bool) -> None:
+        """Refuse columns that are no columns of numbers, and ask about those that may be none."""
+        if mark != "." and self._may_be_one_column():
+            raise TableError(
+                f"Row {self.layout.typical[0].row} may be one number with a decimal comma, so the "
+                "table seems to have only one column, and it needs two. If the commas do separate "
+                "columns, set “Decimal mark” (decimal) to point."
+            )
+        for column in (x, y):
+            cells, name = self.sample(column), excerpt(self.names[column])
+            texts = [c for c in cells if is_text(c) or (DATE.search(c) and c[-1].isalpha())]
+            advice = "Choose another column, or add one of numbers, such as days since the start."
+            if 2 * len(texts) > len(cells) + (column in self.numeric):
+                kind = "dates or times" if DATE.search(texts[0]) else "text"
+                raise TableError(f"Column {name} holds {kind}, as {excerpt(texts[0])}. {advice}")
+            if not no_dates and are_dates(cells):
+                raise TableError(
+                    f"Column {name} seems to hold dates or times, as {excerpt(cells[0])}. {advice} "
+                    "If these are plain numbers, tick “These are no dates” (no_dates)."
+                )
+
+    def _may_be_one_column(self) -> bool:
+        """3,93 and 6,06 are, below a single name, with a leading 0, or always with two digits."""
+        layout = self.layout
+        lines = [self.lines[row.row - 1].strip() for row in layout.typical]
+        if layout.header or not all(re.search(r",\d", s) and "," in readings(s) for s in lines):
+            return False
+        ends = [line.partition(",")[2] for line in lines]
+        named = any(len(row.cells) == 1 for row in layout.above[-1:])
+        even = len(ends) > 7 and len(set(map(len, ends))) == 1
+        return layout.separator == "," and (named or even or any(re.match(r"0\d", e) for e in ends))
 
     def columns(self, x: str, y: str) -> tuple[int, int]:
         """The columns of these names. An empty name takes a default that differs from the other."""
-        first, second = self.default_columns()
         if not self.layout.header and (x, y) == ("x", "y"):
-            return first, second
-        across = self._find("x", x) if x else None
-        up = self._find("y", y) if y else second if across != second else first
+            x = y = ""
+        across, up = self._find("x", x), self._find("y", y)
+        if across is not None and up is not None:
+            return across, up
+        first, second = self._defaults(ask=across is None and up is None)
+        up = up if up is not None else second if across != second else first
         return across if across is not None else first if up != first else second, up
 
-    def _find(self, role: str, name: str) -> int:
-        if name in self.names:
-            return self.names.index(name)
-        for names in [self.names, *(row.cells for row in self.layout.other_headers)]:
-            keys = [*map(search_key, names[: len(self.names)])]
-            if keys.count(search_key(name)) == 1:
-                return keys.index(search_key(name))
+    def _defaults(self, ask: bool) -> tuple[int, int]:
+        """Those named x and y. Otherwise the first with numbers that are no dates or counter."""
+        if ask and not self.layout.header and self._may_be_cut():
+            raise TableError(
+                f"Row {self.layout.sample[0].row} has no names that fit it, and its dates or "
+                "numbers may have been cut apart. Check the file, or choose “Input x” (x)."
+            )
+        usable = [i for i in self.numeric[:LISTED_NAMES] if not are_dates(self.sample(i))]
+        named = {name.lower(): i for i, name in enumerate(self.names)}
+        if len(usable) > 2 and "x" not in named and self._only_counts(*usable[:3], ask=ask):
+            del usable[0]
+        if len(usable) < 2:  # the likeliest other column, so that its fault is reported
+            others = [i for i in range(self.layout.width) if i not in usable and self.sample(i)]
+            if not others:
+                raise not_a_table(self.lines, 0)
+            others.sort(key=lambda i: not re.search(r"\d", self.sample(i)[0]))
+            usable = sorted([*usable, *others][:2])
+        x = named.get("x", next(i for i in usable if i != named.get("y")))
+        return x, named.get("y", next((i for i in usable if i != x), x))
+
+    def _may_be_cut(self) -> bool:
+        """As "1 Mar 2024" and "1 200" are at spaces, which leaves fewer names than cells."""
+        row, separator = self.layout.sample[0].row, self.layout.separator
+        above = self.lines[row - 2].split(separator.strip(" ") or None) if row > 1 else []
+        few_names = 1 < len(above) < self.layout.width and all(map(is_text, above))
+        return few_names or bool(CUT_DATE.search(self.lines[row - 1]))
+
+    @np.errstate(all="ignore")
+    def _only_counts(self, *three: int, ask: bool) -> bool:
+        """1, 2, 3 may count rows or days. It counts rows if the next two go together far better."""
+        header = self.layout.header
+        if header and not header.cells[three[0]]:
+            return True
+        cells = [[row.cells[i] for row in self.layout.typical] for i in three]
+        steps = [int(b) - int(a) for a, b in pairwise(filter(str.isdecimal, cells[0]))]
+        if cells[0][0] not in ("0", "1") or steps.count(1) < max(3, 0.8 * len(cells[0]) - 1):
+            return False
+        a, b, c = map(_standardised, cells)
+        with_counter, without = abs((a * b).mean()), abs((b * c).mean())  # correlations
+        if without > max(with_counter + 0.1, 0.5):
+            return True
+        if ask and header and without > 0.9:
+            raise TableError(
+                f"Column {excerpt(self.names[three[0]])} counts the rows, so it may or may not be "
+                "the input. Choose “Input x” (x)."
+            )
+        return False
+
+    def _find(self, role: str, name: str) -> int | None:
+        if not name or name in self.names:
+            return self.names.index(name) if name else None
+        for names in [self.names, *(row.cells for row in self.layout.above[::-1][:3])]:
+            keys = [*map(_search_key, names[: len(self.names)])]
+            if len(names) >= len(self.names) and keys.count(_search_key(name)) == 1:
+                return keys.index(_search_key(name))
         listed = ", ".join(map(excerpt, self.names[:LISTED_NAMES]))
         more = ", …" if len(self.names) > LISTED_NAMES else ""
         header = self.layout.header
         source = f"Row {header.row} names" if header else "There is no header, so the names are"
-        raise TableError(
-            f"{role}: there is no column {excerpt(name)}. {source} {listed}{more}."
-            + spelling_advice(header)
-        )
+        raise TableError(f"{role}: there is no column {excerpt(name)}. {source} {listed}{more}.")
 
-    def pairs(self, x: int, y: int, mark: Mark | None = None, doubtful: str = "ask") -> Pairs:
-        rows, x_cells, y_cells, not_data, mistyped = read_body(self.lines, self.layout, x, y)
-        columns = Column(self.names[x], rows, x_cells), Column(self.names[y], rows, y_cells)
-        elsewhere = None if mark else self._shown_mark() or shown_mark([*x_cells, *y_cells])
-        x_mark, y_mark = (mark or c.decimal_mark(self.layout.separator, elsewhere) for c in columns)
-        (across, x_unit), (up, y_unit) = columns[0].numbers(x_mark), columns[1].numbers(y_mark)
-        whole, numbers = ~(np.isnan(across) | np.isnan(up)), np.array(rows, dtype=np.intp)
-        if not whole.any():
-            names = f"{excerpt(self.names[x])} and {excerpt(self.names[y])}"
-            raise TableError(f"No row from {self.layout.first_row} on has numbers in both {names}.")
-        incomplete = numbers[~whole].tolist()
-        if doubtful != "keep":
-            used = numbers[whole].tolist()
-            points = np.array([across[whole], up[whole]])
-            doubts = doubtful_rows(Candidates(points, (x, y), used, self.lines, self.layout))
-            places = sorted(doubts)
-            if places and doubtful == "ask":
-                raise self._doubt([used[place] for place in places], doubts[places[0]], mistyped)
-            if mistyped and doubtful == "ask":
-                raise TableError(
-                    f"{self._slip(mistyped)} Correct it, or if it is a note, "
-                    "set “Doubtful rows” (doubtful) to skip."
-                )
-            not_data = sorted(not_data + [used[place] for place in places])
-            whole[np.flatnonzero(whole)[places]] = False
-        return Pairs(
-            across[whole],
-            up[whole],
-            numbers[whole],
-            names=(self.names[x], self.names[y]),
-            marks=(x_mark, y_mark),
-            units=(x_unit, y_unit),
-            incomplete=incomplete,
-            not_data=not_data,
-        )
 
-    def _doubt(self, rows: list[int], likeness: str, mistyped: int | None) -> TableError:
-        row, *others = rows
-        message = (
-            f"Row {row} reads {excerpt(self.lines[row - 1])}, which looks like {likeness}. "
-            "Set “Doubtful rows” (doubtful) to skip it or to keep it as data."
-        )
-        if others:
-            message += f" The same choice holds for {listed_rows(others)}."
-        if likeness == NAMES:
-            message += f" To name the columns by it, set “Header row” (header_row) to {row}."
-        if mistyped:
-            message += f" {self._slip(mistyped)} Unless you correct it, either choice skips it."
-        return TableError(message)
+def _standardised(cells: list[str]) -> Array:
+    """Good enough to compare columns by, before any question about the mark is settled."""
+    mark = shown_mark(cells) or "."
+    values = np.array([readings(cell).get(mark, np.nan) for cell in cells])
+    scores: Array = (values - values.mean()) / values.std()
+    return scores
 
-    def _slip(self, row: int) -> str:
-        return f"Row {row} reads {excerpt(self.lines[row - 1])}, with a word for a number."
 
-    def _shown_mark(self) -> Mark | None:
-        numeric, sample = self.layout.numeric, self.layout.sample
-        return shown_mark(row.cells[i] for row in sample for i in numeric if i < len(row.cells))
+def _search_key(name: str) -> str:
+    """The same for names that differ only in case, spacing or the form of a character."""
+    return re.sub(r"[\s_]+", " ", normalize("NFKC", name)).strip().casefold()
+
+
+def _distinct(cells: list[str]) -> list[str]:
+    """A name for every column, each on one line and unlike the others."""
+    names: dict[str, None] = {}
+    seen: Counter[str] = Counter()
+    for position, cell in enumerate(cells, 1):
+        if position == 1:
+            cell = re.sub(r"^# +(?=\S)(?!of )", "", cell)  # NumPy writes its header as a comment
+        words = "".join(c if c.isprintable() else " " for c in cell[:LONGEST_NAME]).split()
+        name = base = normalize("NFC", " ".join(words)) or f"column {position}"
+        while name in names:
+            seen[base] += 1
+            name = f"{base} ({seen[base] + 1})"
+        names[name] = None
+    return list(names)

@@ -138,6 +138,48 @@ def test_rows_left_out_are_counted_on_screen():
     assert "1 passed over as notes or totals (row 7)" in page_text(frame)
 
 
+OLD_LINK = (
+    "v1&split=seeded&select=cv&degree=3&ridge=0&decay=1&reveal=false&max_degree=20&folds=5"
+    "&split_seed=42&validation_percent=20&test_percent=20&decimal=point&header_row=3"
+    "&doubtful=keep&test_seen=false&test_reused=false"
+)
+SETTINGS = {"decimal": "comma", "header_row": 1, "doubtful": "skip", "leave_out": "3"}
+
+
+def test_no_link_holds_or_changes_what_describes_the_table():
+    private = {"table": "a;b\n1;1.200\n2;1.300\n3;950\n4;1.700\n5;1.850", **SETTINGS}
+    frame = ask(op="show", link="v1", private=private, events=[["open", OLD_LINK]], result=True)
+    assert "private" not in frame
+    assert frame["result"] == ask(op="run", state=private | {"select": "cv"})["result"]
+    assert frame["link"] == ask(op="show", state={"select": "cv"})["link"]
+    assert ask(op="run", link=OLD_LINK) == ask(op="run", state={"select": "cv"})
+
+
+def test_a_new_table_starts_without_the_last_ones_settings():
+    private = {"table": table(X, Y), "table_name": "a.csv", "keep": "4", **SETTINGS}
+    frame = ask(op="show", link="v1", private=private, events=[["set", "table", table(Y, X)]])
+    fresh = vars(lab.schema.make({"table": table(Y, X)}))
+    assert frame["private"] == {name: fresh[name] for name in private}
+
+
+def test_rows_are_left_out_by_a_list_or_one_by_one():
+    kept = np.delete(np.arange(80), [0, 5, 6, 7])
+    assert lab.run(table=table(X, Y), leave_out="2, 7 - 9") == lab.run(
+        table=table(X[kept], Y[kept])
+    )
+    events = [["do", "settle_row", str(row), "leave"] for row in (8, 2, 7, 9, 30)]
+    frame = after_events(*events, ["do", "settle_row", "30", "use"])
+    assert frame["private"]["leave_out"] == "2, 7-9"
+    assert "76 rows used; 4 left out by you (rows 2, 7, 8, 9)" in page_text(frame)
+    for slip in ("seven", "9-7", "0", "1-9999999"):
+        assert "no row or range" in ask(op="run", state={"leave_out": slip})["error"]
+
+
+def test_a_csv_with_accents_carries_the_mark_that_excel_needs():
+    saved = download("predictions.csv", table=table(X, Y, ("Доза", "Größe (°C)")))
+    assert saved.startswith("\ufeffrow,partition,Доза,Größe (°C),")
+
+
 def test_names_stay_text_everywhere(tmp_path):
     state = {"table": table(X, Y, HOSTILE)}
     frame = ask(op="show", state=state)

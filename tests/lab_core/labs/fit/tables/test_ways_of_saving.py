@@ -11,18 +11,13 @@ from hypothesis import strategies as st
 from lab_core.labs.fit.tables.decode import decode
 from lab_core.labs.fit.tables.errors import TableError
 from lab_core.labs.fit.tables.table import Table
-from tests.asking import ask
+from tests.tables import read
 
 X = [0.5, 1.0, 2.0, 2.0, 3.25]
 Y = [1200.25, -3.5, 12345.125, 4.0, 5.5]
 ROWS = "0.5,1200.25\n1,-3.5\n2,12345.125\n2,4\n3.25,5.5\n"
 CLEAN = "time,mass\n" + ROWS
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
-
-
-def read(text, x="", y="", mark=None, header_row=0):
-    table = Table(text, header_row)
-    return table.pairs(*table.columns(x, y), mark)
 
 
 def each_line(pattern, text=ROWS):
@@ -94,9 +89,7 @@ NAMED = {
     "results below the data": CLEAN + "\nSlope,1.7\nR2,0.99\n",
     "totals beside a text column": "who,time,mass\n"
     + each_line("A,{},{}")
-    + "Sum,8.75,9\nMean,1,2",
-    "extremes": "who,time,mass\n" + each_line("A,{},{}") + "Min,0.5,-3.5\nMax,3.25,9",
-    "a last row named Max": "who,time,mass\n" + each_line("A,{},{}").replace("A,3.25", "Max,3.25"),
+    + "Sum,8.75,13551.375\nMean,1.75,2710.275",
     "every row named Total": "kind,time,mass\n" + each_line("Total,{},{}"),
     "closing note with spaces": CLEAN.replace(",", " ") + "Measured on 3 March 2024",
     "a remark among early gaps": "time,mass,z\n"
@@ -136,6 +129,7 @@ def test_spreadsheets_encodings(encoding, names):
     ("encoding", "header"),
     [
         ("cp1251", "Время;Масса"),
+        ("cp1250", "Długość;Masa"),
         ("cp1253", "χρόνος;μάζα"),
         ("cp932", "時間;質量"),
         ("cp932", "年;人口"),
@@ -144,15 +138,12 @@ def test_spreadsheets_encodings(encoding, names):
         ("cp949", "시간;질량"),
     ],
 )
-def test_other_code_pages_keep_their_numbers_and_are_named_as_the_cause(encoding, header):
-    text = GERMAN.replace("time;mass", header)
-    garbled = decode(text.encode(encoding))
-    pairs = read(garbled)
-    assert (pairs.x.tolist(), pairs.y.tolist()) == (X, Y)
-    with pytest.raises(TableError, match=r"no column.*older code page: save it as CSV in UTF-8"):
-        read(garbled, *header.split(";"))
-    for table, advised in ((garbled, True), (text, False)):
-        assert ("older code page" in str(ask("show", "fit", state={"table": table}))) == advised
+def test_other_code_pages_get_a_question(encoding, header):
+    garbled = decode(GERMAN.replace("time;mass", header).encode(encoding))
+    with pytest.raises(TableError, match=r"looks garbled.*code_page"):
+        read(garbled)
+    pairs = read(garbled, code_page=encoding)
+    assert (pairs.x.tolist(), pairs.y.tolist(), ";".join(pairs.names)) == (X, Y, header)
 
 
 @pytest.mark.parametrize("gap", ["", " ", "NA", "n/a", "NaN", "null", "-", "#N/A", "#DIV/0!"])
@@ -225,7 +216,9 @@ def test_defaults_never_fit_a_column_to_itself():
     ("text", "y"),
     [
         ("x;y\n1;1,234\n2;5,678", [1.234, 5.678]),
-        ("x;y\n1;1.234\n2;5.678", [1.234, 5.678]),
+        ("x\ty\n1\t1.234E-03\n2\t5.678E+00", [0.001234, 5.678]),
+        ("x,y\n1,1.234\n2,5.678", [1.234, 5.678]),
+        ("day;x;y\n01.10;1;1,234\n02.10;2;5,678\n03.10;4;9,001", [1.234, 5.678, 9.001]),
         ("x;y\n1,5;1.234\n2;567", [1234, 567]),
         ("x\ty\n1.5\t1,234\n2\t567", [1234, 567]),
         ("x\ty\n1\t0,234\n2\t5,678", [0.234, 5.678]),
@@ -260,5 +253,5 @@ def test_whatever_the_standard_writer_saves_is_read_back(
     file = io.StringIO()
     writer = csv.writer(file, delimiter=separator, quoting=quoting, lineterminator=end)
     writer.writerows([row[i] for i in order] for row in [["x", "y", "note"], *cells])
-    pairs = read(file.getvalue())
+    pairs = read(file.getvalue(), doubtful="keep", keep=set(range(99)))
     assert [*zip(pairs.x, pairs.y, strict=True)] == [(x, y) for x, y, _ in rows if y is not None]
