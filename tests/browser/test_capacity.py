@@ -84,7 +84,7 @@ def test_the_test_rows_are_revealed_once(reader):
     expect(reader.lab.locator(".warning")).to_contain_text("second validation set")
 
 
-@pytest.mark.parametrize("way_out", ["undo", "link", "reload", "second tab"])
+@pytest.mark.parametrize("way_out", ["undo", "link", "reload", "second tab", "old seed"])
 def test_only_reset_forgets_a_reveal(reader, page, way_out):
     reader.lab.get_by_role("combobox", name="Split").select_option("seeded")
     reader.lab.get_by_label("Reveal the test rows").check()
@@ -101,12 +101,24 @@ def test_only_reset_forgets_a_reveal(reader, page, way_out):
         reader.page.wait_for_function("() => location.hash.includes('test_seen=true')")
         reader = Reader(page, reader.page.url)
     reader.has("test_seen=true")
+    for seed in ("7", "42") if way_out == "old seed" else ():
+        reader.type("Noise seed", seed)
+        reader.has(f"noise_seed={seed}")
     reader.type("Degree", "3")
     reader.lab.get_by_label("Reveal the test rows").check()
     expect(reader.readout).to_contain_text("(reused)")
     expect(reader.lab.locator(".warning")).to_be_in_viewport()
     reader.press("Reset")
     reader.has("test_seen=false", "test_reused=false")
+
+
+def test_a_tab_that_is_discarded_while_hidden_remembers_a_reveal(page, site, host):
+    page.add_init_script("addEventListener('pagehide', (e) => e.stopImmediatePropagation())")
+    reader = Reader(page, host(site))
+    page.get_by_role("link", name="Peek").click()
+    reader.has("reveal=true")
+    page.reload()
+    reader.has("reveal=true")
 
 
 def test_links_remember_a_reveal_before_python_has_started(page, site, host):

@@ -103,6 +103,8 @@ class Field:
 def read_number(text: str, whole: bool = False) -> object:
     """Also as a lab writes numbers: −2, 10,000 and 1.5×10⁻⁸. Any other text stays text."""
     numeral = text.strip()
+    if whole and "." in numeral and re.fullmatch(r"[-+−]?[1-9]\d{0,2}\.000", numeral):
+        return text  # 10.000 is ten in some countries, and ten thousand in others
     if "," in numeral or " " in numeral or not numeral.isascii():  # spares most edits the patterns
         may_be_decimal = not whole and numeral.count(",") == 1 and "." not in numeral  # 1,500
         if re.fullmatch(GROUPED, numeral.replace("−", "-")) and not may_be_decimal:

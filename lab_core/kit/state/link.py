@@ -9,13 +9,14 @@ from lab_core.kit.state.fields import Refused, quoted
 from lab_core.kit.words import say
 
 VERSION = "v2"
-ENDS = {"v1": "", "v2": "&.end"}  # no field's name begins with a point, so no cut can end like this
+VERSIONS = ("v1", VERSION)  # the first had no end
+END = "&.end"  # no field's name begins with a point, so no cut can end like this
 LIMIT = 20_000
 UNESCAPED = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-~:,")
 
 
 def write_link(texts: Mapping[str, str]) -> str:
-    link = f"{VERSION}&{write_query(texts)}{ENDS[VERSION]}"
+    link = f"{VERSION}&{write_query(texts)}{END}"
     if len(link) > LIMIT:  # no later edit could open it
         raise Refused(say("link.too_full", limit=f"{LIMIT:,}"))
     return link
@@ -25,11 +26,13 @@ def read_link(link: str) -> dict[str, str]:
     if len(link) > LIMIT:
         raise Refused(say("link.too_long", limit=f"{LIMIT:,}"))
     version = link.partition("&")[0]
-    if VERSION.startswith(version) and not link.endswith(ENDS[VERSION]):
-        raise Refused(say("link.damaged", end=ENDS[VERSION]))
-    if version not in ENDS:
-        raise Refused(say("link.version", version=quoted(version), known=", ".join(ENDS)))
-    return read_query(link.removeprefix(version).removesuffix(ENDS[version]))
+    pairs, end, rest = link.removeprefix(version).partition(END)
+    # A mail program may take in the punctuation after a link. That does no harm, unlike a setting.
+    if "=" in rest or (VERSION.startswith(version) and not end):
+        raise Refused(say("link.damaged", end=END))
+    if version not in VERSIONS:
+        raise Refused(say("link.version", version=quoted(version), known=", ".join(VERSIONS)))
+    return read_query(pairs)
 
 
 def write_query(texts: Mapping[str, str]) -> str:

@@ -9,6 +9,7 @@ from lab_core.labs.capacity.data import IDS, PARTITIONS, split_rows
 
 HIGHEST_DEGREE = 8
 DEGREES = range(HIGHEST_DEGREE + 1)
+MOST_SPENT_SEEDS = 50  # so that a link stays short enough to send
 SPLITS = {"interleaved": "Interleaved", "seeded": "Seeded shuffle", "shift": "Left to right"}
 
 
@@ -28,6 +29,7 @@ class State:
     test_seen: bool = toggle(hidden=True)
     test_reused: bool = toggle(hidden=True)
     peeked: str = text(hidden=True)  # rows that were moved out of hiding, as in "p3,p12"
+    spent_seeds: str = text(hidden=True)  # earlier noise seeds whose test rows were seen
 
 
 def partitions(state: State) -> dict[str, str]:
@@ -56,19 +58,39 @@ def _same_split(one: State, other: State) -> bool:
     return (one.split, one.split_seed) == (other.split, other.split_seed)
 
 
+def _redrawn(before: State, after: State) -> bool:
+    return after.noise > 0 and before.noise_seed != after.noise_seed
+
+
+def _revealed(state: State) -> bool:
+    return state.test_seen or (state.reveal and bool(rows_for_testing(state)))
+
+
 def follow_edit(before: State, after: State) -> State:
-    """Redrawn noise gives targets that nobody has seen, and a new split starts with no moves."""
-    if after.noise and before.noise_seed != after.noise_seed:
-        return replace(after, **NOTHING_SEEN, peeked="")
+    """Redrawn noise hides the test rows again, and a new split starts with no moves."""
+    if _redrawn(before, after):
+        after = replace(after, **NOTHING_SEEN, peeked="")
     return remember(before, after if _same_split(before, after) else replace(after, moves={}))
 
 
 def remember(before: State, after: State) -> State:
+    """What was seen belongs to one draw of the noise, which is not new on a second visit."""
+    spent = f"{before.spent_seeds},{after.spent_seeds}".split(",")
+    if before.noise_seed != after.noise_seed and (_revealed(before) or before.peeked):
+        spent.append(str(before.noise_seed))
+    if not _redrawn(before, after):
+        after = _use_up(before, replace(after, spent_seeds=before.spent_seeds))
+    reused = after.test_reused or str(after.noise_seed) in spent
+    latest = [*dict.fromkeys(filter(None, spent))][-MOST_SPENT_SEEDS:]
+    return replace(after, test_reused=reused, spent_seeds=",".join(latest))
+
+
+def _use_up(before: State, after: State) -> State:
     """Test rows are used up by a change after a reveal, or by taking back a row that was seen."""
     peeked = {*before.peeked.split(","), *after.peeked.split(",")}
     if _same_split(before, after):
         peeked |= rows_for_testing(before) - rows_for_testing(after)
-    if before.test_seen or (before.reveal and rows_for_testing(before)):
+    if _revealed(before):
         after = after_a_reveal(before, replace(after, peeked=before.peeked))
     reused = before.test_reused or after.test_reused or bool(peeked & rows_for_testing(after))
     return replace(after, test_reused=reused, peeked=",".join(r for r in IDS if r in peeked))

@@ -28,10 +28,13 @@ export function followLinks(labs) {
     if (lab) visit(lab, link);
   });
 
-  addEventListener("pagehide", () => {
-    const routes = [...labs].map(([id, lab]) => [id, lab.route]);
-    keep("sessionStorage", STORED, Object.fromEntries(routes));
-  });
+  // A browser may discard a hidden tab with no further event, and reload it later.
+  for (const leaving of ["pagehide", "visibilitychange"]) {
+    addEventListener(leaving, () => {
+      const routes = [...labs].map(([id, lab]) => [id, lab.route]);
+      keep("sessionStorage", STORED, Object.fromEntries(routes));
+    });
+  }
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );

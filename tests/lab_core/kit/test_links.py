@@ -34,6 +34,20 @@ def test_a_link_cut_at_any_place_is_called_damaged(pairs):
             read_link(link[:length])
 
 
+@pytest.mark.parametrize("added", [".", ",", ").", "%3E", "%22", "%E3%80%82", "!)%20See"])
+def test_punctuation_after_a_link_neither_spoils_it_nor_hides_a_cut(added):
+    link = write_link({"degree": "10000", "note": "a."})
+    assert read_link(link + added) == {"degree": "10000", "note": "a."}
+    for length in range(len("v2&"), len(link)):
+        with pytest.raises(Refused, match="damaged"):
+            read_link(link[:length] + added)
+
+
+def test_a_setting_after_the_end_is_not_dropped_in_silence():
+    with pytest.raises(Refused, match="damaged"):
+        read_link(write_link({"degree": "1"}) + "&noise=2")
+
+
 @pytest.mark.parametrize("name", ["capacity", "resample", "bases", "descent", "sweep", "fit"])
 def test_the_links_of_version_one_open_the_same_states(name):
     schema = find_lab(name).schema

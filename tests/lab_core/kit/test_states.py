@@ -75,6 +75,12 @@ def test_a_comma_that_may_be_a_decimal_mark_is_not_dropped(text):
     assert read_number(text) == text
 
 
+def test_a_point_that_may_group_thousands_is_not_read_as_a_decimal_mark():
+    error = ask("show", "descent", events=[["set", "degree", "10.000"]])["error"]
+    assert error.endswith('not "10.000".')
+    assert (read_number("1.000"), read_number("10.0", whole=True)) == (1, 10)
+
+
 def test_what_a_lab_prints_can_be_typed():
     for value in (-1.684, 25_000, 1.64e17, -1e-8, 1e12, -3.5e-120):
         assert read_number(kit.rounded(value), whole=True) == value

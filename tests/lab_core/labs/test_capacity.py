@@ -182,9 +182,25 @@ def test_a_hidden_row_cannot_go_back_into_hiding():
 def test_only_new_data_are_unseen():
     used = {"split": "shift", "reveal": True, "test_reused": True, "peeked": "p17"}
     redraw = ["set", "noise_seed", "7"]
-    assert after(redraw, **used) == lab.schema.make({"split": "shift", "noise_seed": 7})
+    fresh = lab.schema.make({"split": "shift", "noise_seed": 7, "spent_seeds": "42"})
+    assert after(redraw, **used) == after(link_to(split="shift", noise_seed=7), **used) == fresh
     assert after(redraw, **used, noise=0).test_reused
     assert after(["set", "noise", "1"], **used).test_reused
+
+
+@pytest.mark.parametrize("look", [["set", "reveal", "true"], ["do", "move_on", "p17"]])
+@pytest.mark.parametrize("back", [["set", "noise_seed", "42"], link_to(split="shift")])
+def test_an_earlier_draw_is_not_new_data(look, back):
+    away = [["set", "noise_seed", "7"], ["set", "noise_seed", "8"]]
+    quietly = [["set", "noise", "0"], away[0], ["set", "noise", "0.5"], away[1]]
+    assert not after(*away, back, split="shift").test_reused
+    assert after(look, *away, back, split="shift").test_reused
+    assert after(look, *quietly, back, split="shift").test_reused
+
+
+def test_a_reader_can_reveal_and_redraw_without_end():
+    turns = [(["set", "reveal", "true"], ["set", "noise_seed", str(10**9 + n)]) for n in range(120)]
+    assert not after(*(event for turn in turns for event in turn), split="shift").test_reused
 
 
 @pytest.mark.parametrize(
