@@ -102,6 +102,19 @@ def test_accessible_before_and_after_use(new_page, chapter_url, axe, scheme, vie
     assert page.evaluate(SIDEWAYS) == 0
 
 
+def test_only_an_unseen_score_on_shuffled_rows_is_called_fair(page, chapter_url):
+    def verdict(settings):
+        page.goto(f"{chapter_url}#splits?v2&split=seeded&degree=2&reveal=true{settings}&.end")
+        checkpoint = page.locator("#honest-score")
+        checkpoint.get_by_role("button", name="Check the lab").click()
+        return expect(checkpoint)
+
+    verdict("&moves=p17:test").to_contain_text("Rows that you place by hand")
+    verdict("").to_contain_text("You edited after seeing test rows")
+    page.locator("#splits").get_by_role("button", name="Reset").click()
+    verdict("&moves=").to_contain_text("Right.")
+
+
 @pytest.mark.parametrize(("viewport", "key"), [(PHONE, "Shift+Tab"), (DESKTOP, "Tab")])
 def test_the_keyboard_reaches_every_control_in_plain_view(new_page, chapter_url, viewport, key):
     """Going backwards on a phone is what would put a control behind the pinned plot."""

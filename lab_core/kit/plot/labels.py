@@ -15,7 +15,7 @@ import numpy as np
 from lab_core.kit.plot.cells import CELLS, Cells, Spans, cells_at, outlines, rows, within
 from lab_core.numerics.arrays import Array, Indices
 
-CHARACTER = 1.8  # the width of one; those of Chinese, Japanese and Korean count twice
+CHARACTER = 1.9  # the width of one; those of Chinese, Japanese and Korean count twice
 LINE = 8  # from a spot to the far side of its text
 TALL = 1.7  # how many cells up are as long as one cell across
 CLEARANCE = 2  # between a label and what is not its own curve

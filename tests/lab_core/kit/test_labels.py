@@ -11,7 +11,7 @@ from lab_core.kit import Axis, Line, Plot, Rule, Scatter
 from lab_core.kit.catalog import find_lab
 from lab_core.kit.replies.views import panels_of
 
-SIZES = [(280, 165), (290, 230), (700, 220), (700, 340)]
+SIZES = [(276, 165), (276, 230), (700, 220), (700, 340)]
 TEXT = re.compile(
     r'<text x="([\d.]+)%" y="([-\d.]+)%" dx="(-?\d)" dy="([-\d.]+)em" text-anchor="(\w+)"'
     r"[^>]*>([^<]*)<"
@@ -28,7 +28,7 @@ def text_boxes(plot, width, height):
     """Left, top, right and bottom of 13 px letters, by label."""
     boxes = {}
     for x, y, dx, dy, anchor, text in TEXT.findall(plot.html()):
-        length = 7 * len(text)
+        length = 8.2 * len(text)  # as in DejaVu Sans, the widest of the usual fonts
         left = (
             float(x) * width / 100 + int(dx) - length * {"start": 0, "middle": 0.5}.get(anchor, 1)
         )
@@ -126,6 +126,7 @@ def states(**choices):
         ("resample", states(degree=[0, 2, 8], noise=[0, 0.5], draws=[20])),
         ("bases", states(basis=["monomial", "legendre", "bernstein"], degree=[1, 8])),
         ("descent", states(degree=[1, 18, 49, 1000], truncate=[5, 1000], span=[0.5, 1])),
+        ("descent", states(degree=[5, 10_000], basis=["chebyshev", "decay"])),
         ("sweep", states(compare=[False, True], whole_peak=[False, True], max_degree=[10_000])),
         ("fit", states(split=["seeded", "ordered"], select=["fixed", "validation"])),
     ],
