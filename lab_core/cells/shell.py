@@ -127,6 +127,8 @@ def start_shell() -> Shell:
     warnings.filterwarnings("ignore", "To exit: use")
     sys.addaudithook(refuse)
     after_import("asyncio", use_plain_loop)
+    shell.run_cell("pass", silent=True)  # what IPython leaves to a first run, no rerun repeats
+    shell.display_formatter.format([0])
     return shell
 
 
