@@ -29,13 +29,18 @@ def run(job: Message) -> Iterator[Message]:
 
 
 def _hide_all_but(modules: set[str]) -> None:
-    """Private modules stay too, and those of the project, of its packages and of this worker."""
+    """Private modules stay too, and those of NumPy, the project, its packages and this worker."""
     packages = sys.path[1 : sys.path.index(str(HOME))]
     own = (str(Path.cwd().parent), str(HOME / "lab_core"), str(HOME / "builder"), *packages)
 
     def allowed(spec: ModuleSpec) -> bool:
         place = spec.origin or next(iter(spec.submodule_search_locations or ()), "")
-        return spec.name in modules or "._" in f".{spec.name}" or place.startswith(own)
+        return (
+            spec.name in modules
+            or "._" in f".{spec.name}"
+            or spec.name.startswith("numpy.")
+            or place.startswith(own)
+        )
 
     class Finder:
         def __init__(self, finder: Any) -> None:

@@ -16,6 +16,8 @@ sitecustomize.stand_in(LAPACK)
 for name in WARM.split():
     import_module(name)
 vars(sys.modules["numpy.linalg"])["_umath_linalg"] = sys.modules[LAPACK]
+sitecustomize.stand_in("numpy.f2py")  # it needs a compiler, but `from numpy import *` names it
+vars(sys.modules["numpy"])["f2py"] = sys.modules["numpy.f2py"]
 sitecustomize.forget_event_loop()
 sys.meta_path.insert(0, sitecustomize.KeptModules())
 

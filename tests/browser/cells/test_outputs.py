@@ -22,6 +22,7 @@ ALIKE = {
     "source": 'import inspect\ndef twice(n):\n    """\n    >>> twice(2)\n    5\n    """\n'
     "    return 2 * n\nprint(inspect.getsource(twice).splitlines()[-1])",
     "doctest": "import doctest\ndoctest.testmod()",
+    "star": "exec('from numpy import *', {})",
     "magic": "%%writefile made.py\nvalue = 7",
     "import": "import made\nmade.value",
 }

@@ -91,7 +91,6 @@ np.testing.assert_allclose(np.linalg.svd(np.diag([3, 4])).S, [4, 3])
 assert np.ma.masked_less([1, 5], 2).mean() == 5
 assert np.random.RandomState(0).randint(10) == 5
 assert "Return evenly spaced" in np.arange.__doc__
-for name in set(np.__all__) - {"f2py"}:
-    getattr(np, name)
+exec("from numpy import *", {})
 """
     assert console.ask("importlib.metadata.version('numpy')", code) == "2.6.0"

@@ -58,7 +58,9 @@ export class States {
     ];
     this.#unshared = new WeakSet();
     const chunks = this.#copyMemory();
-    this.#saved.set(depth, { cost, chunks, data: [...chunks, ...contents.filter(ArrayBuffer.isView)], undo });
+    // A file that is a slice of a pack costs nothing, since the pack is kept anyway.
+    const written = contents.filter((content) => content.byteOffset === 0);
+    this.#saved.set(depth, { cost, chunks, data: [...chunks, ...written], undo });
     this.#thin(depth);
   }
 
