@@ -20,7 +20,7 @@ PATIENCE = 10  # rows in the middle that may prove ordinary before the search fo
 
 USUAL, OWN, ODD = range(3)  # labels: like the others; a name or a note; "Mean" below S1, S2, S3
 # By label, the chance of a coincidence below which a match is a question, or needs none.
-AT_AN_END, IN_THE_MIDDLE, CERTAIN = (0.01, 0.01, 0.3), (2e-4, 5e-4, 0.3), (0, 2e-5, 1e-3)
+AT_AN_END, IN_THE_MIDDLE, CERTAIN = (0.01, 0.01, 0.3), (2e-4, 5e-4, 0.3), (0, 2e-5, 1e-4)
 
 TOTAL = "a total beyond doubt"
 SUMMARY = "a sum or an average of other rows"
@@ -47,7 +47,7 @@ def doubtful_rows(points: Array, labels: Indices) -> dict[int, str]:
     count = len(labels)
     if count < FEWEST + (not labels.any()):
         return {}
-    found = dict.fromkeys([*_subtotals(points, labels), *_means_of_repeats(points)], SUMMARY)
+    found = dict(_in_the_middle(points, labels)) | dict.fromkeys(_means_of_repeats(points), SUMMARY)
     rest = points.copy()
     rest[:, list(found)] = np.nan
     block = 0  # labelled rows just above that were doubted; from two on, no data are expected
@@ -75,10 +75,12 @@ def doubtful_rows(points: Array, labels: Indices) -> dict[int, str]:
                 found.setdefault(place, STRAY)
         elif label and place and below < 2 and all(breaks_pattern(r, run) for r in ending.T):
             found.setdefault(place, STRAY)
+        elif place == count - 1 and _far(row, run[:, :1000]).all():
+            found[place] = STRAY
     return found
 
 
-def _subtotals(points: Array, labels: Indices) -> Iterator[int]:
+def _in_the_middle(points: Array, labels: Indices) -> Iterator[tuple[int, str]]:
     """Rows in the middle are tried if their label or their size stands out, the plainest first."""
     steps = abs(np.diff(points))
     jumps = np.fmax(*(steps / np.fmax(steps, 0).mean(axis=1, keepdims=True)))
@@ -90,7 +92,9 @@ def _subtotals(points: Array, labels: Indices) -> Iterator[int]:
             chance = min(_chance(row, run[:, : _reach(row, run)]) for run in runs)
             if chance < IN_THE_MIDDLE[labels[place]] and not keeps_step(row, runs[0]):
                 patience += 3
-                yield int(place)
+                yield int(place), SUMMARY
+            elif labels[place] == ODD and all(breaks_pattern(row, run) for run in runs):
+                yield int(place), STRAY
             elif not (patience := patience - 1):
                 break
 
@@ -177,14 +181,19 @@ def breaks_pattern(row: Array, run: Array) -> bool:
         return False
     if keeps_step(row, run):
         return bool(abs(row[1] - y[0]) > 6 * abs(np.diff(y[:NEARBY])).max() > 0)
-    far = (abs(row - run.mean(axis=1)) > 3 * np.ptp(run, axis=1)).any()
-    if far or (in_order(x) and not in_order(np.append(row[0], x)) and row.all()):
+    if _far(row, run).any() or (in_order(x) and not in_order(np.append(row[0], x)) and row.all()):
         return True
     near = run[:, np.argsort(abs(x - row[0]), kind="stable")[:NEARBY]]
     (x, y), (across, up) = near - near.mean(axis=1, keepdims=True), row - near.mean(axis=1)
     slope = (x * y).sum() / (x * x).sum()
     scatter = (abs(y - slope * x).max() + np.ptp(y) / 20) * (1 + abs(across) / np.ptp(x))
     return bool(len(x) > FEWEST and abs(up - slope * across) > 4 * scatter)
+
+
+def _far(row: Array, run: Array) -> np.ndarray:
+    """For x and for y, whether it lies beyond the others by far more than their range."""
+    low, high = np.fmin.reduce(run, axis=1), np.fmax.reduce(run, axis=1)
+    return np.greater(np.maximum(row - high, low - row), 2.5 * (high - low))
 
 
 def in_order(values: Array) -> bool:

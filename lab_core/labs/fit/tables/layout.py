@@ -137,7 +137,8 @@ def _like_data(row: Record, numeric: Sequence[int], width: int) -> bool:
     fits = len(row.cells) == width or not any(map(is_text, row.cells))
     if all(map(is_gap, cells)):
         return fits and len(cells) > 1 and all(map(re.compile(r"\w").search, cells))
-    return fits and any(map(read_number, cells))
+    numbers = sum(map(bool, map(read_number, cells)))
+    return numbers > 0 if fits else numbers == len(numeric) > 1
 
 
 def _header(rows: list[Record], numeric: Sequence[int], width: int) -> Record | None:

@@ -144,6 +144,6 @@ def _ask(table: Table, unsure: dict[int, str], faulty: dict[int, str]) -> None:
         )
     if others:
         message += f" The same choice holds for {listed_rows(others)}."
-    if row == table.layout.sample[0].row and unsure.get(row, NAMES) == NAMES:
+    if row == table.layout.sample[0].row and (unsure.get(row) == NAMES or not table.layout.header):
         message += f" To name the columns by it, set “Header row” (header_row) to {row}."
     raise TableError(message, rows)

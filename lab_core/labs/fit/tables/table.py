@@ -73,7 +73,8 @@ class Table:
             return False
         ends = [line.partition(",")[2] for line in lines]
         named = any(len(row.cells) == 1 for row in layout.above[-1:])
-        even = len(ends) > 7 and len(set(map(len, ends))) == 1
+        wholes = {line.partition(",")[0] for line in lines}
+        even = len(wholes) < len(ends) > 7 and len(set(map(len, ends))) == 1
         return layout.separator == "," and (named or even or any(re.match(r"0\d", e) for e in ends))
 
     def columns(self, x: str, y: str) -> tuple[int, int]:

@@ -42,6 +42,8 @@ NUMBERED = "".join(f"s{i},{line}\n" for i, line in enumerate(ROWS.split()))
         ("day,x,y\n" + NUMBERED.replace("s", "2024-03-1") + "Fit,1.7,0.2", [7]),
         (f"0,50\n{ROWS}", [1]),
         (f"0.1,0.5\n{ROWS}", [1]),
+        (f"n,x,y\n{NAMED}Razem,15,28.3", [7]),
+        (f"x,y\n{ROWS}120.5,260.1", [7]),
     ],
 )
 def test_the_reader_is_asked_and_obeyed(text, rows):
@@ -192,7 +194,7 @@ def test_a_note_of_two_lines_does_not_set_a_row_apart():
     assert read('"two\nlines",0.0,2\n' + NAMED).y.tolist() == [2, *Y]
 
 
-@pytest.mark.parametrize("total", ["Итого,15,28.25", "Razem,15,28.3", "合計,15,28.25", ",15,28.25"])
+@pytest.mark.parametrize("total", ["Итого,15,28.25", "合計,15,28.25", ",15,28.25"])
 def test_a_sum_under_a_label_that_stands_out_needs_no_question(total):
     text = f"n,x,y\n{NUMBERED}{total}"
     assert (read(text).y.tolist(), read(text).not_data) == (Y, [7])
@@ -234,6 +236,7 @@ def test_a_counter_is_the_input_unless_the_next_columns_go_together():
     [
         ("1,2.1 1,2.3 1,2.5 1,2.3 2,4.1 2,4.5 2,4.6 2,4.4 4,8.0 4,8.7 4,8.2 4,8.3", [5, 9, 13]),
         ("1,2.1 1,2.6 1,2.35 1,0.35 2,4.1 2,4.8 2,4.45 2,0.49", [4, 5, 8, 9]),
+        (f"{NUMBERED}Slope,1.7,0.2 s5,6,11.5 s6,7,13 s7,8,15.25 s8,9,17", [7]),
         ("a,1.5,3.2 b,2.5,5.1 Total,4.0,8.3", [4]),
         (f"{NUMBERED}n,5,5 mean,3,5.65 min,1,2.5 25%,2,3.5 50%,3,5.5 75%,4,7.25", [*range(7, 13)]),
     ],

@@ -67,6 +67,7 @@ from tests.tables import read
         ("1 Mar 2024 3.93\n2 Mar 2024 4.2", "cut apart"),
         ("Date,y\nMar 1, 2024,3.9\nMar 2, 2024,4.2", "cut apart"),
         ("x y\n1 1 200\n2 1 450", "cut apart"),
+        ("x,y\n1,2,3,again\n2,4\n3,7", "Row 2 has 4 cells"),
         ("3,93\n4,24\n6,06", "only one column"),
         ("t,y\n20240130,1\n20240131,2\n20240201,4", "“t” seems to hold dates"),
         ("t,y\n2023.11,1\n2023.12,2\n2024.01,4", "“t” seems to hold dates"),
