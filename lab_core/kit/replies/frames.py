@@ -87,7 +87,7 @@ def _draw(shown: list[Panel]) -> Message:
 
 
 def _instead(reason: Unusable) -> Message:
-    return _draw([Note(str(reason), "warning"), *reason.panels])
+    return _draw([*reason.panels] or [Note(str(reason), "warning")])
 
 
 def result_of(outcome: object) -> Generator[None, None, object]:

@@ -26,7 +26,7 @@ class Refused(ValueError):
 class Unusable(Refused):
     """A state with no result that the page keeps all the same, since another edit can mend it.
 
-    The `panels` are shown below the message, to help the reader with that edit.
+    Any `panels` are shown in place of the message, to help the reader with that edit.
     """
 
     def __init__(self, message: str, panels: Sequence[Any] = ()) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lab_core.kit import Menu, Panel, Table, exact
+from lab_core.kit import Menu, Note, Panel, Table, exact
 from lab_core.kit.display.markup import button, event, tag
 from lab_core.labs.fit.source import rows_in
 from lab_core.labs.fit.state import CODE_PAGES, DECIMALS, DOUBTFUL, State, settle_row, table_of
@@ -26,15 +26,24 @@ ANSWERS = {
 
 
 @dataclass(frozen=True)
-class Buttons(Panel):
-    """One for each answer that a field offers, other than its default."""
+class Question(Panel):
+    """The reader's message, with a button for each answer that the fields it names can give."""
 
-    field: str
+    text: str
 
     def html(self) -> str:
-        _, *answers = ANSWERS[self.field].items()
-        buttons = (button(text, data_event=event("set", self.field, v)) for v, text in answers)
-        return tag("p", " ".join(buttons), class_="lab-note")
+        buttons = " ".join(
+            button(label, data_event=event("set", field, value))
+            for field, answers in ANSWERS.items()
+            for value, label in [*answers.items()][1:]  # the first is the default
+            if f"({field})" in self.text
+        )
+        return Note(self.text, "warning").html() + (
+            buttons and tag("p", buttons, class_="lab-answers")
+        )
+
+    def announcement(self) -> str:
+        return self.text
 
 
 def count(number: int, noun: str) -> str:
@@ -106,8 +115,8 @@ def preview(state: State, pairs: Pairs, hidden: Indices) -> Table:
 
 
 def question(state: State, error: TableError) -> Iterator[Panel]:
-    """What goes below the message: a button for each answer, and the rows in question."""
-    yield from (Buttons(field) for field in ANSWERS if f"({field})" in str(error))
+    """What the page shows in place of a fit: the message, and the rows that it is about."""
+    yield Question(str(error))
     try:
         table = table_of(state)
     except TableError:

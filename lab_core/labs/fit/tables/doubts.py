@@ -20,7 +20,7 @@ PATIENCE = 10  # rows in the middle that may prove ordinary before the search fo
 
 USUAL, OWN, ODD = range(3)  # labels: like the others; a name or a note; "Mean" below S1, S2, S3
 # By label, the chance of a coincidence below which a match is a question, or needs none.
-AT_AN_END, IN_THE_MIDDLE, CERTAIN = (0.01, 0.01, 0.3), (2e-4, 5e-4, 0.3), (0, 2e-5, 1e-4)
+AT_AN_END, IN_THE_MIDDLE, CERTAIN = (0.01, 0.01, 0.3), (3e-3, 3e-3, 0.3), (0, 3e-6, 5e-5)
 
 TOTAL = "a total beyond doubt"
 SUMMARY = "a sum or an average of other rows"
@@ -150,7 +150,8 @@ def _chance(row: Array, run: Array, any_statistic: bool = False) -> float:
         chances[:, -1] = np.minimum(chances[:, -1], 2 * LIKELIER * best)
     # Inputs are often round numbers that add up by design, so x can only back up a match in y.
     least = np.where((as_sum[0] < 1) & (counts[0] >= FEWEST), 0.001, 0.02)
-    chances[0] = np.maximum(chances[0], np.where((chances[1] < 1) | np.isnan(row[1]), least, 1))
+    least[-1] = min(least[-1], 0.003 if counts[0, -1] > FEWEST else 1)
+    chances[0] = np.maximum(chances[0], np.where(chances[1] < MISMATCH, least, 1))
     trials = np.append(starts[1:], 1)  # a longer part is one of more that might have matched
     return float((chances.prod(axis=0) * trials).min())
 

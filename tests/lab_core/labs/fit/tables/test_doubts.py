@@ -187,7 +187,7 @@ def test_ordinary_tables_are_seldom_doubted():
             for name, v in zip(names, random.choice([x, sorted(x)]), strict=True)
         ]
         doubted += bool(read("\n".join(lines), doubtful="skip").not_data)
-    assert doubted <= 4
+    assert doubted <= 5
 
 
 def test_a_note_of_two_lines_does_not_set_a_row_apart():

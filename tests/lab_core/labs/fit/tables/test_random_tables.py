@@ -48,6 +48,8 @@ def random_table(random):
     """The text, the points that it holds, and which summaries it has."""
     separator, mark, group = random.choice(LOCALES)
     digits, grouped = random.choices([0, 1, 2, 3, 5], k=2), random.random() < 0.4
+    if (separator, mark, digits) == (",", ",", [0, 0]):
+        grouped = False  # 1,2.723 is a row of an English file too
     unit, gap = random.choice(["", "", "", " €"]), "NA" if separator == " " else ""
     points, kind = random_points(random, digits), random.choice([*LABELS])
     if random.random() < 0.4:
