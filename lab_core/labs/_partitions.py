@@ -16,6 +16,7 @@ TEST_REUSED = Note(
     "and their score is no longer an honest estimate. Reset starts afresh.",
     "warning",
 )
+MOST_SPENT = 50  # how many earlier sets of data a lab remembers as seen, so its state stays small
 NOTHING_SEEN: dict[str, Any] = {"reveal": False, "test_seen": False, "test_reused": False}
 
 

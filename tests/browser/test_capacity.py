@@ -117,8 +117,10 @@ def test_a_tab_that_is_discarded_while_hidden_remembers_a_reveal(page, site, hos
     reader = Reader(page, host(site))
     page.get_by_role("link", name="Peek").click()
     reader.has("reveal=true")
+    reader.type("Degree", "3")  # unlike a link, this leaves the address alone
+    reader.has("test_reused=true")
     page.reload()
-    reader.has("reveal=true")
+    reader.has("test_reused=true")
 
 
 def test_links_remember_a_reveal_before_python_has_started(page, site, host):

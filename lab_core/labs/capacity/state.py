@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from lab_core.kit import assignment, choice, integer, number, seed, text, toggle
-from lab_core.labs._partitions import NOTHING_SEEN, after_a_reveal
+from lab_core.labs._partitions import MOST_SPENT, NOTHING_SEEN, after_a_reveal
 from lab_core.labs.capacity.data import IDS, PARTITIONS, split_rows
 
 HIGHEST_DEGREE = 8
 DEGREES = range(HIGHEST_DEGREE + 1)
-MOST_SPENT_SEEDS = 50  # so that a link stays short enough to send
 SPLITS = {"interleaved": "Interleaved", "seeded": "Seeded shuffle", "shift": "Left to right"}
 
 
@@ -81,7 +80,7 @@ def remember(before: State, after: State) -> State:
     if not _redrawn(before, after):
         after = _use_up(before, replace(after, spent_seeds=before.spent_seeds))
     reused = after.test_reused or str(after.noise_seed) in spent
-    latest = [*dict.fromkeys(filter(None, spent))][-MOST_SPENT_SEEDS:]
+    latest = [*dict.fromkeys(filter(None, spent))][-MOST_SPENT:]
     return replace(after, test_reused=reused, spent_seeds=",".join(latest))
 
 

@@ -1,10 +1,11 @@
 """What the reader can set, and what follows from it."""
 
+from binascii import crc32
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from lab_core.kit import Refused, choice, file, integer, number, seed, text, toggle
-from lab_core.labs._partitions import NOTHING_SEEN, after_a_reveal
+from lab_core.labs._partitions import MOST_SPENT, NOTHING_SEEN, after_a_reveal
 from lab_core.labs.fit.source import list_of, read_table, remembered_pairs, rows_in, text_of
 from lab_core.labs.fit.tables.cells import Mark
 from lab_core.labs.fit.tables.errors import TableError
@@ -123,6 +124,7 @@ class State:
     )
     test_seen: bool = toggle(hidden=True)
     test_reused: bool = toggle(hidden=True)
+    spent_tables: str = text(hidden=True, private=True)  # checksums of earlier ones that were seen
 
     def __post_init__(self) -> None:
         if 0 < self.ridge < WEAKEST_RIDGE:
@@ -145,7 +147,7 @@ def follow_edit(before: State, after: State) -> State:
     if before.table != after.table:
         after = replace(after, x="", y="", decimal="auto", header_row=0, code_page="auto")
         after = replace(after, doubtful="ask", leave_out="", keep="", no_dates=False)
-        return replace(after, **NOTHING_SEEN)
+        return remember(before, replace(after, **NOTHING_SEEN))
     if (before.header_row, before.code_page) != (after.header_row, after.code_page):
         after = replace(after, x="", y="")
     if (before.x, before.y) != (after.x, after.y):
@@ -156,4 +158,14 @@ def follow_edit(before: State, after: State) -> State:
 def remember(before: State, after: State) -> State:
     """A table's test rows have been seen once they are revealed, or every row is fitted."""
     seen = before.test_seen or before.reveal or not _is_split(before)
-    return after_a_reveal(before, after) if seen and before.table == after.table else after
+    if before.table == after.table:
+        after = replace(after, spent_tables=before.spent_tables)  # which an Undo would take back
+        return after_a_reveal(before, after) if seen else after
+    # A table that comes back is not new data.
+    spent = before.spent_tables.split() + ([_checksum(before.table)] if seen else [])
+    reused = after.test_reused or (bool(spent) and _checksum(after.table) in spent)
+    return replace(after, test_reused=reused, spent_tables=" ".join(spent[-MOST_SPENT:]))
+
+
+def _checksum(table: str) -> str:
+    return str(crc32(table.encode(errors="replace")))

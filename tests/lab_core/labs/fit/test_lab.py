@@ -138,6 +138,17 @@ def test_rows_left_out_are_counted_on_screen():
     assert "1 passed over as notes or totals (row 7)" in page_text(frame)
 
 
+@pytest.mark.parametrize("first", ["", table(X, Y)], ids=["sample", "own"])
+@pytest.mark.parametrize("reveal", ["true", "false"])
+def test_a_table_that_comes_back_is_not_new_data(first, reveal):
+    events = [["set", "reveal", reveal], ["set", "table", table(Y, X)]]
+    undo = ["open", "v1&degree=2", {"spent_tables": None}]
+    away = ask(op="show", state={"table": first}, events=events)
+    back = ask(op="show", state={"table": first}, events=[*events, undo, ["set", "table", first]])
+    assert "test_reused=false" in away["link"]
+    assert f"test_reused={reveal}" in back["link"]
+
+
 OLD_LINK = (
     "v1&split=seeded&select=cv&degree=3&ridge=0&decay=1&reveal=false&max_degree=20&folds=5"
     "&split_seed=42&validation_percent=20&test_percent=20&decimal=point&header_row=3"
