@@ -11,22 +11,21 @@ from builder.runtime.packs import PackSet, archive, modules_in, remember_packs
 from builder.runtime.pyodide import cached_bytecode, compress, recipe
 
 PAGE_MODULE = Path(__file__).with_name("labpress_page.py")
-# Our chapter's labs, and the numerics that the kit does not need.
-LIBRARY = re.compile(
-    r"lab_core/(labs/|numerics/(?!(__init__|arrays|double_double|elementary)\.py))"
-)
+LATER = {
+    # Our chapter's labs, and the numerics that the kit does not need.
+    "library": r"lab_core/(labs/|numerics/(?!(__init__|arrays|double_double|elementary)\.py))",
+    "cells": r"lab_core/cells/",
+}
 
 
 def source_packs(sources: Mapping[str, bytes], library_first: bool) -> list[PackSet]:
-    library = {path: data for path, data in sources.items() if LIBRARY.match(path)}
-    files = {path: data for path, data in sources.items() if path not in library}
-    files[PAGE_MODULE.name] = PAGE_MODULE.read_bytes()
-    packs = [_readable("sources", files, first=True), _bytecode("bytecode", files, first=True)]
-    if library:
-        facts = {"modules": modules_in(library), "needs": ["library-bytecode"]}
-        packs.append(_readable("library", library, first=library_first, **facts))
-        packs.append(_bytecode("library-bytecode", library, first=library_first))
-    return packs
+    files, later = {**sources, PAGE_MODULE.name: PAGE_MODULE.read_bytes()}, []
+    for name, pattern in LATER.items():
+        own = {path: files.pop(path) for path in sources if re.match(pattern, path)}
+        first, code = library_first and name == "library", f"{name}-bytecode"
+        later += [_readable(name, own, first=first, modules=modules_in(own), needs=[code])]
+        later += [_bytecode(code, own, first)]
+    return [_readable("sources", files, first=True), _bytecode("bytecode", files, True), *later]
 
 
 def _readable(name: str, files: Mapping[str, bytes], **facts: object) -> PackSet:

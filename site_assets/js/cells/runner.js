@@ -29,9 +29,10 @@ import { readReply, textOutput } from "./reply.js";
 export const MEGABYTES = 512;
 const GRACE = 2000; // ms after the deadline, when a loop that no interrupt reaches is ended
 const MOST_STREAMED = 5_000_000; // Python keeps to a lower limit, unless the code gets around it
+const MOST_UNLINKED = 1000; // libraries that reruns have left behind
 const ENDED = ["done", "raised"]; // as the cell would have ended in any Python
 
-const options = { stateful: true, memoryLimit: MEGABYTES * 2 ** 20, startWith: ["ipython"] };
+const options = { stateful: true, memoryLimit: MEGABYTES * 2 ** 20, startWith: ["cells", "ipython"] };
 const python = new Python(config.runtime, options);
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
@@ -163,7 +164,8 @@ async function supervise(above, target, { signal, onPhase, onText, onRestart }) 
     onPhase("running");
     const outcome = readReply(await runAfter(history, above, target, ask));
     outcome.outputs?.unshift(...failuresAmong(above, history));
-    if (outcome.ending === "memory") restart(); // WebAssembly never gives memory back
+    // WebAssembly never gives memory back, nor a library that was linked.
+    if (outcome.ending === "memory" || (await python.states("unlinked")) > MOST_UNLINKED) restart();
     return blamed(outcome);
   } catch (error) {
     const timedOut = error instanceof DOMException && error.name === "TimeoutError";

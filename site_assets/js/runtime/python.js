@@ -99,7 +99,7 @@ export class Python extends EventTarget {
 
   /**
    * Calls a method of worker/states.js, between the requests of a stateful Python.
-   * @param {"save" | "restore" | "forget"} method @param {number[]} values @returns {Promise<number>}
+   * @param {"save" | "restore" | "forget" | "unlinked"} method @param {number[]} values @returns {Promise<number>}
    */
   async states(method, ...values) {
     if (!this.#session) throw new DOMException("Python was stopped.", "AbortError");

@@ -85,6 +85,16 @@ def test_stop_ends_a_loop_and_the_next_cell_takes_its_turn(lesson, cell):
     expect(waiting.element).to_have_attribute("data-phase", "done")
 
 
+def test_a_lab_of_ones_own_loads_neither_ipython_nor_our_labs(page, host, cell_site):
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url.rpartition("/")[2]))
+    page.goto(host(cell_site))
+    assert page.evaluate(LAB_REQUEST) == '{"balance":[1.05,1.1025]}'
+    assert not [name for name in fetched if name.startswith(("ipython", "library", "cells"))]
+    assert "degree" in page.evaluate("labpress.run('capacity', {})")
+    assert [name for name in fetched if name.startswith("library")]
+
+
 def test_a_cell_above_that_never_ends_is_named(lesson, cell):
     cell("#hurried").type("while True: pass")
     below = cell("#raises")

@@ -41,6 +41,7 @@ def test_memory_files_handles_and_libraries_go_back_and_forth(reader):
         assert reader.ask(SEEN, CHANGES) == after  # with the libraries linked anew
         assert reader.states("restore", 5) == 1
         assert reader.ask(SEEN, "np.random.default_rng().random(), np.linalg.inv([[2]])") == after
+    assert reader.states("unlinked") >= 3 * 5  # by which the page knows when to start afresh
     reader.states("forget", 0)
     assert reader.states("restore", 5) == 0
 

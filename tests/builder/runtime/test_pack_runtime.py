@@ -56,6 +56,17 @@ def test_assets_are_ascii_named_by_their_content_and_within_budget(runtime):
     assert sum(len(asset.data) for asset in runtime.assets) < 12_500_000
 
 
+def test_our_labs_come_first_only_on_a_page_that_uses_them(runtime):
+    def first(runtime):
+        return {name for name, pack in runtime.config["packs"].items() if pack.get("first")}
+
+    assert first(runtime) == {"sources", "bytecode"}
+    ours = pack_runtime({}, [], Path(), library_first=True)
+    assert first(ours) - first(runtime) == {"library", "library-bytecode"}
+    [sources] = [asset.data for asset in runtime.assets if "/sources-" in asset.path]
+    assert b'"lab_core/kit/' in sources and b'"lab_core/labs/' not in sources
+
+
 def test_notices_cover_what_ships(runtime):
     for name in ("Pyodide", "CPython", "libffi", "bzip2", "musl", "numpy 2", "charset-normalizer"):
         assert name in runtime.notices

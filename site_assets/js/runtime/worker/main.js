@@ -113,6 +113,7 @@ const functions = {
   save: (depth, cost) => states.save(depth, cost),
   restore: (depth) => states.restore(depth),
   forget: (depth) => states.forget(depth),
+  unlinked: () => states.unlinked,
   heapSize: () => python.heapSize(),
 };
 

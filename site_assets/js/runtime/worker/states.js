@@ -9,6 +9,8 @@ const MOST_STATES = 40;
 /** @typedef {{cost: number, chunks: Int32Array[], data: ArrayBufferView[], undo: (() => void)[]}} State */
 
 export class States {
+  /** How many libraries going back has dropped. They still take up memory. */
+  unlinked = 0;
   /** @type {Map<number, State>} By depth: how many cells had run. */
   #saved = new Map();
   /** @type {Int32Array[]} The memory as it was last saved or restored. */
@@ -112,13 +114,15 @@ export class States {
     const count = () => Object.keys(LDSO.loadedLibsByName).length;
     const isCurrent = () => this.#linked?.count === count();
     if (!isCurrent()) {
+      const linkedNow = count();
       const addresses = Object.values(GOT).map((entry) => [entry, entry.value]);
       const tables = [GOT, symbols, LDSO.loadedLibsByName].map(membersOf);
       const undo = () => {
+        this.unlinked += Math.max(0, count() - linkedNow);
         for (const restore of tables) restore();
         for (const [entry, address] of addresses) entry.value = address;
       };
-      this.#linked = { count: count(), undo };
+      this.#linked = { count: linkedNow, undo };
     }
     const linked = this.#linked;
     const restoreHandles = membersOf(LDSO.loadedLibsByHandle);
