@@ -24,6 +24,7 @@ AT_AN_END, IN_THE_MIDDLE, CERTAIN = (0.01, 0.01, 0.3), (3e-3, 3e-3, 0.3), (0, 3e
 
 TOTAL = "a total beyond doubt"
 SUMMARY = "a sum or an average of other rows"
+SUBTOTAL = "a subtotal"  # on evidence that counts only beside another doubt
 STRAY = "no data, since it breaks the pattern of the other rows"
 
 
@@ -56,11 +57,15 @@ def doubtful_rows(points: Array, labels: Indices) -> dict[int, str]:
         ending = points[:, place:] if place else points[:, :1]
         below, closing = np.isfinite(ending[:, 1:]).all(axis=0).sum(), labels[place:].all()
         block = block + bool(block > 1 or labels[place - 1]) if place - 1 in found else 0
-        follows = place - 1 in found and (labels[place] or below < FEWEST or block > 1)
+        follows = found.get(place - 1, SUBTOTAL) != SUBTOTAL and (
+            labels[place] or below < FEWEST or block > 1
+        )
         label = ODD if follows or labels[place] == ODD else labels[place] * (closing or not place)
         if (label < ODD and below > FEWEST) or (labels[place] < ODD and keeps_step(row, run)):
             continue
-        rarity = 1 if follows else (1 + below) ** 2 if place else 3  # most summaries come last
+        rarity = (
+            1 if follows else (1 + below) ** 2 if place else 3 if label else 30
+        )  # most summaries come last
         if (
             rarity * _chance(row, run, any_statistic=place > 0 and label != USUAL)
             < AT_AN_END[label]
@@ -77,7 +82,8 @@ def doubtful_rows(points: Array, labels: Indices) -> dict[int, str]:
             found.setdefault(place, STRAY)
         elif place == count - 1 and _far(row, run[:, :1000]).all():
             found[place] = STRAY
-    return found
+    closed = any(like != SUBTOTAL for like in found.values())
+    return found if closed else {}
 
 
 def _in_the_middle(points: Array, labels: Indices) -> Iterator[tuple[int, str]]:
@@ -92,7 +98,7 @@ def _in_the_middle(points: Array, labels: Indices) -> Iterator[tuple[int, str]]:
             chance = min(_chance(row, run[:, : _reach(row, run)]) for run in runs)
             if chance < IN_THE_MIDDLE[labels[place]] and not keeps_step(row, runs[0]):
                 patience += 3
-                yield int(place), SUMMARY
+                yield int(place), SUMMARY if chance < 1e-6 or labels[place] == ODD else SUBTOTAL
             elif labels[place] == ODD and all(breaks_pattern(row, run) for run in runs):
                 yield int(place), STRAY
             elif not (patience := patience - 1):

@@ -245,3 +245,13 @@ def test_summaries_in_other_places(text, rows):
     lines = text.split()
     header = "n,x,y" if lines[0].count(",") == 2 else "x,y"
     assert read("\n".join([header, *lines]), doubtful="skip").not_data == rows
+
+
+def test_coincidences_in_skewed_data_are_seldom_doubted():
+    random, doubted = Random(0), 0
+    for _ in range(100):
+        x = [random.lognormvariate(2, 1) for _ in range(200)]
+        rows = (f"{value:.1f},{random.gauss(2 * value, 0.3):.1f}" for value in x)
+        doubted += bool(read("\n".join(["x,y", *rows]), doubtful="skip").not_data)
+    print(doubted)
+    assert doubted <= 3
