@@ -158,7 +158,13 @@ def _chance(row: Array, run: Array, any_statistic: bool = False) -> float:
     least = np.where((as_sum[0] < 1) & (counts[0] >= FEWEST), 0.001, 0.02)
     least[-1] = min(least[-1], 0.003 if counts[0, -1] > FEWEST else 1)
     chances[0] = np.maximum(chances[0], np.where(chances[1] < MISMATCH, least, 1))
-    trials = np.append(starts[1:], 1)  # a longer part is one of more that might have matched
+    # Each longer part is one more that might have matched. If y follows x, it matches when x does.
+    across, up = np.nan_to_num(run[:, :40] - sums[:, -1:] / counts[:, -1:])
+    followed = (across * up).sum() / np.sqrt((across * across).sum() * (up * up).sum())
+    repeats = (
+        np.fmin(1 / np.sqrt(1 - followed * followed), MISMATCH) if np.isfinite(followed) else 1
+    )
+    trials = np.append(starts[1:] * repeats, 1)
     return float((chances.prod(axis=0) * trials).min())
 
 

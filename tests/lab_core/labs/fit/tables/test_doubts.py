@@ -187,7 +187,7 @@ def test_ordinary_tables_are_seldom_doubted():
             for name, v in zip(names, random.choice([x, sorted(x)]), strict=True)
         ]
         doubted += bool(read("\n".join(lines), doubtful="skip").not_data)
-    assert doubted <= 5
+    assert doubted <= 4
 
 
 def test_a_note_of_two_lines_does_not_set_a_row_apart():
@@ -253,5 +253,4 @@ def test_coincidences_in_skewed_data_are_seldom_doubted():
         x = [random.lognormvariate(2, 1) for _ in range(200)]
         rows = (f"{value:.1f},{random.gauss(2 * value, 0.3):.1f}" for value in x)
         doubted += bool(read("\n".join(["x,y", *rows]), doubtful="skip").not_data)
-    print(doubted)
-    assert doubted <= 3
+    assert doubted <= 1
