@@ -128,7 +128,7 @@ def start_shell() -> Shell:
     sys.addaudithook(refuse)
     after_import("asyncio", use_plain_loop)
     shell.run_cell("pass", silent=True)  # what IPython leaves to a first run, no rerun repeats
-    shell.display_formatter.format([0])
+    display([0])  # to outputs that nobody reads
     return shell
 
 
