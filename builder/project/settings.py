@@ -13,16 +13,12 @@ OTHER_TOOLS = {
 }
 
 
+def _text(value: object) -> str | None:
+    return value.strip() if isinstance(value, str) else None
+
+
 def _matching(pattern: str) -> Callable[[object], str | None]:
-    def check(value: object) -> str | None:
-        return (
-            value.strip() if isinstance(value, str) and re.match(pattern, value.strip()) else None
-        )
-
-    return check
-
-
-_text = _matching("")
+    return lambda value: text if (text := _text(value)) and re.fullmatch(pattern, text) else None
 
 
 def _list_of(check: Callable[[object], str | None]) -> Callable[[object], list[str] | None]:
@@ -39,13 +35,6 @@ def _name(value: object) -> str | None:
         parts = (_text(name.get(part)) for part in ("literal", "given", "family"))
         return " ".join(filter(None, parts)) or None
     return _text(name)
-
-
-def _licence(value: object) -> str | None:
-    if not isinstance(value, dict):
-        return _text(value)
-    parts = {key: _text(part) for key, part in value.items()}
-    return None if None in parts.values() else "; ".join(f"{k}: {v}" for k, v in parts.items())
 
 
 def _kernel_language(value: object) -> str | None:
@@ -73,17 +62,14 @@ SETTINGS: dict[str, tuple[Callable[[object], object], str]] = {
     "description": (_text, "text"),
     "authors": (_list_of(_name), "a name or a list of names"),
     "date": (_text, "a date such as 2027-01-31"),
-    "language": (_matching(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*\Z"), "a tag such as en or pt-BR"),
-    "license": (_licence, "text such as CC-BY-4.0"),
-    "url": (_matching(r"https?://\S+\Z"), "the page's full address, from https://"),
+    "language": (_matching(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*"), "a tag such as en or pt-BR"),
+    "license": (_text, "text such as CC-BY-4.0"),
+    "url": (_matching(r"https?://\S+"), "the page's full address, from https://"),
     "bibliography": (_list_of(_text), "a BibTeX file or a list of them"),
     "math": (_macros, r"a mapping of macros, such as '\R': '\mathbb{R}'"),
     "packages": (_list_of(_text), "a list of package names or wheel paths"),
     "files": (_list_of(_text), "a list of files, folders or patterns such as data/*.csv"),
-    "allow": (
-        _list_of(_matching(f"({'|'.join(PERMISSIONS)})$")),
-        f"any of {', '.join(PERMISSIONS)}",
-    ),
+    "allow": (_list_of(_matching("|".join(PERMISSIONS))), f"any of {', '.join(PERMISSIONS)}"),
     "kernelspec": (_kernel_language, "a mapping, as Jupyter writes it"),
     "smartquotes": (lambda value: {"true": True, "false": False}.get(str(value)), "true or false"),
 }

@@ -87,7 +87,7 @@ def _works(project: Project, nodes: list[Node], report: Report) -> dict[str, Wor
     return works
 
 
-def _read_bibtex(text: str, file: str, _: object) -> tuple[dict[str, Work], list[Node]]:
+def _read_bibtex(text: str, file: str) -> tuple[dict[str, Work], list[Node]]:
     from builder.read.bibliography import read_bibtex  # its libraries are slow to import
 
     return read_bibtex(text, file)

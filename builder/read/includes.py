@@ -9,14 +9,12 @@ from builder.project.files import MAX_TEXT_BYTES, Missing, Refused, find_text, r
 from builder.project.front_matter import split_front_matter
 from builder.read.directive import Directives
 from builder.read.excerpts import excerpt
-from builder.read.highlighting import highlight
 from builder.read.parsed import parsed
 from builder.read.tree import (
     MAX_NESTING,
     Node,
     Parts,
     as_written,
-    listing,
     problem,
     rewrite,
     rewrite_inside,
@@ -50,8 +48,8 @@ class Includer:
             return too_deep(start)
         return rewrite(tree, lambda node: self._expand(node, (*outer, start.file), depth))
 
-    def _parsed(self, place: object, text: str, parse: Callable[[], Parts]) -> Parts:
-        return parsed((self.root, place), text, lambda earlier: highlight(parse(), earlier or ()))
+    def _parsed[T](self, place: object, text: str, parse: Callable[[], T]) -> T:
+        return parsed((self.root, place), text, parse)
 
     def _expand(self, node: Node, files: tuple[str, ...], depth: int) -> Parts:
         if depth > MAX_DEPTH:
@@ -61,11 +59,10 @@ class Includer:
         try:
             return self._include(node, files, depth)
         except Missing as missing:
-            at, name = node.location, PureWindowsPath(node.text).name
+            at = node.location
             note = problem("error" if isinstance(missing, Refused) else "fault", at, str(missing))
-            return (
-                node.but(kind="group", children=(note, as_written(at, name, kind="paragraph"))),
-            )
+            name = as_written(at, PureWindowsPath(node.text).name, kind="paragraph")
+            return (node.but(kind="group", children=(note, name)),)
         except BuildError as error:
             return tuple(problem("error", each.location, each.message) for each in error.problems)
 
@@ -88,16 +85,10 @@ class Includer:
             text, line = excerpt(split_front_matter(text, name)[1], options, node.text)
             parts = self.read(text, Location(name, line), files, depth + 1)
             return (node.but(kind="group", children=parts, caption=()),)
-        suffix = file.suffix[1:]
-        language = options.get("language") or options.get("code") or suffix
-        language = "python" if language == "py" else language
-
-        def parse() -> Parts:
-            return (listing(excerpt(text, options, node.text)[0], language, Location(name, 1)),)
-
-        [code] = self._parsed((name, options), text, parse)
-        assert isinstance(code, Node)
-        return (code.but(location=node.location, caption=node.caption, label=node.label),)
+        language = options.get("language") or options.get("code") or file.suffix[1:]
+        code, _ = self._parsed((name, options), text, lambda: excerpt(text, options, node.text))
+        attrs = {"language": "python" if language == "py" else language}
+        return (node.but(kind="listing", text=code, attrs=attrs),)
 
     def _find(self, node: Node, literal: bool) -> tuple[str, Path]:
         try:

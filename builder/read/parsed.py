@@ -5,10 +5,10 @@ from collections.abc import Callable
 from builder.cache import code_version, fingerprint, recall, store
 
 
-def parsed[T](place: object, text: str, parse: Callable[[T | None], T]) -> T:
-    """`place` names the file and how it is read. `parse` may reuse its last result, if any."""
+def parsed[T](place: object, text: str, parse: Callable[[], T]) -> T:
+    """`place` names the file and how it is read."""
     slot, key = fingerprint(code_version(), repr(place)), fingerprint(text)
     last: tuple[str, T] | None = recall("parsed", slot)
     if not last or last[0] != key:
-        store("parsed", slot, last := (key, parse(last[1] if last else None)))
+        store("parsed", slot, last := (key, parse()))
     return last[1]

@@ -15,7 +15,7 @@ MAX_NESTING = 32  # of directives, of includes, and of lists
 type Part = Node | str
 type Parts = tuple[Part, ...]
 type Change = Callable[[Node], Parts | None]
-type Tokens = tuple[tuple[str, str], ...]  # of code: Pygments' short class name, and the text
+
 
 # `Page.report` says which of these stop a build. Foreign is another tool's syntax, and unknown is a
 # name that may be another tool's or a slip.
@@ -32,7 +32,6 @@ class Node:
     caption: Parts = ()
     label: str = ""  # as written, and once the page is resolved, the id
     number: str = ""
-    tokens: Tokens = ()
 
     def but(self, **changes: Any) -> "Node":
         return replace(self, **changes)

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from builder.read.book import Book, Page, Report
 from builder.read.tree import Node, brief
-from builder.render.katex import DEFINITION, Formula, Typeset, typeset
+from builder.render.katex import DEFINITION, Typeset, typeset
 from builder.render.markup import escape
 from builder.resolve.equations import is_balanced
 
@@ -22,8 +22,8 @@ def typeset_formulas(
     nodes: list[Node], book: Book, page: Page, report: Report
 ) -> tuple[dict[Node, str], dict[str, set[str]]]:
     """The HTML of each, and the characters that they use, by font."""
-    formulas = [Formula(n.text * (len(n.text) <= MAX_FORMULA), "display" in n.attrs) for n in nodes]
-    results = typeset(formulas, book.settings.get("math", {}), str(book.root / page.source))
+    bounded = [node if len(node.text) <= MAX_FORMULA else node.but(text="") for node in nodes]
+    results = typeset(bounded, book.settings.get("math", {}), str(book.root / page.source))
     html, glyphs = {}, defaultdict[str, set[str]](set)
     for node, result in zip(nodes, results, strict=True):
         _report(node, result, report)

@@ -49,41 +49,24 @@ const COMPATIBLE = {
 const NEW_COMMAND =
   /\\(?:re)?newcommand\*?\s*(?:\{\s*(\\[a-zA-Z]+)\s*\}|(\\[a-zA-Z]+))\s*(?:\[(\d)\]\s*(?:\[([^\]]*)\]\s*)?)?/g;
 
-// What each of KaTeX's classes does to the font, as in katex.css.
-const FAMILIES = {
-  Main: "textrm mathit mathbf mainrm",
-  Math: "mathnormal boldsymbol",
-  AMS: "amsrm mathbb textbb",
-  Caligraphic: "mathcal",
-  Fraktur: "mathfrak textfrak mathboldfrak textboldfrak",
-  Typewriter: "texttt mathtt",
-  Script: "mathscr textscr",
-  SansSerif: "textsf mathsf mathboldsf textboldsf mathitsf mathsfit textitsf",
-  Size1: "small-op delim-size1",
-  Size2: "large-op",
-  Size4: "delim-size4",
-};
-const FAMILY = new Map(
-  Object.entries(FAMILIES).flatMap(([family, names]) => names.split(" ").map((n) => [n, family])),
-);
-const BOLD = /^(textbf|mathbf|boldsymbol|(math|text)bold\w+)$/;
-const ITALIC = /^(textit|mathnormal|mathit|boldsymbol|mathitsf|mathsfit|textitsf)$/;
+// What KaTeX's style sheet does to the font of an element that has these classes.
+const sheet = fs.readFileSync(require.resolve("katex/dist/katex.min.css"), "utf8");
+const RULE = /(\.katex [^{}]+)\{([^{}]*font-(?:family|weight|style)[^{}]*)\}/g;
+const FONT_RULES = [...sheet.matchAll(RULE)].flatMap((rule) => {
+  const settings = [...rule[2].matchAll(/font-(family|weight|style):(\w+)/g)];
+  const font = Object.fromEntries(settings.map((setting) => setting.slice(1)));
+  return rule[1].split(",").map((selector) => [selector.split(" ").at(-1).match(/(?<=\.)[\w-]+/g), font]);
+});
 
-function gatherGlyphs(node, inherited, glyphs) {
-  const classes = node.classes ?? [];
+function gatherGlyphs({ classes = [], text, children = [] }, font, glyphs) {
   if (classes.includes("katex-mathml")) return;
-  let { family, bold, italic } = inherited;
-  for (const name of classes) {
-    family = FAMILY.get(name) ?? family;
-    bold ||= BOLD.test(name);
-    italic = name !== "mathrm" && name !== "mainrm" && (italic || ITALIC.test(name));
-    if (/^size[1-4]$/.test(name) && classes.includes("delimsizing")) family = `Size${name[4]}`;
+  for (const [needed, change] of FONT_RULES) {
+    if (needed.every((name) => classes.includes(name))) font = { ...font, ...change };
   }
-  if (node.text) {
-    const face = `KaTeX_${family}-${(bold ? "Bold" : "") + (italic ? "Italic" : "") || "Regular"}`;
-    glyphs[face] = [...new Set((glyphs[face] ?? "") + node.text)].join("");
-  }
-  for (const child of node.children ?? []) gatherGlyphs(child, { family, bold, italic }, glyphs);
+  const variant = (font.weight === "700" ? "Bold" : "") + (font.style === "italic" ? "Italic" : "");
+  const face = `${font.family}-${variant || "Regular"}`;
+  if (text) glyphs[face] = [...new Set((glyphs[face] ?? "") + text)].join("");
+  for (const child of children) gatherGlyphs(child, font, glyphs);
 }
 
 // KaTeX counts expansions but not their size, and a macro may double its argument at each one.
@@ -124,7 +107,7 @@ function typeset({ tex, display, defines }, macros) {
   const html = tree.toMarkup();
   if (html.length > MAX_CHARACTERS) throw new RangeError("too large");
   const glyphs = {};
-  gatherGlyphs(tree, { family: "Main", bold: false, italic: false }, glyphs);
+  gatherGlyphs(tree, { family: "KaTeX_Main" }, glyphs);
   return { html, glyphs };
 }
 

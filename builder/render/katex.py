@@ -2,22 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from builder.cache import code_version, fingerprint, recall, store
+from builder.read.tree import Node
 from builder.toolchain import npm_fingerprint, run_node
 
 SCRIPT = Path(__file__).with_name("katex.cjs")
 DEFINITION = re.compile(
     r"\\(?:[gex]?def|let|(?:re)?newcommand|providecommand|DeclareMathOperator)(?![a-zA-Z])"
 )
-
-
-class Formula(NamedTuple):
-    tex: str
-    display: bool
 
 
 class Typeset(TypedDict, total=False):
@@ -28,18 +23,17 @@ class Typeset(TypedDict, total=False):
     runaway: bool
 
 
-def typeset(formulas: Iterable[Formula], macros: dict[str, str], page: str) -> list[Typeset]:
+def typeset(nodes: list[Node], macros: dict[str, str], page: str) -> list[Typeset]:
     """A result for each formula. It is empty if runaway macros made Node give up before it."""
     context = fingerprint(npm_fingerprint(), code_version(), json.dumps(macros))[:16]
     keys, jobs = [], {}
-    for tex, display in formulas:
+    for node in nodes:
+        tex, display = node.text, "display" in node.attrs
         defines = bool(DEFINITION.search(tex))
         keys.append(f"{context}{display:d}{tex}")
         jobs[keys[-1]] = {"tex": tex, "display": display, "defines": defines}
         if defines:  # it may change every formula after it
             context = fingerprint(context, tex)[:16]
-    if not jobs:
-        return []
     slot = fingerprint(page, code_version())
     known: dict[str, Typeset] = recall("formulas", slot) or {}
     if not known.keys() >= jobs.keys():

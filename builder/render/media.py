@@ -9,10 +9,10 @@ from urllib.parse import unquote
 
 from builder.assets import Asset
 from builder.project.files import LOCAL_PATH, Missing, Refused, find_media
+from builder.project.metadata import Damaged, clean_address, without_metadata
 from builder.read.book import Book, Page, Report
 from builder.read.tree import Node, brief, nodes_in
 from builder.render.markup import escape, start_tag
-from builder.render.metadata import Damaged, clean_address, without_metadata
 
 MAX_FILE_BYTES = 25_000_000  # what the strictest common host accepts
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp", ".ico")
@@ -26,6 +26,7 @@ LOADING = {
 FRAMES = ("iframe", "frame", "object", "embed")
 SCRIPTED = re.compile(r"(?i)on|[^=]*=\s*javascript:")
 EDITORS_ATTRIBUTE = re.compile(r"(?:inkscape|sodipodi|sketch|serif|i):")  # in an inline <svg>
+CANNOT_CLEAN = "it is damaged, or its metadata cannot be removed; export it again without any"
 
 type Size = tuple[int, int]
 
@@ -160,7 +161,7 @@ class Media:
         except Missing as missing:
             self._warn(node, f"the image {missing}" if node.kind == "image" else str(missing))
         except Damaged:
-            self._warn(node, f"{name} is left out: it is damaged; export it again")
+            self._warn(node, f"{name} is left out: {CANNOT_CLEAN}")
         return None
 
     def _permits(self, permission: str, node: Node, consequence: str) -> bool:

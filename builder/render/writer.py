@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from builder.directives.outcome import Drawing
-from builder.read.highlighting import known_tokens, tokens_of
 from builder.read.tree import Node, Part, nodes_in
+from builder.render.highlighting import highlight
 from builder.render.markup import escape, id_of, start_tag
 from builder.render.media import Media
 from builder.render.templates import fill
@@ -39,7 +39,6 @@ class Writer:
         self.nodes, self.formulas, self.media = nodes, formulas, media
         self.right_to_left, self.masthead = right_to_left, masthead
         self.drawings = {embed.node: (embed, drawing) for embed, drawing in drawings.items()}
-        self.tokens = known_tokens(nodes)
         self.inside: list[str] = []  # the plain elements that are open
         self.previous: Part = ""  # what was written just ahead of the node that is starting
 
@@ -66,18 +65,8 @@ class Writer:
         section = start_tag("section", {"class": "footnotes", "aria-label": say("prose.footnotes")})
         rest = "".join(self.html(end.children) for end in nodes_in(self.nodes, "end"))
         if points := [pair for pair in self.drawings.values() if pair[0].kind == "checkpoint"]:
-            rest += fill(
-                "answers.html", checkpoints=points, html=self.html, highlight=self.highlight
-            )
+            rest += fill("answers.html", checkpoints=points, html=self.html, highlight=highlight)
         return f"{section}<ol>\n{items}</ol></section>\n" * bool(notes) + rest
-
-    def highlight(self, code: str, language: str) -> str:
-        """The inside of a <code> element."""
-        tokens = self.tokens.get((code, language)) or tokens_of(code, language)
-        return "".join(
-            f'<span class="{name}">{escape(text)}</span>' if name else escape(text)
-            for name, text in tokens
-        )
 
     def _text(self, text: str) -> str:
         """Among words that run right to left, a number's sign would land on its right."""
@@ -130,7 +119,7 @@ class Writer:
         language = node.attrs["language"]
         code = start_tag("code", {"class": f"language-{language}"} if language else {})
         caption = f'<p class="code-caption">{self.html(node.caption)}</p>' if node.caption else ""
-        listing = f'<pre tabindex="0">{code}{self.highlight(node.text, language)}</code></pre>'
+        listing = f'<pre tabindex="0">{code}{highlight(node.text, language)}</code></pre>'
         broad = " broad" * (max(map(len, node.text.split("\n"))) > COLUMN_CHARACTERS)
         return f'<div class="code{broad}"{id_of(node)}>{caption}{listing}</div>\n'
 
@@ -176,7 +165,7 @@ class Writer:
         embed, drawing = self.drawings[node]
         if isinstance(drawing, str):
             return self._target(node) + self._text(drawing)
-        tools = {"embed": embed, "html": self.html, "highlight": self.highlight}
+        tools = {"embed": embed, "html": self.html, "highlight": highlight}
         return fill(drawing.template, **drawing.values, **tools)
 
     def _image(self, node: Node) -> str:

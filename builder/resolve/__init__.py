@@ -61,10 +61,8 @@ class Resolver:
             case "footnote":
                 return self.footnotes.note(node, rewrite(node.children, self._change))
             case "bibliography":
-                works = (
-                    self.citations.reference_list(node.location) if node is self.lists[0] else ()
-                )
-                return (node.but(kind="group", children=works),)
+                works = self.citations.reference_list(node.location)
+                return (node.but(kind="group", children=works if node is self.lists[0] else ()),)
             case "callout" if exercise := self.index.find(node.attrs.get("of", "")):
                 title = link_to(exercise, Node("reference", node.location), "numref")
                 return (rewrite_inside(node, self._change).but(caption=(title,)),)

@@ -28,9 +28,8 @@ def number_page(page: Page, report: Report) -> tuple[Parts, Index]:
 
     def add(label: str, node: Node, number: str = "") -> str:
         if first := index.get(name := as_id(label)):
-            report(
-                "fault", node.location, f"the label `{label}` is already used at {first.location}"
-            )
+            message = f"the label `{label}` is already used at {first.location}"
+            report("fault", node.location, message)
         elif name:
             index[name] = target(name, node, number)
         return "" if first else name
@@ -61,10 +60,8 @@ def number_page(page: Page, report: Report) -> tuple[Parts, Index]:
         if node.text == "a" and (name := node.attrs.get("name", "")):
             index.setdefault(name, target(name, node))
     for node in nodes_in(nodes, "callout"):
-        name, exercise = (
-            changes.get(node, {}).get("label", ""),
-            index.find(node.attrs.get("of", "")),
-        )
+        name = changes.get(node, {}).get("label", "")
+        exercise = index.find(node.attrs.get("of", ""))
         if name and exercise and exercise.number:
             title = say("prose.solution_to", exercise=name_of(exercise.counter, exercise.number))
             index[name] = index[name]._replace(title=(title,))

@@ -72,9 +72,7 @@ class References:
         from difflib import get_close_matches
 
         self.missed += 1
-        near = (
-            get_close_matches(label[:100], self.index, 1, 0.75) if self.missed < MAX_HINTS else []
-        )
+        near = self.missed < MAX_HINTS and get_close_matches(label[:100], self.index, 1, 0.75)
         hint = f"; did you mean `{near[0]}`?" if near else ""
         self.report(severity, node.location, f"nothing has the label `{label}`{hint}")
 

@@ -34,9 +34,8 @@ def in_line(siblings: Parts) -> Parts:
             parts.append(_note(part, ""))
         else:
             shown = as_written(part.location, part.attrs.get("written", part.text))
-            parts.append(
-                _apply([part], element("group", part.location, _note(part, "text"), shown))
-            )
+            group = element("group", part.location, _note(part, "text"), shown)
+            parts.append(_apply([part], group))
     return tuple(parts)
 
 

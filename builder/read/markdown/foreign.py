@@ -20,6 +20,7 @@ STRAY = re.compile(
     r"|\\(?:[a-zA-Z]{2,}[{_^]|(?:alpha|beta|gamma|delta|epsilon|theta|lambda|mu|pi"
     r"|sigma|phi|omega|sum|int|frac|sqrt|cdot|times|left|right|leq?|geq?|in|to|infty)\b(?![\\.]\w)))"
     r"|^:::|^:end_tab:|^--8<--|^\[TOC\]|^%%|^\.\. [\w-]+::|^import .* from [\"']|==\w[^=]*(?<=\S)=="
+    r"|\{\{ |\{%"
 )
 LABEL = re.compile(r"(?<![^\s{:])#([\w:.-]+)")
 PAIR = re.compile(r"""([\w-]+)=(?:"([^"]*)"|'([^']*)'|([^\s}]+))""")

@@ -6,7 +6,6 @@ import re
 from markdown_it.common.html_blocks import block_names
 
 from builder.problems import Location
-from builder.read.highlighting import without_comments
 from builder.read.markdown import foreign
 from builder.read.markdown.grammar.formulas import formula_at
 from builder.read.markdown.grammar.inlines import ROLE
@@ -42,25 +41,24 @@ def read_tag(source: str, at: Location) -> Parts:
     name, attrs = tag["tag"].lower(), dict[str, str]()
     for key, *values in ATTRIBUTE.findall(source, tag.end("tag"), len(source) - 1):
         attrs.setdefault(key.lower(), html.unescape("".join(values)))
-    return (
-        Node("image", at, "", attrs) if name == "img" else Node("tag", at, name, attrs, (written,)),
-    )
+    if name == "img":
+        return (Node("image", at, "", attrs),)
+    return (Node("tag", at, name, attrs, (written,)),)
 
 
 def read_block(text: str, at: Location) -> Parts:
     parts: list[Part] = []
     done, position, verbatim = 0, 0, False
-    markdown = bool(re.match(r"\s*<[^<>]*\smarkdown\b", text))
     while found := PIECE.search(text, position):
         start, position, source = found.start(), found.end(), found[0]
         formula = found["tex"] and not verbatim and formula_at(text, start, len(text))
         if found["role"] and verbatim:
             position = start + 1
             continue
-        if not source.startswith("<") and (markdown or not (formula or found["role"])):
+        if not source.startswith("<") and not (formula or found["role"]):
             position += text.startswith(("\\$", "\\\\"), start)
             continue
-        parts += _words(text[done:start], at, markdown, verbatim)
+        parts += _words(text[done:start], at, verbatim)
         at, name = at.below(text.count("\n", done, start)), (found["tag"] or "").lower()
         if formula:
             display = {"display": "span"} if formula.display else {}
@@ -81,7 +79,7 @@ def read_block(text: str, at: Location) -> Parts:
             parts += read_tag(source, at)
         at, done = at.below(text.count("\n", start, position)), position
     rest = text[done:] if parts else text[done:].lstrip("\n")  # a comment leaves nothing behind
-    return *parts, *_words(rest, at, markdown, verbatim)
+    return *parts, *_words(rest, at, verbatim)
 
 
 def _raw_text(name: str, tag: str, text: str, closer: str, at: Location) -> Parts:
@@ -90,21 +88,26 @@ def _raw_text(name: str, tag: str, text: str, closer: str, at: Location) -> Part
         display = {"display": "span"} if "mode=display" in tag else {}
         return (Node("math", at, re.sub(r"% <!\[CDATA\[|%\]\]>", "", text), display),)
     if name == "style":
-        text = without_comments(text, "css")
+        text = _without_comments(text, "css")
     elif name == "script" and re.search(r"(?is)javascript|module|^(?!.*\btype\s*=)", tag):
-        text = without_comments(text, "javascript")
+        text = _without_comments(text, "javascript")
     return *read_tag(tag, at), Node("html", at, text), Node("html", at, closer)
 
 
-def _words(text: str, at: Location, markdown: bool, verbatim: bool) -> Parts:
-    if markdown and text.strip() and not verbatim:
-        return unread(text, at)
-    parts: list[Part] = [Node("html", at, text)] if text else []
-    for offset, words in enumerate([] if verbatim else text.split("\n")):
-        parts += foreign.strays(words, at.below(offset))
-        if template := re.search(r"\{[{%].*", words):
-            parts.append(foreign.warning(at.below(offset), template[0], "Liquid or Hugo"))
-    return tuple(parts)
+def _without_comments(code: str, language: str) -> str:
+    """A comment leaves its line breaks, at which a statement may end, or else a space."""
+    from pygments.lexers import get_lexer_by_name
+    from pygments.token import Comment
+
+    comments = (Comment, Comment.Single, Comment.Multiline)
+    tokens = get_lexer_by_name(language, stripnl=False, ensurenl=False).get_tokens(code)
+    return "".join("\n" * t.count("\n") or " " if kind in comments else t for kind, t in tokens)
+
+
+def _words(text: str, at: Location, verbatim: bool) -> Parts:
+    lines = enumerate([] if verbatim else text.split("\n"))
+    notes = [note for offset, line in lines for note in foreign.strays(line, at.below(offset))]
+    return (Node("html", at, text), *notes) if text else ()
 
 
 def is_left_open(tag: str, closed: set[str]) -> bool:

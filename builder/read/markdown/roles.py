@@ -10,9 +10,8 @@ REFERENCES = {"eq": "eq", "eqref": "eq", "math:numref": "eq", "numref": "numref"
 REFERENCES |= dict.fromkeys(["autoref", "cref", "Cref", "prf:ref"], "numref")
 CITATIONS = {
     **dict.fromkeys(["cite", "citep", "cite:p", "cite:ps", "footcite", "footcite:p"], "bracketed"),
-    **dict.fromkeys(
-        ["citet", "cite:t", "cite:ts", "cite:ct", "cite:cts", "footcite:t"], "narrative"
-    ),
+    **dict.fromkeys(["citet", "cite:t", "cite:ts", "cite:ct", "cite:cts"], "narrative"),
+    "footcite:t": "narrative",
     **{f"cite:{style}": style for style in ("author", "year", "yearpar")},
 }
 ELEMENTS = {

@@ -1,6 +1,8 @@
 """Block rules for the containers that tools have added to Markdown. Each yields a directive."""
 
 import re
+from collections.abc import Callable
+from functools import wraps
 
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
@@ -9,11 +11,10 @@ from builder.read.tree import MAX_NESTING
 
 COLONS = re.compile(r"(:{3,})(.*)")
 CODE_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
-ALERT = re.compile(r">\s*\[!([\w-]+)\]([+-]?)(.*)")
-INDENTED_CALLOUT = re.compile(r'(!!!|\?\?\?\+?) +([\w-]+)[\w -]*(?:"(.*)")?|(===)\+? +"(.*)"')
-TARGET = re.compile(r"\(([^()]+)\)=")
-HIGHLIGHT = re.compile(r"\{(?:%-?|\{[<%])\s*highlight\s+([\w+-]+)[^{}]*\}\}?")
 END_HIGHLIGHT = re.compile(r"\{(?:%-?|\{[<%])\s*(?:end|/ ?)highlight")
+
+type Rule = Callable[[StateBlock, int, int, bool], bool]
+type Body = Callable[[StateBlock, int, int, re.Match[str]], None]
 
 
 class TooDeep(Exception):
@@ -30,8 +31,21 @@ def push(state: StateBlock, kind: str, start: int, end: int, **meta: object) -> 
     return token
 
 
-def _opening(state: StateBlock, line: int, pattern: re.Pattern[str]) -> re.Match[str] | None:
-    return None if state.is_code_block(line) else pattern.fullmatch(line_text(state, line))
+def opened_by(pattern: str) -> Callable[[Body], Rule]:
+    """Make a rule of a function that reads the block whose first line matches."""
+
+    def as_rule(read: Body) -> Rule:
+        @wraps(read)
+        def rule(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+            opener = not state.is_code_block(start) and match(line_text(state, start))
+            if opener and not silent:
+                read(state, start, end, opener)
+            return bool(opener)
+
+        return rule
+
+    match = re.compile(pattern).fullmatch
+    return as_rule
 
 
 def _outdented(state: StateBlock, line: int, indent: int) -> bool:
@@ -45,13 +59,9 @@ def refuse_deep_nesting(state: StateBlock, start: int, end: int, silent: bool) -
     return False
 
 
-def colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+@opened_by(r"(:{3,}+)(?=.*[^: ])(.*)")
+def colon_fence(state: StateBlock, start: int, end: int, opener: re.Match[str]) -> None:
     """Colon fences nest by length, as in MyST, or by pairing, as in Pandoc."""
-    opener = _opening(state, start, COLONS)
-    if not opener or not opener[2].strip(": "):
-        return False
-    if silent:
-        return True
     lengths, code, line = [len(opener[1])], "", start + 1
     while lengths and line < end and not _outdented(state, line, state.blkIndent):
         text = line_text(state, line)
@@ -71,14 +81,11 @@ def colon_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     token = push(state, "fence", start, line)
     token.markup, token.info = opener[1], opener[2].rstrip(": ")
     token.content = state.getLines(start + 1, line - (not lengths), state.sCount[start], True)
-    return True
 
 
-def alert(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+@opened_by(r">\s*\[!([\w-]+)\]([+-]?+)(?![(\[])(.*)")
+def alert(state: StateBlock, start: int, end: int, opener: re.Match[str]) -> None:
     """GitHub's `> [!NOTE]`, with the title and folding that Obsidian adds."""
-    opener = _opening(state, start, ALERT)
-    if not opener or opener[3].startswith(("(", "[")):
-        return False
     line, body = start + 1, []
     while line < end and not _outdented(state, line, state.blkIndent):
         text = state.getLines(line, line + 1, state.sCount[line], True)
@@ -88,14 +95,11 @@ def alert(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         line += 1
     token = push(state, "callout", start, line, title=opener[3].strip(), fold=opener[2])
     token.info, token.content = opener[1].lower(), "".join(body)
-    return True
 
 
-def indented_callout(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+@opened_by(r'(!!!|\?\?\?\+?) +([\w-]+)[\w -]*(?:"(.*)")?|(===)\+? +"(.*)"')
+def indented_callout(state: StateBlock, start: int, end: int, opener: re.Match[str]) -> None:
     """MkDocs' `!!! note "Title"`, `??? note` and `=== "Tab"`."""
-    opener = _opening(state, start, INDENTED_CALLOUT)
-    if not opener or silent:
-        return bool(opener)
     line, indent = start + 1, state.sCount[start] + 4
     while line < end and not _outdented(state, line, indent):
         line += 1
@@ -104,15 +108,12 @@ def indented_callout(state: StateBlock, start: int, end: int, silent: bool) -> b
     token = push(state, "callout", start, line, title=title, fold=fold, tool="MkDocs")
     token.info, token.markup = (opener[2] or "tab").lower(), opener[0]
     token.content = state.getLines(start + 1, line, indent, True)
-    return True
 
 
-def target(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+@opened_by(r"\(([^()]+)\)=")
+def target(state: StateBlock, start: int, end: int, opener: re.Match[str]) -> None:
     """MyST's `(label)=`, which names the block that follows."""
-    found = _opening(state, start, TARGET)
-    if found and not silent:
-        push(state, "target", start, start + 1).content = found[1].strip()
-    return bool(found)
+    push(state, "target", start, start + 1).content = opener[1].strip()
 
 
 def comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -124,13 +125,10 @@ def comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
-def liquid_highlight(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+@opened_by(r"\{(?:%-?|\{[<%])\s*highlight\s+([\w+-]+)[^{}]*\}\}?")
+def liquid_highlight(state: StateBlock, start: int, end: int, opener: re.Match[str]) -> None:
     """Jekyll's and Hugo's code block, whose text must not be read as Markdown."""
-    opener = _opening(state, start, HIGHLIGHT)
-    if not opener or silent:
-        return bool(opener)
     closers = (n for n in range(start + 1, end) if END_HIGHLIGHT.match(line_text(state, n)))
     last = next(closers, end)
     token = push(state, "fence", start, min(last + 1, end), foreign=opener[0])
     token.info, token.content = opener[1], state.getLines(start + 1, last, state.blkIndent, True)
-    return True

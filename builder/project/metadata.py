@@ -17,7 +17,7 @@ PNG_KEPT = b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP cICP mDCV cLLI sBIT pH
 JPEG_KEPT = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")  # of the segments that programs add
 JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd8\xff]")  # the others are part of the pixels
 WEBP_KEPT = (b"VP8 ", b"VP8L", b"ALPH", b"ANIM", b"ANMF", b"ICCP")
-AVIF_NOTE = re.compile(rb"(?s)(infe\x02...(..)..)(?:Exif|mime)")  # decoders skip unknown types
+AVIF_NOTE = re.compile(rb"(?s)infe[\x02\x03].{7,9}(?:Exif|mime)")  # an item of EXIF or XMP
 EXIF = b"Exif\0\0"
 ORIENTATION = 0x112
 EDITORS = re.compile(r"\{(?!http://www\.w3\.org/(2000/svg|1999/x|XML|1998))|(.*\})?metadata$")
@@ -40,10 +40,9 @@ def without_metadata(data: bytes) -> bytes:
             return b"RIFF" + struct.pack("<I", len(chunks)) + chunks
         if data.startswith(b"GIF8"):
             return b"".join(_gif(data))
-        if data.startswith((b"II*\0", b"MM\0*")):
-            raise Damaged  # a TIFF under another suffix
-        if data[4:8] == b"ftyp":
-            return _avif(data)
+        is_tiff, is_avif = data.startswith((b"II*\0", b"MM\0*")), data[4:8] == b"ftyp"
+        if is_tiff or (is_avif and AVIF_NOTE.search(data)):
+            raise Damaged  # their blocks point at each other by position, so none can be cut out
         is_xml = data.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
         return _svg(data) if is_xml else data  # BMP and ICO have no room for any
     except (struct.error, LookupError, ValueError, SyntaxError, RecursionError) as error:
@@ -133,34 +132,6 @@ def _gif(data: bytes) -> Iterator[bytes]:
         if is_frame or block[1] == 0xF9 or block[3:11] in (b"NETSCAPE", b"ICCRGBG1"):
             yield block  # the extensions for timing, looping and colour
     yield b";"
-
-
-def _avif(data: bytes) -> bytes:
-    """Its blocks point at each other by position, so EXIF and XMP are blanked where they lie."""
-    items = [item for _, item in AVIF_NOTE.findall(data)]
-    if not items:
-        return data
-    blanked, place = bytearray(AVIF_NOTE.sub(rb"\1skip", data)), data.index(b"iloc") + 4
-
-    def take(size: int) -> int:
-        nonlocal place
-        place += size
-        return int.from_bytes(data[place - size : place])
-
-    version = take(4) >> 24
-    offset_size, length_size, base_size, index_size = *divmod(take(1), 16), *divmod(take(1), 16)
-    for _ in range(take(2)):
-        item, method, _, base = take(2), take(2 * bool(version)), take(2), take(base_size)
-        base += data.index(b"idat") + 4 if method else 0
-        for _ in range(take(2)):
-            _, start, size = (
-                take(index_size * bool(version)),
-                base + take(offset_size),
-                take(length_size),
-            )
-            if item.to_bytes(2) in items:
-                blanked[start : start + size] = bytes(len(blanked[start : start + size]))
-    return bytes(blanked)
 
 
 def _svg(data: bytes) -> bytes:

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from builder.render.metadata import Damaged, without_metadata
+from builder.project.metadata import Damaged, without_metadata
+from builder.render.media import CANNOT_CLEAN
 
 PICTURES = Path(__file__).with_name("pictures")
 NAMES = sorted(file.name for file in (PICTURES / "written").iterdir())
@@ -40,10 +41,15 @@ def test_so_is_one_inside_an_address(convert):
 @pytest.mark.parametrize("data", [b"<svg><!-- SECRET", b"\xff\xd8\xff\xe1", b"II*\0SECRET"])
 def test_one_that_cannot_be_taken_apart_is_left_out(convert, data):
     page = convert({"index.md": "![a](a.jpg)", "a.jpg": data})
-    assert page.problems == [
-        "index.md:1: warning: a.jpg is left out: it is damaged; export it again"
-    ]
+    assert page.problems == [f"index.md:1: warning: a.jpg is left out: {CANNOT_CLEAN}"]
     assert page.page.files == []
+
+
+def test_an_avif_is_published_only_if_it_has_no_metadata(convert):
+    marked, bare = ((PICTURES / name).read_bytes() for name in ("marked.avif", "bare.avif"))
+    page = convert({"index.md": "![a](a.avif)\n![b](b.avif)", "a.avif": marked, "b.avif": bare})
+    assert page.problems == [f"index.md:1: warning: a.avif is left out: {CANNOT_CLEAN}"]
+    assert (page.page.files, page.page.assets[0].data) == (["b.avif"], bare)
 
 
 @pytest.mark.parametrize("name", NAMES)
