@@ -29,7 +29,7 @@ def callout(written: Written) -> Parts:
         attrs["fold"] = "open" if written.flag("open") else "closed"
     if name == "solution":
         attrs["of"] = written.argument
-    if written.flag("hidden"):
+    if written.flag("hidden", "hidden" in classes):
         attrs["hidden"] = ""
     title, body = unread(written.argument, written.location), written.body
     for heading in nodes_in(body[:1], "heading"):

@@ -32,11 +32,11 @@ def include(written: Written) -> Parts:
     options = {**written.options, **({"literal": ""} if written.name == "literalinclude" else {})}
     options.pop("caption", None)
     made = written.node("include", (), _caption(written))
-    return (made.but(text=written.argument, attrs=options),)
+    return made.but(text=written.argument, attrs=options), *written.body
 
 
 def bibliography(written: Written) -> Parts:
-    return (written.node("bibliography").but(text=written.argument),)
+    return *written.body, written.node("bibliography").but(text=written.argument)
 
 
 def _caption(written: Written) -> Parts:

@@ -10,7 +10,8 @@ from builder.problems import refusal
 MAX_TEXT_BYTES = 5_000_000
 OTHER_PAGE = re.compile(r"(?![a-zA-Z][\w+.-]*:|//)[^#?]+\.(?:md|qmd|[rR]md|rst|ipynb)(?:#.*)?")
 LOCAL_PATH = re.compile(  # a place on the author's machine, which readers have no need to know
-    r"(?i)file:|[a-z]:[/\\]|~/|\\\\|/(?:(?:home|Users)/[^/]+|root|tmp|var|private|mnt|Volumes)/"
+    r"""(?<![^\s("'>])(?i:file:/|[a-z]:[/\\]|~/|\\\\\w"""
+    r"|/(?:(?:home|Users)/[^/]+|root|tmp|var|private|mnt|Volumes)/)"
 )
 # What marks the top folder of a book made for another tool.
 BOOK_FILES = ("_config.yml", "_quarto.yml", "myst.yml", "mkdocs.yml", "hugo.toml", "book.toml")
@@ -26,6 +27,11 @@ class Missing(Exception):
 
 class Refused(Missing):
     """The file may be there, but it must not be used."""
+
+
+def uncommented(text: str) -> str:
+    """Text that is not Markdown, such as a title, without the HTML comments in it."""
+    return re.sub(r"(?s) ?<!--(?:(?!<!--).)*?-->", "", text)
 
 
 def read_text(file: Path, name: str) -> str:

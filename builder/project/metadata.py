@@ -9,8 +9,9 @@ import struct
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
+from urllib.parse import unquote_to_bytes
 
-from builder.project.files import LOCAL_PATH
+from builder.project.files import LOCAL_PATH, uncommented
 
 PNG = b"\x89PNG\r\n\x1a\n"
 PNG_KEPT = b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP cICP mDCV cLLI sBIT pHYs acTL fcTL fdAT"
@@ -21,7 +22,9 @@ AVIF_NOTE = re.compile(rb"(?s)infe[\x02\x03].{7,9}(?:Exif|mime)")  # an item of 
 EXIF = b"Exif\0\0"
 ORIENTATION = 0x112
 EDITORS = re.compile(r"\{(?!http://www\.w3\.org/(2000/svg|1999/x|XML|1998))|(.*\})?metadata$")
-DATA_ADDRESS = re.compile(r"(data:image/[\w.+-]+(?:;[\w=-]+)*;base64,)([\w+/=\s]*)")
+DATA_ADDRESS = re.compile(
+    r"(?is)(data:image/[\w.+-]+)(?:;[\w=-]+)*(?:;base64,([\w+/=\s]*)|,(.*(?:/|%2F)svg(?:>|%3E)))"
+)
 CSS_COMMENT = re.compile(r"""("[^"]*"|'[^']*')|/\*.*?\*/""", re.DOTALL)
 
 
@@ -50,15 +53,16 @@ def without_metadata(data: bytes) -> bytes:
 
 
 def clean_address(address: str) -> str:
-    """The same for any picture that an address carries within it."""
+    """Any attribute, without comments and without the metadata of a picture that it carries."""
 
     def clean(found: re.Match[str]) -> str:
         try:
-            return found[1] + b64encode(without_metadata(b64decode(found[2] + "=="))).decode()
+            data = unquote_to_bytes(found[3]) if found[3] else b64decode(found[2] + "==")
+            return f"{found[1]};base64,{b64encode(without_metadata(data)).decode()}"
         except (Damaged, ValueError):
-            return found[1]
+            return f"{found[1]};base64,"
 
-    return DATA_ADDRESS.sub(clean, address)
+    return uncommented(DATA_ADDRESS.sub(clean, address))
 
 
 def _orientation(exif: bytes) -> bytes:
@@ -147,8 +151,10 @@ def _svg(data: bytes) -> bytes:
         node.attrib = {
             key: clean_address(value)
             for key, value in node.attrib.items()
-            if not (EDITORS.match(key) or LOCAL_PATH.match(value) or key == "content")  # draw.io's
+            if not (EDITORS.match(key) or LOCAL_PATH.search(value) or key == "content")  # draw.io's
         }
         if node.tag.endswith("style"):
             node.text = CSS_COMMENT.sub(r"\1", node.text or "")
+        elif node.tag.endswith(("title", "desc")) and LOCAL_PATH.search("".join(node.itertext())):
+            node.clear()
     return ElementTree.tostring(root, "unicode").encode()

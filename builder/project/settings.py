@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from builder.project.files import uncommented
+
 PERMISSIONS = ("scripts", "frames", "remote-images")
 ALIASES = {"author": "authors", "lang": "language", "licence": "license", "macros": "math"}
 OTHER_TOOLS = {
@@ -14,7 +16,7 @@ OTHER_TOOLS = {
 
 
 def _text(value: object) -> str | None:
-    return value.strip() if isinstance(value, str) else None
+    return uncommented(value).strip() if isinstance(value, str) else None
 
 
 def _matching(pattern: str) -> Callable[[object], str | None]:

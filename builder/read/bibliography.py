@@ -15,7 +15,7 @@ from builder.read.tree import Node, Part, Parts, element, plain_text, problem, w
 
 VENUES = ("journal", "journaltitle", "booktitle", "howpublished")
 ISSUERS = ("publisher", "school", "institution", "organization")
-NOT_INHERITED = ("title", "doi", "url", "eprint", "note", "pages")
+NOT_INHERITED = ("title", "subtitle", "doi", "url", "eprint", "note", "pages")
 
 type Fields = dict[str, str]
 
@@ -33,6 +33,7 @@ class Abbreviations(dict[str, str]):
 def read_bibtex(text: str, file: str) -> tuple[dict[str, Work], list[Node]]:
     """The works by key, and the file's problems."""
     errors: list[Any] = []
+    text = re.sub(r"(?m)^[ \t]*%.*", "", text)  # as Biber allows, even within an entry
     parser = LowLevelParser(text, macros=Abbreviations(month_names), handle_error=errors.append)
     entries, places, notes = dict[str, Fields](), dict[str, Location](), list[Node]()
     for kind, (key, *rest) in parser:
@@ -76,6 +77,8 @@ def _work(fields: Fields, at: Location) -> Work:
         for person, surname in zip(people, surnames, strict=True)
     ]
     fields = fields | {"pages": re.sub(" ?-+ ?", "–", fields.get("pages", ""))}
+    if fields.get("subtitle"):
+        fields["title"] = f"{fields.get('title', '')}: {fields['subtitle']}"
     venue = field(*VENUES, form=r"\textit{{{}}}")
     volume = (*field("volume"), *field("number", form="({})"))
     details = [venue, volume, field("pages"), field("edition", form="{} edition")]

@@ -43,8 +43,9 @@ type Directives = Mapping[str, Directive]  # by name
 
 def unchecked(text: str, location: Location, directives: Directives) -> Parts:
     """An error if text that is published as it stands holds a value or a claim."""
-    for name in re.findall(r"\{([\w:-]+)\}`", text):
+    for name in re.findall(r"\{ *([\w:-]+) *\}\s*`", text):
         if name in directives and directives[name].body == "role":
-            message = f"{{{name}}} cannot be worked out here, as this is not Markdown; move it out"
+            advice = f"write {{{name}}}`…` without spaces, where the text is Markdown"
+            message = f"{{{name}}} cannot be worked out here; {advice}"
             return (problem("error", location, message),)
     return ()

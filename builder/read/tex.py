@@ -16,21 +16,29 @@ STYLES = {name: kind for kind, name in COMMANDS.items()} | {"it": "i", "em": "i"
 SIGNS = {  # those that the library leaves out or gets wrong
     **{"textless": "<", "textgreater": ">", "textbar": "|", "textunderscore": "_", "TeX": "TeX"},
     **{"textbraceleft": "{", "textbraceright": "}", "textquotedbl": '"', "LaTeX": "LaTeX"},
-    **{"textasciicircum": "^", "&": "&", "-": "", "/": "", "vphantom": ""},
+    **{"textasciicircum": "^", "&": "&", "ne": "≠ ", "textminus": "−", "-": "", "/": ""},
     **dict.fromkeys(["relax", "protect", "rm", "sc", "tt", "sf", "upshape", "scshape"], ""),
+    **dict.fromkeys(["vphantom", "raisebox"], ""),
 }
-TRANSPARENT = ("ensuremath", "textrm", "mathrm", "text", "textsc", "mbox")
+REWRITTEN = {  # with a slot for each argument; Crossref writes MathML's mfrac, msup and msub
+    **dict.fromkeys(["ensuremath", "textrm", "mathrm", "text", "textsc", "mbox"], "{}"),
+    **dict.fromkeys(["frac", "tfrac", "dfrac", "mfrac"], "({}/{})"),
+    **{"msup": r"{}\textsuperscript{}", "msub": r"{}\textsubscript{}", "overline": r"\bar{}"},
+}
 SMALL = {"sub": "₀₁₂₃₄₅₆₇₈₉₊₋", "sup": "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"}
 DIGITS = "0123456789+-"
 
-PAIRED_TAGS = re.compile(r"<(i|em|b|sub|sup|scp|span|mml:\w+)\b[^<>]*>(.*?)</\1>")
+MATHML = re.compile(r"<(/?)mml:(?:m(?:ath|row|[ino]|text|style|space)\b|(\w+))[^<>]*?(/?)>")
+PAIRED_TAGS = re.compile(r"<(i|em|b|sub|sup|scp|span)\b[^<>]*>(.*?)</\1>")
 ADDRESS = re.compile(r"\\(?:url|href)\{([^{}]*)\}(?:\{([^{}]*)\})?|(https?://[^\s{}]+)")
 FORMULA = re.compile(r"\\\$|\$(?:[^$\\]|\\.)+\$|\\ensuremath\{(?:[^{}]|\{[^{}]*\})*\}|(\$)")
 SCRIPT = re.compile(r"(?<!\\)([_^])(\\[a-zA-Z]+(?:\{[^{}]*\})?|[^{\\]|(?=\{))")
 
 GRAMMAR = latexwalker.get_default_latex_context_db()
-TAKE_ONE = [macrospec.MacroSpec(name, "{") for name in (*COMMANDS.values(), "vphantom")]
-GRAMMAR.add_context_category("labpress", TAKE_ONE, prepend=True)
+ARITIES = dict.fromkeys([*COMMANDS.values(), "vphantom", "raisebox"], 1)
+ARITIES |= {name: form.count("{}") for name, form in REWRITTEN.items()}
+SPECS = [macrospec.MacroSpec(name, "{" * count) for name, count in ARITIES.items()]
+GRAMMAR.add_context_category("labpress", SPECS, prepend=True)
 CONVERTER = latex2text.LatexNodes2Text()
 logging.getLogger("pylatexenc").setLevel(logging.ERROR)  # its notes name no file or line
 
@@ -40,12 +48,21 @@ def read_tex(tex: str, at: Location) -> Parts:
     if not re.search(r"[\\{}$&~<`']|--", tex):  # most fields, and the library is slow
         return (tex,) if tex else ()
     tex = re.sub(r"\{\\text(less|greater)\}", lambda sign: SIGNS[f"text{sign[1]}"], tex)
+    tex = MATHML.sub(_group, tex)
     while PAIRED_TAGS.search(tex):
         tex = PAIRED_TAGS.sub(lambda tag: rf"\{COMMANDS.get(tag[1], 'textrm')}{{{tag[2]}}}", tex)
-    tex = re.sub(r"\\?(&#?\w+;)", lambda entity: html.unescape(entity[1]), tex)
+    tex = re.sub(r"\\?&(?:amp;)?(#?\w+;)", lambda entity: html.unescape(f"&{entity[1]}"), tex)
     tex = FORMULA.sub(_formula, ADDRESS.sub(_address, tex))
-    tex = re.sub(r"(?<!\\)[%&]", r"\\\g<0>", tex)
+    return _parse(re.sub(r"(?<!\\)[%&]", r"\\\g<0>", tex), at)
+
+
+def _parse(tex: str, at: Location) -> Parts:
     return _read(latexwalker.LatexWalker(tex, GRAMMAR).get_latex_nodes()[0], at)
+
+
+def _group(tag: re.Match[str]) -> str:
+    """An element is a group. One that lays out its children starts with a command of its name."""
+    return "}" if tag[1] else "{" + (f"\\{tag[2]} " if tag[2] else "") + "}" * len(tag[3])
 
 
 def _address(found: re.Match[str]) -> str:
@@ -76,18 +93,25 @@ def _read(nodes: list[Any], at: Location) -> Parts:
             return *parts, _styled(STYLES[name], _read(nodes[index + 1 :], at), at)
         elif name in STYLES:
             parts.append(_styled(STYLES[name], _read(inside, at), at))
-        elif hasattr(node, "nodelist") or name in TRANSPARENT:
-            parts += _read(getattr(node, "nodelist", inside), at)
+        elif hasattr(node, "nodelist"):
+            parts += _read(node.nodelist, at)
+        elif name in REWRITTEN and len(inside) == ARITIES[name]:
+            groups = [_argument(each, name.endswith("frac"), at) for each in inside]
+            parts += _parse(REWRITTEN[name].format(*groups), at)
         elif (text := _text(node)) or not name:
             spaced = name and node.parsing_state.in_math_mode  # as in \log n
             parts.append(text + node.macro_post_space if spaced else text)
-        elif any(inside):
-            parts += _read(inside, at)
-        elif not CONVERTER.latex_context.get_macro_spec(name):
+        elif any(inside) or not CONVERTER.latex_context.get_macro_spec(name):
             message = f"\\{name} is a command that labpress does not know; write out what it means"
             wraps = any(getattr(each, "nodelist", None) for each in nodes[index + 1 : index + 2])
-            parts += [problem("warning", at, message), name * (not wraps)]
+            parts += [problem("warning", at, message), *(_read(inside, at) or [name * (not wraps)])]
     return tuple(filter(None, parts))
+
+
+def _argument(node: Any, in_fraction: bool, at: Location) -> str:
+    """On one line, a fraction needs brackets around a part that has several signs."""
+    tex, text = node.latex_verbatim(), plain_text(_read([node], at)) if in_fraction else "1"
+    return f"{{{tex}}}" if len(text) == 1 or text.isdecimal() else f"({tex})"
 
 
 def _text(node: Any) -> str:

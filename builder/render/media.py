@@ -126,7 +126,7 @@ class Media:
         if scripts and self._permits("scripts", node, f"the script in `{scripts[0]}` is left out"):
             self.allowed["script-src"].add("'unsafe-inline'")
             scripts = []
-        local = [key for key, value in node.attrs.items() if LOCAL_PATH.match(unquote(value))]
+        local = [key for key, value in node.attrs.items() if _is_local(key, value)]
         if "href" in local:
             self._warn(node, f"the link to {node.attrs['href']} would lead readers nowhere")
         dropped = {*scripts, *local, *filter(EDITORS_ATTRIBUTE.match, node.attrs)}
@@ -172,6 +172,11 @@ class Media:
 
     def _warn(self, node: Node, message: str) -> None:
         self.report("warning", node.location, message)
+
+
+def _is_local(key: str, value: str) -> bool:
+    """Words, such as a description, may mention a path. A style has it within url()."""
+    return bool((LOCAL_PATH.search if key == "style" else LOCAL_PATH.match)(unquote(value)))
 
 
 def _path(address: Asset | str) -> str:

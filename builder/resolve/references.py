@@ -1,12 +1,12 @@
 """What a link or a cross-reference points to, and what it says."""
 
 import re
-from pathlib import Path
+from pathlib import Path, PurePath
 from urllib.parse import unquote
 
 from builder.project.files import LOCAL_PATH, OTHER_PAGE, Missing, find_text
 from builder.read.book import Report
-from builder.read.tree import Node, Part, Parts, as_written, element
+from builder.read.tree import Node, Part, Parts, as_written, element, plain_text
 from builder.resolve.index import Index, Target, name_of
 
 QUARTO_LABEL = re.compile(r"(?:fig|tbl|eq|sec|thm|lem|cor|prp|def|exm|exr|lst)[-:]", re.IGNORECASE)
@@ -38,7 +38,7 @@ class References:
             message = f"the link to {label} leads to a file that this build does not publish"
             self.report("warning", node.location, message)
         if LOCAL_PATH.match(label):
-            return node.children
+            return (PurePath(label).name,) if plain_text(node.children) == label else node.children
         bare = not node.children and (href.startswith("#") or OTHER_PAGE.fullmatch(href))
         return (node.but(kind="a", label="", children=(label,) if bare else node.children),)
 

@@ -7,6 +7,8 @@ from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 
 from builder.problems import Location
+from builder.project.files import uncommented
+from builder.project.metadata import clean_address
 from builder.read.directive import Directives, Written, unchecked
 from builder.read.markdown import attributes, fences, foreign, raw_html
 from builder.read.markdown.gates import close_gates
@@ -78,7 +80,9 @@ class Reader:
             return ()
         if node.kind == "math":
             node = node.but(text=mend_tex(node.text))
-        shown = [*node.attrs.values(), node.text * (node.kind in ("math", "cite"))]
+        if node.attrs and node.kind not in ("tag", "image"):  # those are vetted as they are written
+            node = node.but(attrs={key: clean_address(text) for key, text in node.attrs.items()})
+        shown = [*node.attrs.values(), node.text * (node.kind in ("math", "cite", "image"))]
         if node.attrs.get("class") == "foreign":
             shown += [part for part in node.children if isinstance(part, str)]
         notes = unchecked(" ".join(shown), node.location, self.directives)
@@ -125,7 +129,7 @@ class Reader:
             return foreign.unknown(written, (listing(written.text, written.name, at),))
         bare, notes = fences.take_options(written)
         if not row or row.body == "role":
-            options = written.text.removesuffix(bare.text).strip("\n")
+            options = uncommented(written.text.removesuffix(bare.text)).strip("\n")
             return foreign.unknown(bare, self._with_body(bare, depth).body, options)
         written = self._with_body(bare, depth) if row.body == "markdown" else bare
         made = row.make(written) if row.make else (fences.embed(written, row),)

@@ -11,7 +11,9 @@ from builder.read.directive import Directive, Written
 from builder.read.tree import Node, Parts, problem
 
 HEAD = re.compile(r"(?:\{([a-zA-Z][\w:-]*)\})?(.*)", re.DOTALL)
-OPTION = re.compile(r"[ \t]*:([\w-]+):(?:[ \t]+(.*(?:\n[ \t]{2,}[^\s:].*)*)|[ \t]*)(?:\n|\Z)")
+OPTION = re.compile(  # :hidden: counts even after a blank line, or that slip would publish a secret
+    r"(?:\s*(?=:hidden:)|[ \t]*):([\w-]+):(?:[ \t]+(.*(?:\n[ \t]{2,}[^\s:].*)*)|[ \t]*)(?:\n|\Z)"
+)
 YAML_BLOCK = re.compile(r"\n*---+[ \t]*\n(.*?\n)??---+[ \t]*(?:\n|\Z)", re.DOTALL)
 
 
@@ -22,8 +24,11 @@ def take_apart(fence: Token, at: Location) -> Written:
 
 
 def left_open(fence: Token, at: Location) -> Parts:
+    head = f"`{fence.markup}{fence.info.strip()}`"
     if fence.map and fence.map[1] - fence.map[0] - len(fence.content.splitlines()) == 1:
-        return (problem("fault", at, f"`{fence.markup}{fence.info.strip()}` is never closed"),)
+        return (problem("fault", at, f"{head} is never closed"),)
+    if fence.markup[0] != ":" and re.search(rf"(?m)^{fence.markup}+[\w{{][^`\n]*$", fence.content):
+        return (problem("fault", at, f"{head} ends with the block inside it; lengthen its fence"),)
     return ()
 
 

@@ -17,7 +17,7 @@ NOT_MARKDOWN = (
 )
 STRAY = re.compile(
     r"(?P<tex>\$\$|\$[a-zA-Z]\^|\b[a-zA-Z][\^_]\{"
-    r"|\\(?:[a-zA-Z]{2,}[{_^]|(?:alpha|beta|gamma|delta|epsilon|theta|lambda|mu|pi"
+    r"|\\(?:[a-zA-Z]{2,}[{_^]|cite\w*\[|(?:alpha|beta|gamma|delta|epsilon|theta|lambda|mu|pi"
     r"|sigma|phi|omega|sum|int|frac|sqrt|cdot|times|left|right|leq?|geq?|in|to|infty)\b(?![\\.]\w)))"
     r"|^:::|^:end_tab:|^--8<--|^\[TOC\]|^%%|^\.\. [\w-]+::|^import .* from [\"']|==\w[^=]*(?<=\S)=="
     r"|\{\{ |\{%"

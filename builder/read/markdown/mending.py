@@ -19,5 +19,5 @@ def mend_tex(tex: str) -> str:
     tex = PLAIN_TEXT.sub(lambda text: SPECIAL_IN_TEXT.sub(r"\\\g<0>", text[0]), tex)
     tex = BARE_SCRIPT.sub(r"\1{\2}", tex)
     tex = COLUMNS.sub(lambda columns: re.sub(r"@\{[^{}]*\}", "", columns[0]), tex)
-    tex = re.sub(r"(?<=\d)(?<!#\d)%", r"\\%", tex)
+    tex = re.sub(r"(?<=\d)(?<![#^_]\d)%", r"\\%", tex)
     return COMMENT.sub(r"\1", tex)  # KaTeX would publish comments, in its MathML

@@ -8,13 +8,13 @@ from markdown_it.common.html_blocks import block_names
 from builder.problems import Location
 from builder.read.markdown import foreign
 from builder.read.markdown.grammar.formulas import formula_at
-from builder.read.markdown.grammar.inlines import ROLE
+from builder.read.markdown.grammar.inlines import BROKEN_ROLE, ROLE, UNPUBLISHED
 from builder.read.tree import Node, Part, Parts, element, problem, unread
 
 TAG = r"""<(?P<tag>[a-zA-Z][^\s/<>]*+)(?:[^<>"']|"[^"]*"|'[^']*'|["'])*+>"""
 PIECE = re.compile(
-    rf"(?s:<!--(?:-?>|.*?(?:--!?>|\Z))|<metadata\b(?:(?!</?metadata).)*+</metadata>)"
-    rf"|</[a-zA-Z][^<>]*>|{TAG}|(?P<role>{ROLE})|(?P<tex>\$|\\)"
+    rf"(?s:<!--(?:-?>|.*?(?:--!?>|\Z))|{UNPUBLISHED})"
+    rf"|</[a-zA-Z][^<>]*>|{TAG}|(?P<role>{ROLE}|{BROKEN_ROLE}\s*`)|(?P<tex>\$|\\)"
 )
 ATTRIBUTE = re.compile(r"""([^\s"'<>/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""")
 RAW_TEXT = ("script", "style", "textarea", "title", "xmp", "plaintext")
@@ -33,7 +33,7 @@ def is_verbatim_after(tag: str, verbatim: bool) -> bool:
 
 
 def read_tag(source: str, at: Location) -> Parts:
-    if source.startswith("<!--") or source.endswith("</metadata>"):  # of an inline <svg>
+    if source.startswith("<!--") or re.match(UNPUBLISHED, source):
         return ()
     tag, written = re.match(TAG, source), Node("html", at, source)
     if tag is None:

@@ -22,6 +22,8 @@ CHECKED = [
     ":::{code} python\n:caption: %s\n:::",
     "[%s](https://example.org)",
     "[[Note|%s]]",
+    ":::{bibliography}\n%s\n:::",
+    ":::{include} a.md\n%s\n:::",
     "a[^1]\n\n[^1]: %s",
 ]
 REFUSED = [
@@ -54,6 +56,25 @@ def test_a_claim_reaches_python(convert, place):
 def test_a_claim_in_plain_text_is_refused(convert, place):
     page = convert("First\n\n" + place % CLAIM, "notes.md")
     assert lines_of(page.problems, "error: {claim} cannot be worked out here") == [3]
+
+
+@pytest.mark.parametrize("place", ["%s", "<div>%s</div>", "![%s](a.svg)"])
+@pytest.mark.parametrize("slip", ["{claim} `a <0>`", "{eval}\n`1`", "{ try }`a <b>`", "{eval}`1"])
+def test_a_role_with_a_stray_space_or_no_end_is_refused(convert, place, slip):
+    page = convert("First\n\n" + place % slip, "notes.md")
+    assert lines_of(page.problems, "} cannot be worked out here") == [3]
+
+
+def test_other_words_in_braces_may_stand_before_code(convert):
+    page = convert("{a} `b`, \\{claim} `c` and `{claim} `")
+    assert (page.text, page.problems) == ("{a} b, {claim} c and {claim}", [])
+
+
+@pytest.mark.parametrize("bar", ["|", "\\|"])
+def test_a_bar_in_a_role_does_not_end_a_cell(convert, bar):
+    page = convert(f"|a|b|\n|-|-|\n|{{claim}}`c <(1{bar}2) == 2>`|d|")
+    assert [claim.text for claim in page.embeds] == ["c <(1|2) == 2>"]
+    assert (page.text, page.problems) == ("a b c d", [])
 
 
 def test_so_is_one_in_a_setting_that_is_plain_text(convert):

@@ -24,6 +24,13 @@ def test_citations(convert):
     )
 
 
+def test_comments_subtitles_and_the_keys_of_ads(convert):
+    bibtex = "% Ask ada@example.org\n@book{2020A&A...6P, title = {A}, subtitle = {B},\n"
+    bibtex += "  % note = {SECRET},\n  author = {Li, C.}, year = 2020}"
+    page = cite(convert, "@2020A&A...6P.", bibtex)
+    assert (page.text, page.problems) == ("Li (2020). References C. Li (2020). A: B.", [])
+
+
 def test_a_missing_work_and_broken_bibtex_are_errors(convert):
     page = cite(convert, "{cite}`absent`", "@book{a, title = {A}}\n\n@book{b, title = }\n")
     assert page.places == ["a.bib:3: error", "index.md:4: error"]

@@ -3,12 +3,14 @@
 from functools import cache
 
 from markdown_it import MarkdownIt, rules_inline
+from markdown_it.common.normalize_url import validateLink
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote.index import footnote_def
 
 from builder.read.markdown.grammar import blocks, east_asian, formulas, inlines, tables
 from builder.read.tree import MAX_NESTING
 
+VETTED_LATER = ("file:", "data:image/svg")  # markdown-it would publish these addresses as text
 INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 BLOCK_RULES = [  # the built-in rule that it precedes, the rule, and what it may interrupt
     ("table", blocks.refuse_deep_nesting, []),
@@ -28,6 +30,7 @@ INLINE_RULES: list[tuple[str, str, inlines.Rule | str]] = [  # the same, its nam
     ("escape", "role", inlines.ROLE),
     ("escape", "template", inlines.TEMPLATE),
     ("escape", "attributes", inlines.ATTRIBUTES),
+    ("escape", "broken_role", inlines.BROKEN_ROLE),
     ("escape", "sphinx_role", inlines.SPHINX_ROLE),
     ("escape", "inline_footnote", inlines.inline_footnote),
     ("autolink", "footnote_ref", inlines.FOOTNOTE_REF),
@@ -46,6 +49,7 @@ def grammar(smartquotes: bool) -> MarkdownIt:
     options = {"tasklists": True, "typographer": smartquotes, "maxNesting": 2 * MAX_NESTING + 8}
     md = MarkdownIt("commonmark", options).enable(["table", "strikethrough", "smartquotes"])
     md.use(deflist_plugin)
+    vars(md)["validateLink"] = lambda url: url.startswith(VETTED_LATER) or validateLink(url)
     md.block.ruler.at("table", tables.table, {"alt": ["paragraph", "reference"]})
     for successor, block_rule, interrupts in BLOCK_RULES:
         md.block.ruler.before(successor, block_rule.__name__, block_rule, {"alt": interrupts})

@@ -6,19 +6,25 @@ from collections.abc import Callable
 from markdown_it.helpers import parseLinkLabel
 from markdown_it.rules_inline import StateInline
 
+from builder.project.files import LOCAL_PATH
 from builder.read.markdown.grammar.formulas import formula_at
 
 Rule = Callable[[StateInline, bool], bool]
-KEY = r"\w(?:[\w:./+-]*\w)?"
+KEY = r"\w(?:[\w:./+&-]*\w)?"
 ATTRIBUTE = r"""(?:[#.][^\W\d][\w:.-]*|[\w-]+=(?:"[^"{}]*"|'[^'{}]*'|[^\s"'{}]+))"""
 CODE = r"(?P<ticks>`++)(?P<text>(?s:.){1,4000}?)(?<!`)(?P=ticks)(?!`)"
 
 ROLE = r"\{(?P<name>[a-zA-Z][\w:+-]*)(?: (?P<options>[^{}`\n]*))?\}" + CODE
+BROKEN_ROLE = r"\{ *[\w:-]+ *\}(?=\s*`)"  # with a stray space, or never closed
 SPHINX_ROLE = r"(?<!\w):(?P<name>[a-z][\w:-]{0,30}):" + CODE
 TEX_ROLE = r"\\(?P<name>eqref|ref|autoref|[cC]ref|cite[pt]?)\{(?P<text>[^{}]+)\}"
 TEMPLATE = r"\{%(?:[^%{]|%(?!\})|\{(?!%))*+%\}|\{\{(?:[^{}]|\{[^{}]*\})*+\}\}"
 ATTRIBUTES = rf"\{{(?::[^{{}}]+|-|\s*(?:{ATTRIBUTE}\s*){{1,20}}+)\}}"
-RAW_TEXT = r"(?is)<(script|style|metadata)\b(?:(?!</?\1).)*+</\1\s*>"
+UNPUBLISHED = (  # of an inline <svg>: its metadata, and a title or description that names a file
+    r"(?s:<metadata\b(?:(?!</?metadata).)*+</metadata>)"
+    rf"|<(?:title|desc)\b[^<>]*>(?=[^<>]*?{LOCAL_PATH.pattern})[^<>]*</\w+>"
+)
+RAW_TEXT = rf"(?is)<(script|style)\b(?:(?!</?\1).)*+</\1\s*>|{UNPUBLISHED}"
 FOOTNOTE_REF = r"\[\^(?P<name>[^\s\[\]]+)\]"
 WIKI_LINK = r"!?\[\[(?P<page>[^\W][^\[\]|`\n]*)(?:\|(?P<text>[^\[\]`\n]*))?\]\]"
 CITATION = rf"\[(?P<text>(?:[^\[\]@]*[\s;])?-?@{KEY}[^\[\]]*+)\]"

@@ -1,15 +1,17 @@
-"""GitHub's tables, in which a bar inside a formula does not end the cell."""
+"""GitHub's tables, in which a bar inside a formula or a role does not end the cell."""
 
 import re
+from functools import lru_cache
 
 from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
 
 from builder.read.markdown.grammar.blocks import line_text
 from builder.read.markdown.grammar.formulas import formula_at
+from builder.read.markdown.grammar.inlines import ROLE
 
 MASK = "\0"  # markdown-it has already replaced any that the author wrote
-OPENER = re.compile(r"`[^`]*`|\\\$|(?<!\d)(\$)|(\\\()")
+OPENER = re.compile(rf"{ROLE}|`[^`]*`|\\\$|(?P<formula>(?<!\d)\$|\\\()")
 BAR = re.compile(r"(?<!\\)\|")
 DELIMITER_ROW = re.compile(r"[|: \t]*-[-|: \t]*")
 
@@ -18,9 +20,7 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if start + 1 >= end or not DELIMITER_ROW.fullmatch(line_text(state, start + 1)):
         return False
     source, first = state.src, len(state.tokens)
-    if not hasattr(state, "masked"):
-        vars(state)["masked"] = "\n".join(map(_mask_bars, source.split("\n")))
-    state.src = vars(state)["masked"]
+    state.src = _masked(source)
     found = rules_block.table(state, start, end, silent)
     if found and not silent:
         cells = [_cells(line_text(state, line)) for line in range(start, state.line)]
@@ -39,13 +39,20 @@ def _cells(row: str) -> list[str]:
     return BAR.split(row.removeprefix("|").removesuffix("|"))
 
 
+@lru_cache(1)  # every table of a text asks for it
+def _masked(text: str) -> str:
+    return "\n".join(_mask_bars(line) if "|" in line else line for line in text.split("\n"))
+
+
 def _mask_bars(line: str) -> str:
-    pieces, done, position = [], 0, 0
-    while "|" in line and (opener := OPENER.search(line, position)):
-        position = opener.end()
-        if opener.lastindex and (formula := formula_at(line, opener.start(), len(line))):
+    end = 0
+    while opener := OPENER.search(line, end):
+        start, end = opener.span()
+        if opener["name"]:
+            line = line[:start] + BAR.sub(MASK, opener[0]) + line[end:]
+        elif opener["formula"] and (formula := formula_at(line, start, len(line))):
             if formula.tex.strip().startswith("|") and formula.tex.count("|") % 2:
                 continue  # two cells that each hold a currency sign
-            pieces += [line[done:position], line[position : formula.end].replace("|", MASK)]
-            done = position = formula.end
-    return "".join(pieces) + line[done:]
+            end = formula.end
+            line = line[:start] + line[start:end].replace("|", MASK) + line[end:]
+    return line

@@ -1,0 +1,63 @@
+"""Comments, local paths and hidden boxes, wherever they stand."""
+
+import re
+from base64 import b64decode
+from urllib.parse import quote
+
+import pytest
+
+DRAWING = "<svg xmlns='http://www.w3.org/2000/svg'><!-- SECRET --><title>kept</title></svg>"
+TITLED = "<svg><title>kept</title><g><title>%s</title><desc>Made from %s</desc></g></svg>"
+
+
+def published(page):
+    carried = [b64decode(data) for data in re.findall(r"base64,([\w+/=]*)", page.page.body)]
+    drawings = [asset.data for asset in page.page.assets if asset.path.endswith(".svg")]
+    embeds = [(embed.argument, embed.options) for embed in page.embeds]
+    return str([page.page.body, page.page.title, page.project.settings, carried, drawings, embeds])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"---\n{key}: kept <!-- SECRET -->\n---"
+            for key in ("title", "subtitle", "description", "authors", "date", "license")
+        ),
+        ":::{image} a.svg\n:alt: kept <!-- SECRET -->\n:::",
+        ":::{checkpoint} kept <!-- SECRET -->\n:::",
+        ":::{code-cell}\n:caption: kept <!-- SECRET -->\n:::",
+        ":::{card}\n:footer: kept <!-- SECRET -->\n:::",
+        '[a](https://example.org "kept <!-- SECRET -->")',
+        '<p title="kept <!-- SECRET -->">a</p>',
+        f'<img src="data:image/svg+xml;utf8,{DRAWING}">',
+        f"![a](data:image/svg+xml,{quote(DRAWING)})",
+        f"[a](data:image/svg+xml,{quote(DRAWING)})",
+        "$$kept^2% SECRET\n$$",
+        '<p style="background:url(/home/ada/SECRET.png)">kept</p>',
+        "kept\n:::{solution}\n\n:hidden:\nSECRET\n:::",
+        "kept\n:::{solution}\n:class: hidden\nSECRET\n:::",
+    ],
+)
+def test_it_is_left_out(convert, text):
+    site = published(convert(text))
+    assert "SECRET" not in site and "kept" in site
+
+
+@pytest.mark.parametrize("path", ["/home/ada/SECRET.py", "C:\\Users\\SECRET", "file:///SECRET"])
+@pytest.mark.parametrize("text", ["![a](a.svg)", "%s", "<div>%s</div>"])
+def test_so_is_a_drawings_title_that_names_a_file(convert, text, path):
+    drawing = TITLED % (path, path)
+    site = published(convert({"index.md": text.replace("%s", drawing), "a.svg": drawing}))
+    assert "SECRET" not in site and "kept" in site
+
+
+@pytest.mark.parametrize("text", ["[kept](%s)", "<%s>", "[kept][a]\n\n[a]: %s"])
+def test_a_link_to_a_local_file_warns_and_loses_its_address(convert, text):
+    page = convert(text % "file:///home/SECRET/kept")
+    assert (page.html, page.places) == ("<p>kept</p>\n", ["index.md:1: warning"])
+
+
+def test_a_box_that_its_own_code_block_ends_is_refused(convert):
+    [problem] = convert("```{solution}\n:hidden:\n```python\n1\n```\nSECRET\n```").problems
+    assert problem.startswith("index.md:1: error") and problem.endswith("lengthen its fence")
