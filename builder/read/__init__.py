@@ -10,7 +10,7 @@ from builder.read.book import Book, Page, Report, Work
 from builder.read.directive import Directives, unchecked
 from builder.read.includes import Includer
 from builder.read.parsed import parsed
-from builder.read.tree import Node, Part, Parts, nodes_in, problem, walk
+from builder.read.tree import Node, Part, Parts, nodes_in, problem, rewrite, walk
 
 SHARED_WITH_MYST = ("code-cell", "eval")  # embeds that do not show a page to be written for us
 FORMULA_OR_ROLE = re.compile(r"\$|\\\(|\}`")
@@ -18,7 +18,8 @@ FORMULA_OR_ROLE = re.compile(r"\$|\\\(|\}`")
 
 def read_book(project: Project, directives: Directives, problems: Problems) -> Book:
     tree = _tree(project, directives)
-    nodes = walk(tree)
+    if nodes_in(nodes := walk(tree), "hidden_ref"):
+        nodes = walk(tree := _without_hidden_notes(tree))
     notes = nodes_in(nodes, "problem")
     foreign = project.for_another_tool or any(n.attrs["severity"] == "foreign" for n in notes)
     is_chapter = project.file == "index.md" and not foreign
@@ -55,15 +56,21 @@ def _tree(project: Project, directives: Directives) -> Parts:
     return tuple(parts)
 
 
+def _without_hidden_notes(tree: Parts) -> Parts:
+    """A footnote is left out with the hidden boxes, if only they refer to it."""
+    marks, notes = nodes_in(walk(tree), "hidden_ref"), nodes_in(walk(tree), "footnote")
+    shown = {mark.text.lower() for mark in nodes_in(walk(tree), "footnote_ref")}
+    names = {mark.text.lower() for mark in marks} - shown
+    hidden = {*marks, *(note for note in notes if note.text.lower() in names)}
+    return rewrite(tree, lambda node: () if node in hidden else None)
+
+
 def _hints_at_a_book(node: Node, project: Project) -> bool:
-    match node.kind:
-        case "problem":
-            return node.attrs["severity"] in ("foreign", "unknown")
-        case "link":
-            return bool(OTHER_PAGE.fullmatch(node.attrs["href"]))
-        case "cite":
-            return not project.names("bibliography")
-    return False
+    if node.kind == "problem":
+        return node.attrs["severity"] in ("foreign", "unknown")
+    if node.kind == "link":
+        return bool(OTHER_PAGE.fullmatch(node.attrs["href"]))
+    return node.kind == "cite" and not project.names("bibliography")
 
 
 def _works(project: Project, nodes: list[Node], report: Report) -> dict[str, Work]:

@@ -40,6 +40,10 @@ ARITIES |= {name: form.count("{}") for name, form in REWRITTEN.items()}
 SPECS = [macrospec.MacroSpec(name, "{" * count) for name, count in ARITIES.items()]
 GRAMMAR.add_context_category("labpress", SPECS, prepend=True)
 CONVERTER = latex2text.LatexNodes2Text()
+# Within a command that the library converts, such as a root, these are plain text.
+NESTED = {"textsuperscript": "^(%s)", "textsubscript": "_(%s)", "frac": "(%s)/(%s)"}
+PLAIN = [latex2text.MacroTextSpec(name, form) for name, form in NESTED.items()]
+CONVERTER.latex_context.add_context_category("labpress", PLAIN, prepend=True)
 logging.getLogger("pylatexenc").setLevel(logging.ERROR)  # its notes name no file or line
 
 

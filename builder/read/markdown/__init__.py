@@ -23,11 +23,13 @@ from builder.read.tree import (
     Parts,
     element,
     listing,
+    nodes_in,
     problem,
     rewrite,
     rewrite_inside,
     too_deep,
     unread,
+    walk,
 )
 
 MYST = re.compile(r"(?:```|:::)\{[a-z]|^\(\S+\)=$|\{[a-z:]+\}`", re.MULTILINE)
@@ -77,7 +79,8 @@ class Reader:
             spans = attributes.in_line(read_spans(inline, node.location, self.directives))
             return rewrite(spans, lambda inner: self.finish(inner, depth + 1))
         if node.kind == "callout" and "hidden" in node.attrs:
-            return ()
+            marks = nodes_in(walk(node.children), "footnote_ref")
+            return tuple(mark.but(kind="hidden_ref") for mark in marks)
         if node.kind == "math":
             node = node.but(text=mend_tex(node.text))
         if node.attrs and node.kind not in ("tag", "image"):  # those are vetted as they are written

@@ -36,6 +36,7 @@ def published(page):
         "$$kept^2% SECRET\n$$",
         '<p style="background:url(/home/ada/SECRET.png)">kept</p>',
         "kept\n:::{solution}\n\n:hidden:\nSECRET\n:::",
+        "a[^b]\n:::{solution}\n:hidden:\nc[^a][^b]\n:::\n[^a]: SECRET\n[^b]: kept",
         "kept\n:::{solution}\n:class: hidden\nSECRET\n:::",
     ],
 )
