@@ -1,5 +1,6 @@
 """The part of a file that an include's options select."""
 
+import ast
 import re
 import textwrap
 from collections.abc import Mapping
@@ -46,8 +47,6 @@ def _slice(written: str, count: int, name: str) -> slice:
 
 def _spans(source: str, symbols: str, name: str) -> list[str]:
     """The line ranges of functions, classes, methods (`Class.method`) and constants."""
-    import ast
-
     try:
         module = ast.parse(source)
     except (SyntaxError, RecursionError, MemoryError) as error:

@@ -3,30 +3,37 @@
 import html
 import logging
 import re
+from contextlib import suppress
 from typing import Any
 
 from pylatexenc import latex2text, latexwalker, macrospec  # type: ignore[import-untyped]
 
 from builder.problems import Location
-from builder.read.tree import Part, Parts, element, plain_text, problem
+from builder.read.tree import Node, Parts, problem
 
 COMMANDS = {"i": "textit", "em": "emph", "b": "textbf", "code": "texttt"}  # by element
 COMMANDS |= {"sub": "textsubscript", "sup": "textsuperscript"}
-STYLES = {name: kind for kind, name in COMMANDS.items()} | {"it": "i", "em": "i", "bf": "b"}
+# The library gives text, in which a private character stands for each tag.
+MARKS = {kind: (chr(0xF0000 + n), chr(0xF0010 + n)) for n, kind in enumerate(COMMANDS)}
+TAGS = {MARKS[kind][n]: f"<{'/' * n}{kind}>" for kind in MARKS for n in (0, 1)}
 SIGNS = {  # those that the library leaves out or gets wrong
     **{"textless": "<", "textgreater": ">", "textbar": "|", "textunderscore": "_", "TeX": "TeX"},
     **{"textbraceleft": "{", "textbraceright": "}", "textquotedbl": '"', "LaTeX": "LaTeX"},
     **{"textasciicircum": "^", "&": "&", "ne": "≠ ", "textminus": "−", "-": "", "/": ""},
     **dict.fromkeys(["relax", "protect", "rm", "sc", "tt", "sf", "upshape", "scshape"], ""),
-    **dict.fromkeys(["vphantom", "raisebox"], ""),
+    **dict.fromkeys(["vphantom", "raisebox", "em", "it", "bf"], ""),
 }
-REWRITTEN = {  # with a slot for each argument; Crossref writes MathML's mfrac, msup and msub
+FORMS = {  # with a slot for each argument; Crossref writes MathML's mfrac, msup and msub
+    **{name: "{}".join(MARKS[kind]) for kind, name in COMMANDS.items()},
     **dict.fromkeys(["ensuremath", "textrm", "mathrm", "text", "textsc", "mbox"], "{}"),
     **dict.fromkeys(["frac", "tfrac", "dfrac", "mfrac"], "({}/{})"),
-    **{"msup": r"{}\textsuperscript{}", "msub": r"{}\textsubscript{}", "overline": r"\bar{}"},
+    **{f"m{kind}": "{}" + "{}".join(MARKS[kind]) for kind in ("sub", "sup")},
 }
-SMALL = {"sub": "₀₁₂₃₄₅₆₇₈₉₊₋", "sup": "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"}
-DIGITS = "0123456789+-"
+SMALL = {MARKS["sub"][0]: "₀₁₂₃₄₅₆₇₈₉₊₋", MARKS["sup"][0]: "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"}
+SMALL_NUMBER = re.compile(f"([{''.join(SMALL)}])([0-9+-]+)[{MARKS['sub'][1]}{MARKS['sup'][1]}]")
+# Zotero escapes the brackets of its tags, which must be plain to be found.
+ALIASES = {r"{\em ": r"\textit{", r"{\it ": r"\textit{", r"{\bf ": r"\textbf{"}
+ALIASES |= {r"\overline": r"\bar", r"{\textless}": "<", r"{\textgreater}": ">"}
 
 MATHML = re.compile(r"<(/?)mml:(?:m(?:ath|row|[ino]|text|style|space)\b|(\w+))[^<>]*?(/?)>")
 PAIRED_TAGS = re.compile(r"<(i|em|b|sub|sup|scp|span)\b[^<>]*>(.*?)</\1>")
@@ -35,33 +42,63 @@ FORMULA = re.compile(r"\\\$|\$(?:[^$\\]|\\.)+\$|\\ensuremath\{(?:[^{}]|\{[^{}]*\
 SCRIPT = re.compile(r"(?<!\\)([_^])(\\[a-zA-Z]+(?:\{[^{}]*\})?|[^{\\]|(?=\{))")
 
 GRAMMAR = latexwalker.get_default_latex_context_db()
-ARITIES = dict.fromkeys([*COMMANDS.values(), "vphantom", "raisebox"], 1)
-ARITIES |= {name: form.count("{}") for name, form in REWRITTEN.items()}
+ARITIES = {name: form.count("{}") for name, form in FORMS.items()} | {"vphantom": 1, "raisebox": 1}
 SPECS = [macrospec.MacroSpec(name, "{" * count) for name, count in ARITIES.items()]
 GRAMMAR.add_context_category("labpress", SPECS, prepend=True)
-CONVERTER = latex2text.LatexNodes2Text()
-# Within a command that the library converts, such as a root, these are plain text.
-NESTED = {"textsuperscript": "^(%s)", "textsubscript": "_(%s)", "frac": "(%s)/(%s)"}
-PLAIN = [latex2text.MacroTextSpec(name, form) for name, form in NESTED.items()]
-CONVERTER.latex_context.add_context_category("labpress", PLAIN, prepend=True)
+KNOWN = latex2text.get_default_latex_context_db()
+AS_WRITTEN = {"between-latex-constructs": True}  # in a formula, spaces stay: \log n
+SPACES = {**AS_WRITTEN, "between-macro-and-chars": True, "in-equations": AS_WRITTEN}
 logging.getLogger("pylatexenc").setLevel(logging.ERROR)  # its notes name no file or line
+
+
+class Converter(latex2text.LatexNodes2Text):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(KNOWN, strict_latex_spaces=SPACES)
+        self.unknown: list[str] = []
+
+    def macro_node_to_text(self, node: Any) -> str:
+        name, given = node.macroname, getattr(node.nodeargd, "argnlist", [])
+        if name in SIGNS:
+            return SIGNS[name]
+        with suppress(LookupError, TypeError, AttributeError):  # it may lack its arguments
+            if name in FORMS:
+                texts = [self.node_to_text(each) for each in given]
+                return FORMS[name].format(*map(_bracketed, texts) if "frac" in name else texts)
+            text = super().macro_node_to_text(node)
+            if text or (KNOWN.get_macro_spec(name) and not given):
+                return str(text)
+        self.unknown.append(name)
+        wraps = re.match(r"\{[^}]", node.parsing_state.s[node.pos + node.len :])
+        return str(self.nodelist_to_text(list(filter(None, given)))) or name * (not wraps)
 
 
 def read_tex(tex: str, at: Location) -> Parts:
     """An unknown command is shown as its name, with a warning."""
     if not re.search(r"[\\{}$&~<`']|--", tex):  # most fields, and the library is slow
         return (tex,) if tex else ()
-    tex = re.sub(r"\{\\text(less|greater)\}", lambda sign: SIGNS[f"text{sign[1]}"], tex)
+    for written, meant in ALIASES.items():
+        tex = tex.replace(written, meant)
     tex = MATHML.sub(_group, tex)
     while PAIRED_TAGS.search(tex):
         tex = PAIRED_TAGS.sub(lambda tag: rf"\{COMMANDS.get(tag[1], 'textrm')}{{{tag[2]}}}", tex)
     tex = re.sub(r"\\?&(?:amp;)?(#?\w+;)", lambda entity: html.unescape(f"&{entity[1]}"), tex)
     tex = FORMULA.sub(_formula, ADDRESS.sub(_address, tex))
-    return _parse(re.sub(r"(?<!\\)[%&]", r"\\\g<0>", tex), at)
+    tex = re.sub(r"(?<!\\)[%&]", r"\\\g<0>", tex)
+    converter = Converter()
+    text = SMALL_NUMBER.sub(_small, converter.latex_to_text(tex, latex_context=GRAMMAR))
+    pieces = filter(None, re.split(f"([{''.join(TAGS)}])", text))
+    message = "is a command that labpress does not know; write out what it means"
+    notes = (problem("warning", at, f"\\{name} {message}") for name in converter.unknown)
+    return *(Node("html", at, TAGS[p]) if p in TAGS else p for p in pieces), *notes
 
 
-def _parse(tex: str, at: Location) -> Parts:
-    return _read(latexwalker.LatexWalker(tex, GRAMMAR).get_latex_nodes()[0], at)
+def _small(number: re.Match[str]) -> str:
+    return number[2].translate(str.maketrans("0123456789+-", SMALL[number[1]]))
+
+
+def _bracketed(part: str) -> str:
+    """On one line, a fraction needs brackets around a part that has several signs."""
+    return part if len(part) == 1 or part.isdecimal() else f"({part})"
 
 
 def _group(tag: re.Match[str]) -> str:
@@ -84,49 +121,3 @@ def _formula(found: re.Match[str]) -> str:
         return f"{command}{{{sign[2]}}}" if sign[2] else command
 
     return r"\$" if found[1] else SCRIPT.sub(script, found[0])
-
-
-def _read(nodes: list[Any], at: Location) -> Parts:
-    parts: list[Part] = []
-    for index, node in enumerate(nodes):
-        name = getattr(node, "macroname", "")
-        inside = getattr(getattr(node, "nodeargd", None), "argnlist", [])
-        if name in SIGNS:
-            parts.append(SIGNS[name])
-        elif name in STYLES and not inside:  # {\em the rest of its group}
-            return *parts, _styled(STYLES[name], _read(nodes[index + 1 :], at), at)
-        elif name in STYLES:
-            parts.append(_styled(STYLES[name], _read(inside, at), at))
-        elif hasattr(node, "nodelist"):
-            parts += _read(node.nodelist, at)
-        elif name in REWRITTEN and len(inside) == ARITIES[name]:
-            groups = [_argument(each, name.endswith("frac"), at) for each in inside]
-            parts += _parse(REWRITTEN[name].format(*groups), at)
-        elif (text := _text(node)) or not name:
-            spaced = name and node.parsing_state.in_math_mode  # as in \log n
-            parts.append(text + node.macro_post_space if spaced else text)
-        elif any(inside) or not CONVERTER.latex_context.get_macro_spec(name):
-            message = f"\\{name} is a command that labpress does not know; write out what it means"
-            wraps = any(getattr(each, "nodelist", None) for each in nodes[index + 1 : index + 2])
-            parts += [problem("warning", at, message), *(_read(inside, at) or [name * (not wraps)])]
-    return tuple(filter(None, parts))
-
-
-def _argument(node: Any, in_fraction: bool, at: Location) -> str:
-    """On one line, a fraction needs brackets around a part that has several signs."""
-    tex, text = node.latex_verbatim(), plain_text(_read([node], at)) if in_fraction else "1"
-    return f"{{{tex}}}" if len(text) == 1 or text.isdecimal() else f"({tex})"
-
-
-def _text(node: Any) -> str:
-    try:
-        return str(CONVERTER.node_to_text(node))
-    except (LookupError, TypeError, AttributeError):  # a command that lacks its arguments
-        return ""
-
-
-def _styled(kind: str, parts: Parts, at: Location) -> Part:
-    text = plain_text(parts)
-    if kind in SMALL and set(text) <= set(DIGITS):
-        return text.translate(str.maketrans(DIGITS, SMALL[kind]))
-    return element(kind, at, *parts)

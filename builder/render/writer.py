@@ -87,6 +87,8 @@ class Writer:
         return f"{start_tag('p', node.attrs)}{self.html(node.children)}</p>\n"
 
     def _html(self, node: Node) -> str:
+        if self.right_to_left and "prose" in node.attrs:  # as in `_text`, but an SVG has no <bdi>
+            return SIGNED_NUMBER.sub("\u2066\\g<0>\u2069", node.text)
         return node.text
 
     def _target(self, node: Node) -> str:

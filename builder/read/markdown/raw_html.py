@@ -107,7 +107,7 @@ def _without_comments(code: str, language: str) -> str:
 def _words(text: str, at: Location, verbatim: bool) -> Parts:
     lines = enumerate([] if verbatim else text.split("\n"))
     notes = [note for offset, line in lines for note in foreign.strays(line, at.below(offset))]
-    return (Node("html", at, text), *notes) if text else ()
+    return (Node("html", at, text, {} if verbatim else {"prose": ""}), *notes) if text else ()
 
 
 def is_left_open(tag: str, closed: set[str]) -> bool:

@@ -30,7 +30,7 @@ def mathml(layout):
     ("tex", "text"),
     [
         (r"$2\frac{1}{2} \ne \frac{a+b}{10}$", "2(1/2) ≠ ((a+b)/10)"),
-        (r"$\sqrt{n^2 + \frac{a+b}{c}}$", "√(n^(2) + (a+b)/(c))"),
+        (r"$\sqrt{n^2 + \frac{a+b}{c}}$", "√(n² + ((a+b)/c))"),
         (r"$\overline{x}$", "x\u0305"),
         (r"{\textminus}1 \raisebox{-0.5ex}\textasciitilde{}4", "−1 ~4"),
         ("p &amp;lt; 0.05", "p < 0.05"),

@@ -29,6 +29,11 @@ def test_it_loads_only_with_the_setting_that_the_warning_names(
     assert allowed.page.allowed[directive] <= {"https://a.example", "'unsafe-inline'"}
 
 
+def test_a_sign_stays_left_of_its_number_in_right_to_left_html(convert):
+    page = convert("<div>הערך -9.5 <code>-1</code></div>")
+    assert page.html == "<div>הערך \u2066-9.5\u2069 <code>-1</code></div>"
+
+
 def test_an_address_cannot_write_the_policy(convert):
     page = convert('---\nallow: remote-images\n---\n<img src="https://a.example; script-src */">')
     assert page.page.allowed == {}
