@@ -28,7 +28,7 @@ lint: .venv/dev.done $(NPM)
 	cd site_assets && npx --no tsc && npx --no oxlint
 
 browser: .venv/site.done
-	@$(BIN)/python -m builder.commands.verify.get_browser
+	@$(BIN)/python -m tests.get_browser
 
 wheel: .venv/site.done
 	$(BIN)/python -m hatchling build --target wheel --directory build

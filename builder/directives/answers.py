@@ -3,18 +3,15 @@
 import json
 import math
 from collections.abc import Mapping
-from typing import Any
 
-from builder.directives.editable import code_of, complaint, golden
-from builder.directives.placing import Placed
+from builder.directives.editable import Reply, complaint, golden
 from builder.goldens import Golden
 from builder.problems import Problems
 from builder.resolve.embeds import Embed
 from lab_core.kit.display.numbers import rounded
 from lab_core.kit.words import say
 
-type Message = dict[str, Any]
-type Trial = tuple[Message, Message]  # a request and its reply
+type Trial = tuple[Reply, Reply]  # a request and its reply
 
 DEFAULT_TOLERANCE = "1%"
 
@@ -23,8 +20,12 @@ def parts_of(checkpoint: Embed, *kinds: str) -> list[Embed]:
     return [part for part in checkpoint.children if part.kind.removeprefix("check:") in kinds]
 
 
-def number_answer(checkpoint: Embed, values: Mapping[Embed, float], problems: Problems) -> Message:
-    [part], wrongs = parts_of(checkpoint, "number"), parts_of(checkpoint, "wrong")
+def part_of(checkpoint: Embed, kind: str) -> Embed:
+    return parts_of(checkpoint, kind)[0]
+
+
+def number_answer(checkpoint: Embed, values: Mapping[Embed, float], problems: Problems) -> Reply:
+    part, wrongs = part_of(checkpoint, "number"), parts_of(checkpoint, "wrong")
     for each in (part, *wrongs):
         if not each.argument:
             message = f"the argument of {{{each.kind}}} must give a finite number: it has none"
@@ -54,24 +55,12 @@ def number_answer(checkpoint: Embed, values: Mapping[Embed, float], problems: Pr
         if low <= values[wrong] <= high:
             message = f"this wrong answer, {values[wrong]}, counts as the right one, {value}"
             problems.error(wrong.location, message)
-    shown = _shown(value, low, high)
-    if size:
-        shown = say("checkpoint.within", number=shown, tolerance=allowed)
+    # Four digits, or as many more as it takes to be accepted.
+    digits = (n for n in range(4, 18) if low <= float(f"{value:.{n}g}") <= high)
+    shown = str(value).replace("-", "−") if type(value) is int else rounded(value, next(digits))
+    shown = say("checkpoint.within", number=shown, tolerance=allowed) if size else shown
     mistakes = [(wrong, interval(values[wrong])) for wrong in wrongs]
     return {"range": (low, high), "shown": shown, "mistakes": mistakes}
-
-
-def _shown(value: float, low: float, high: float) -> str:
-    """The answer with four digits, or as many more as it takes to be accepted."""
-    if type(value) is int:
-        return str(value).replace("-", "−")
-    digits = next(n for n in range(4, 18) if low <= float(f"{value:.{n}g}") <= high)
-    return rounded(value, digits)
-
-
-def task_requests(part: Embed, lab: Placed, changes: Message) -> list[Message]:
-    request = {"op": "task", "subject": lab.lab, "tests": code_of(part), "describe": list(changes)}
-    return [request | {"state": state} for state in (lab.state, lab.state | changes)]
 
 
 def task_goldens(name: str, part: Embed, trials: list[Trial], problems: Problems) -> list[Golden]:
@@ -90,16 +79,10 @@ def task_goldens(name: str, part: Embed, trials: list[Trial], problems: Problems
     return goldens
 
 
-def exercise_requests(name: str, checkpoint: Embed) -> list[Message]:
-    [starter], [tests], [solution] = _exercise_parts(checkpoint)
-    request = {"op": "cell", "name": name, "seeded": True, "tests": code_of(tests)}
-    return [request | {"code": code_of(part)} for part in (starter, solution)]
-
-
 def exercise_goldens(
     name: str, checkpoint: Embed, trials: list[Trial], problems: Problems
 ) -> list[Golden]:
-    [starter], [tests], [solution] = _exercise_parts(checkpoint)
+    starter, tests, solution = (part_of(checkpoint, k) for k in ("starter", "tests", "solution"))
     (_, started), (_, reply) = trials
     if started.get("passed"):
         problems.error(starter.location, "the starter passes the tests already")
@@ -114,7 +97,3 @@ def exercise_goldens(
         problems.error(where, f"the solution failed: {complaint(reply)}")
     stages = zip(("starter", "solution"), trials, strict=True)
     return [golden(f"{name} {stage}", *trial, "ending") for stage, trial in stages]
-
-
-def _exercise_parts(checkpoint: Embed) -> list[list[Embed]]:
-    return [parts_of(checkpoint, kind) for kind in ("starter", "tests", "solution")]

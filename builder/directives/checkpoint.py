@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from builder.directives import answers
-from builder.directives.answers import Message, parts_of
-from builder.directives.editable import Cell, cell_job, code_of, seconds_of, unique_key
+from builder.directives.answers import part_of, parts_of
+from builder.directives.editable import Cell, Reply, cell_job, code_of, seconds_of, unique_key
 from builder.directives.outcome import Drawing, Filled, Outcome
 from builder.directives.outputs import live_scripts
 from builder.directives.placing import Placement, read_state
-from builder.execute.executor import STOPPED, Executor, Job, Result
+from builder.execute.executor import STOPPED, Executor, Job
 from builder.goldens import Golden, golden_file
 from builder.problems import Problems
 from builder.read.tree import nodes_in
@@ -38,12 +38,13 @@ def bake_checkpoints(
     kinds = {e: kind for e in embeds if e.kind == "checkpoint" and (kind := _kind(e, problems))}
     requests = {e: _requests(e, kind, placement, problems) for e, kind in kinds.items()}
     live = executor.run([_job(request) for each in requests.values() for request in each])
-    replies, keys, goldens = map(_reply, live), set[str](), list[Golden]()
+    replies = (result.answers[0] if result.answers else {"error": STOPPED} for result in live)
+    keys, goldens = set[str](), list[Golden]()
 
     for embed, kind in kinds.items():
         name, trials = _name(embed), [(request, next(replies)) for request in requests[embed]]
         key = unique_key(embed.text, embed.label, keys)  # under which the page keeps the answer
-        answer: Message = {}
+        answer: Reply = {}
         if kind == "choice":
             answer = {"choices": _choices(embed, problems)}
         elif kind == "number":
@@ -55,7 +56,7 @@ def bake_checkpoints(
             cell = Cell(name, starter, edit_key, seconds=seconds_of(embed, problems), tests=tests)
             answer = {"cell": cell, "solution": trials[1][0]["code"]}
         elif trials:
-            [part], solved = parts_of(embed, "lab"), trials[1][1]
+            part, solved = part_of(embed, "lab"), trials[1][1]
             goldens += (proven := answers.task_goldens(name, part, trials, problems))
             if proven and (lab := placement.find(part.argument, part)):
                 answer = {"lab": lab.id, "tests": code_of(part), "link": solved["link"]}
@@ -66,17 +67,12 @@ def bake_checkpoints(
             drawings[embed] = Filled("checkpoint.html", shown | {"answer": answer})
 
     scripts = live_scripts() if "code" in kinds.values() else Outcome()
-    config = {"checkpoints": len(kinds)} if kinds else {}
-    return Outcome(
-        drawings,
-        live,
-        assets=scripts.assets,
-        goldens=[golden_file("checkpoints", goldens)] if goldens else [],
-        config={**config, **scripts.config},
-    )
+    config = {"checkpoints": len(kinds), **scripts.config} if kinds else {}
+    files = [golden_file("checkpoints", goldens)] if goldens else []
+    return Outcome(drawings, live, assets=scripts.assets, goldens=files, config=config)
 
 
-def _job(request: Message) -> Job:
+def _job(request: Reply) -> Job:
     return cell_job([request]) if request["op"] == "cell" else Job("requests:answer", request)
 
 
@@ -84,20 +80,24 @@ def _name(checkpoint: Embed) -> str:
     return say("checkpoint.name", number=checkpoint.number)
 
 
-def _reply(result: Result) -> Message:
-    return dict(result.answers[0]) if result.answers else {"error": STOPPED}
-
-
-def _requests(embed: Embed, kind: str, placement: Placement, problems: Problems) -> list[Message]:
+def _requests(embed: Embed, kind: str, placement: Placement, problems: Problems) -> list[Reply]:
     """One that must fail and one that must pass, for a checkpoint that Python judges."""
     if kind == "code":
-        return answers.exercise_requests(_name(embed), embed)
+        tests = code_of(part_of(embed, "tests"))
+        run = {"op": "cell", "name": _name(embed), "seeded": True, "tests": tests}
+        return [run | {"code": code_of(part_of(embed, part))} for part in ("starter", "solution")]
     for part in parts_of(embed, "lab"):
         if "solution" not in part.options:
             problems.error(part.location, 'a task needs a :solution: such as {"degree": 2}')
         elif lab := placement.find(part.argument, part):
             changes = read_state(part.options["solution"], part, problems)
-            return answers.task_requests(part, lab, changes)
+            task = {
+                "op": "task",
+                "subject": lab.lab,
+                "tests": code_of(part),
+                "describe": [*changes],
+            }
+            return [task | {"state": state} for state in (lab.state, lab.state | changes)]
     return []
 
 
@@ -120,8 +120,8 @@ def _kind(embed: Embed, problems: Problems) -> str | None:
     return None if faults else kind
 
 
-def _choices(checkpoint: Embed, problems: Problems) -> list[Message]:
-    choices: list[Message] = []
+def _choices(checkpoint: Embed, problems: Problems) -> list[Reply]:
+    choices: list[Reply] = []
     for part in parts_of(checkpoint, "right", "wrong"):
         right, feedback = part.kind == "check:right", part.body[1:]
         label = next((first.children for first in nodes_in(part.body[:1], "paragraph")), ())

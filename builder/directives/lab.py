@@ -1,8 +1,9 @@
 """Labs, static figures of them, and links that put a lab in a state."""
 
 import json
-from typing import Any
+from collections import Counter
 
+from builder.directives.editable import Reply
 from builder.directives.outcome import Drawing, Filled, Outcome
 from builder.directives.placing import Placement
 from builder.directives.shipping import used_by
@@ -11,15 +12,9 @@ from builder.execute.executor import STOPPED, Executor, Job, Result
 from builder.problems import Location, Problems
 from builder.resolve.embeds import Embed
 
-type Answer = dict[str, Any]
-
 
 def bake_labs(
-    placement: Placement,
-    prose: Prose,
-    executor: Executor,
-    problems: Problems,
-    checked: bool,
+    placement: Placement, prose: Prose, executor: Executor, problems: Problems, checked: bool
 ) -> Outcome:
     placed, uses = placement.placed, dict[str, list[Embed]]()
     for embed, place in placed.items():
@@ -29,7 +24,7 @@ def bake_labs(
         for name, embeds in uses.items()
     ]
     drawings: dict[Embed, Drawing] = {}
-    live: dict[str, Answer] = {}
+    live: dict[str, Reply] = {}
     results = []
     for name, result in zip(uses, executor.run(jobs), strict=True):
         if not (lab := _answer(result, uses[name][0], problems)):
@@ -38,24 +33,26 @@ def bake_labs(
             if "error" in frame:
                 problems.error(embed.location, frame["error"])
                 continue
-            panels = _chosen(embed, frame, problems) if embed.kind == "lab-figure" else None
+            still = embed.kind == "lab-figure"
+            panels = _chosen(embed, frame, problems) if still else frame.get("panels")
             shown = {"place": placed[embed], "frame": frame, "title": lab["title"]}
-            shown["panels"] = panels or frame.get("panels")
-            drawings[embed] = Filled(f"{embed.kind}.html", shown)
+            drawings[embed] = Filled(f"{embed.kind}.html", shown | {"panels": panels})
         if any(embed.kind == "lab" for embed in uses[name]):
             live[name] = lab
             results.append(result)
 
     # Text and lists in a state may be the contents of a file that only the prose reads.
-    discreet = prose.read - used_by(results) - executor.files.made
-    runs = [run for run in prose.runs if not discreet or all(map(_is_number, run[1].values()))]
-    openings = [(place.lab, place.state) for embed, place in placed.items() if embed.kind == "lab"]
-    jobs = [job for name in live for job in _checks(name, runs + openings) if checked]
-    checks = executor.run(jobs)
-    answers = [
-        _answer(result, uses[job.request["lab"]][0], problems)
-        for job, result in zip(jobs, checks, strict=True)
-    ]
+    runs = prose.runs
+    if prose.read - used_by(results) - executor.files.made:
+        runs = [run for run in runs if all(isinstance(v, int | float) for v in run[1].values())]
+    jobs = [job for name in live for job in _checks(name, runs, live[name]) if checked]
+    checks, untried = executor.run(jobs), Counter[str]()
+    goldens = [lab["goldens"] for lab in live.values()]
+    for name, result in zip((job.request["lab"] for job in jobs), checks, strict=True):
+        if answer := _answer(result, uses[name][0], problems):
+            goldens.append(answer["goldens"])
+            untried[name] += answer["untried"]
+    counts = ", ".join(f"{count} of {name}" for name, count in untried.items() if count)
     settings = {
         name: {"frames": lab["script"].path, **lab["settings"]} for name, lab in live.items()
     }
@@ -63,24 +60,22 @@ def bake_labs(
         drawings,
         live=results + checks,
         assets=[lab["script"] for lab in live.values()],
-        goldens=[answer["goldens"] for answer in [*live.values(), *answers] if answer],
+        goldens=goldens,
         config={"labs": settings} if uses else {},
-        notes=[note for answer in answers if answer for note in answer["untried"]],
+        notes=[f"States not tried, which `labpress verify` lists: {counts}."] if counts else [],
     )
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, int | float)
+def _checks(name: str, prose_runs: list[tuple[str, Reply]], baked: Reply) -> list[Job]:
+    """Baking made no downloads, so the states that have them are run again."""
+    run = {json.dumps(state): state for lab, state in prose_runs if lab == name and state}
+    states = [*run.values(), *baked["with_files"]]
+    of_page = Job("checks:checks", {"lab": name, "states": states})
+    return [Job("checks:checks", {"lab": name}), *[of_page] * bool(states)]
 
 
-def _checks(name: str, prose_runs: list[tuple[str, dict[str, Any]]]) -> list[Job]:
-    states = {json.dumps(state): state for lab, state in prose_runs if lab == name and state}
-    of_prose = Job("checks:checks", {"lab": name, "states": list(states.values())})
-    return [Job("checks:checks", {"lab": name}), *[of_prose] * bool(states)]
-
-
-def _answer(result: Result, first_use: Embed, problems: Problems) -> Answer | None:
-    answer: Answer = result.answers[-1] if result.finished else {"error": STOPPED}
+def _answer(result: Result, first_use: Embed, problems: Problems) -> Reply | None:
+    answer: Reply = result.answers[-1] if result.finished else {"error": STOPPED}
     failed = "error" in answer
     for fault in [answer] if failed else answer.get("crashes", []):
         where = Location(*fault["crash"]) if fault.get("crash") else first_use.location
@@ -88,7 +83,7 @@ def _answer(result: Result, first_use: Embed, problems: Problems) -> Answer | No
     return None if failed else answer
 
 
-def _chosen(embed: Embed, frame: Answer, problems: Problems) -> list[list[str]]:
+def _chosen(embed: Embed, frame: Reply, problems: Problems) -> list[list[str]]:
     """The panels that a static figure names, or else the first."""
     names = embed.options.get("panel", "").replace(",", " ").split()
     known = dict.fromkeys(name for name, _ in frame["panels"] if name)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from builder.problems import Problems
@@ -57,11 +58,8 @@ class Placement:
 
 
 def read_state(text: str | None, embed: Embed, problems: Problems) -> dict[str, Any]:
-    try:
-        state = json.loads(text or "{}")
-    except json.JSONDecodeError:
-        state = None
-    if isinstance(state, dict):
-        return state
+    with suppress(json.JSONDecodeError):
+        if isinstance(state := json.loads(text or "{}"), dict):
+            return state
     problems.error(embed.location, f'a state is a JSON object such as {{"degree": 2}}, not {text}')
     return {}

@@ -257,7 +257,10 @@ def test_rounding_is_explained_and_a_tolerance_accepts_it(labpress, build_site):
     value = "[np.sinh(x := np.arange(2000) / 700), np.tan(x), np.cbrt(x), np.exp(x)]"
     message = failure(labpress("verify", build_site(project(value))))
     assert "(libm)" in message and "twice.py:17" in message and "tolerance=" in message
-    tolerant = build_site(project(value, "tolerance=1e-8"))
+    files = project(value, "tolerance=1e-8")
+    errors = 'Plot([Line(range(2000), result["value"][3] - np.exp(np.arange(2000) / 1400) ** 2)])'
+    lab = files["labs/twice.py"].replace("import Lab", "import Lab, Line, Plot")
+    tolerant = build_site(files | {"labs/twice.py": lab.replace("})\n", f"}}); yield {errors}\n")})
     finished = labpress("verify", tolerant, "--over", "file")
     assert "agree to 1e-08" in finished.stdout, finished.stderr
     assert "identical" not in finished.stdout

@@ -10,6 +10,7 @@ from builder.build import build
 from builder.commands.verify.built import read_site
 from tests.browser.authoring import CHAPTER, LAB, project
 
+LIMITS = "builder.execute.tasks.checks"
 DOWNLOAD = """
     if state.loud:
         yield Download("Save", "saved.txt", lambda: open(f"data/for-{state.kind}.txt").read())
@@ -17,7 +18,11 @@ DOWNLOAD = """
 
 
 def tried(site):
-    return [g.request["state"] for g in read_site(site).goldens if g.extra and not g.untried]
+    return [g.request.get("state") for g in read_site(site).goldens if g.extra and not g.untried]
+
+
+def untried(site):
+    return {g.name: g.untried for g in read_site(site).goldens if g.untried}
 
 
 def contents(site):
@@ -55,8 +60,7 @@ def test_a_crash_at_an_end_warns_with_its_state_and_line(write_project, tmp_path
     [warning] = map(str, built.warnings)
     assert warning.startswith("labs/twice.py:17: warning:")
     assert error in warning and '{"count": 1}' in warning
-    untried = {g.name: g.untried for g in read_site(tmp_path / "site").goldens if g.untried}
-    assert untried['twice {"count": 1}'] == "crashes in CPython"
+    assert untried(tmp_path / "site")['twice {"count": 1}'] == "crashes in CPython"
 
 
 def test_a_crash_at_a_state_that_the_lab_names_stops_the_build(build_site):
@@ -75,11 +79,42 @@ def test_endless_and_huge_states_are_given_up_and_told_of(write_project, tmp_pat
     assert perf_counter() - started < 3, "the time limit was waited for again"
 
     notes = "\n".join(cold.notes)
-    assert '{"kind": "fancy"} needs more work' in notes and "data/a.txt" in notes
+    assert "lists: 2 of twice." in notes and "data/a.txt" in notes
+    assert "needs more work" in untried(tmp_path / "cold")['twice {"kind": "fancy"}']
     [warning] = map(str, cold.warnings)
     assert "MemoryError" in warning and '{"count": 100000}' in warning
     assert {"luck": 0} in tried(tmp_path / "cold")
     assert warm.notes == cold.notes and contents(tmp_path / "warm") == contents(tmp_path / "cold")
+
+
+@pytest.mark.parametrize(
+    ("value", "reason"),
+    [
+        ("'x' * 600_000", "would make the goldens too large"),
+        # The lab shortens the limit, which its own process holds, so that nobody waits for it.
+        (f"setattr(__import__('sys').modules['{LIMITS}'], 'LAB_SECONDS', 0)", "comes after the"),
+    ],
+    ids=["size", "time"],
+)
+def test_a_labs_added_states_end_at_its_limits(build_site, value, reason):
+    site = build_site(project(value, "tolerance=1e-8"))
+    assert tried(site) and len(untried(site)) > 5
+    assert all(why.startswith(reason) for why in untried(site).values())
+
+
+def test_buttons_replays_and_the_downloads_of_baked_states_are_tried(build_site):
+    options = "actions=[Action(more, 'More')], bake=[{'count': 78, 'loud': True}], "
+    files = project(options=options + "replay={'a': {'count': 7}, 'b': {'luck': 8}}")
+    lab = files["labs/twice.py"].replace("import Lab", "import Action, Download, Lab")
+    lab = lab.replace("def view", "def more(state):\n    return State(state.count + 1)\ndef view")
+    download = "\n    if state.loud: yield Download('Save', 'a.txt', lambda: str(state.count))"
+    files["labs/twice.py"] = lab.replace("[:20]})", "[:20]})" + download)
+    files["index.md"] += '\n{try}`Go <twice {"count": 79, "loud": true}>`\n'
+    replies = [json.loads(golden.reply) for golden in read_site(build_site(files)).goldens]
+    links = " ".join(reply.get("link", "") for reply in replies)
+    assert "count=1001&" in links and "count=7&kind=plain&loud=false&luck=8&" in links
+    saved = [reply.get("files", {}).get("a.txt") for reply in replies]
+    assert ["78", "78"] in saved and ["79", "79"] in saved
 
 
 def test_goldens_do_not_depend_on_how_fast_the_machine_is(write_project, tmp_path, monkeypatch):

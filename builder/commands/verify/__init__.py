@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from itertools import batched
 from pathlib import Path
@@ -21,21 +21,23 @@ from lab_core.cells.comparing import compare
 from lab_core.kit.replies.abridged import difference_from, digest
 from lab_core.kit.replies.compare import Difference
 
+type Report = Callable[[str], None]
+
 BATCH = 20  # goldens sent to the page at once
 
 
-def verify(
-    path: Path, engines: Sequence[str], routes: Sequence[str], report: Callable[[str], None]
-) -> None:
+def verify(path: Path, engines: Sequence[str], routes: Sequence[str], report: Report) -> None:
     """Raise LabpressError at the first thing that differs. No routes means all of them."""
     site = read_site(path)
+    faults = site.damage
     try:
-        if site.goldens:
-            _verify_everywhere(site, engines, routes, report)
+        with ExitStack() as stack:
+            for engine in engines if site.goldens else ():
+                _verify_in(engine, _addresses(site, routes, stack), site, report)
     except LabpressError as error:
-        raise LabpressError("\n".join([str(error), *site.damage])) from None
-    if site.damage:
-        raise LabpressError("\n".join(site.damage))
+        faults = [str(error), *faults]
+    if faults:
+        raise LabpressError("\n".join(faults))
     if not site.goldens:
         report(f"{site.page} has no goldens, so there is nothing to compare.")
     for golden in site.goldens:
@@ -43,25 +45,19 @@ def verify(
             report(f"Not tried: {golden.name} {golden.untried}.")
 
 
-def _verify_everywhere(
-    site: BuiltSite, engines: Sequence[str], routes: Sequence[str], report: Callable[[str], None]
-) -> None:
-    with ExitStack() as stack:
-        addresses = _addresses(site, routes, stack)
-        for engine in engines:
-            goldens = [golden for golden in site.goldens if not golden.untried]
-            with open_tab(engine) as tab:
-                for route, address in addresses.items():
-                    place, started = f"{tab.name}, {route}", perf_counter()
-                    try:
-                        tab.open(address)
-                        verdict = _compare_goldens(tab, goldens, site)
-                        controls = sum(_try_controls(tab))
-                    except LabpressError as error:
-                        raise LabpressError(f"{place}: {error}") from None
-                    seconds = perf_counter() - started
-                    report(f"{place}: {verdict}; controls tried: {controls} ({seconds:.1f} s)")
-                    goldens = [golden for golden in goldens if not golden.extra]  # once is enough
+def _verify_in(engine: str, addresses: dict[str, str], site: BuiltSite, report: Report) -> None:
+    goldens = [golden for golden in site.goldens if not golden.untried]
+    with open_tab(engine) as tab:
+        for route, address in addresses.items():
+            place, started = f"{tab.name}, {route}", perf_counter()
+            try:
+                tab.open(address)
+                verdict, controls = _compare_goldens(tab, goldens, site), _try_controls(tab)
+            except LabpressError as error:
+                raise LabpressError(f"{place}: {error}") from None
+            seconds = perf_counter() - started
+            report(f"{place}: {verdict}; controls tried: {controls} ({seconds:.1f} s)")
+            goldens = [golden for golden in goldens if not golden.extra]  # once is enough
 
 
 def _addresses(site: BuiltSite, routes: Sequence[str], stack: ExitStack) -> dict[str, str]:
@@ -95,10 +91,8 @@ def _compare_goldens(tab: Tab, goldens: list[Golden], site: BuiltSite) -> str:
             elif golden.tolerance is not None:
                 verdicts[f"agree to {golden.tolerance:g}"] += 1
             else:
-                rounding = "rounding or " * (golden.request["op"] == "cell")
-                verdicts[
-                    "identical" if same else f"agree but for {rounding}the width of integers"
-                ] += 1
+                slack = "rounding or " * (golden.request["op"] == "cell") + "the width of integers"
+                verdicts["identical" if same else f"agree but for {slack}"] += 1
     if hashed:
         raise hashed
     return ", ".join(f"{count} goldens {verdict}" for verdict, count in verdicts.most_common())
@@ -111,11 +105,10 @@ def _difference(golden: Golden, reply: str) -> Difference | None:
     return Difference("output", *outputs) if verdict == "differs" else None
 
 
-def _try_controls(tab: Tab) -> Iterator[int]:
+def _try_controls(tab: Tab) -> int:
     """Press a real key on one control of each kind in each lab, and check what is then shown."""
-    for lab in tab.call("labs"):
-        for kind in tab.call("kinds", lab):
-            if key := tab.call("aim", lab, kind):
-                tab.press(key)
-            tab.call("checkAndReset", lab)
-            yield 1
+    for lab, kind in (controls := tab.call("controls")):
+        if key := tab.call("aim", lab, kind):
+            tab.press(key)
+        tab.call("checkAndReset", lab)
+    return len(controls)

@@ -125,8 +125,6 @@ def _changed_lines(script: bytes, sources: Mapping[str, str]) -> Iterator[str]:
         pairs = zip_longest(text.splitlines(), shipped[path].splitlines(), fillvalue="")
         for number, (built, found) in enumerate(pairs, 1):
             if built != found:
-                yield (
-                    f"{path}:{number} is not the line that made the goldens.\n"
-                    f"  built:   {built.strip()}\n  shipped: {found.strip()}"
-                )
+                both = f"  built:   {built.strip()}\n  shipped: {found.strip()}"
+                yield f"{path}:{number} is not the line that made the goldens.\n{both}"
                 break

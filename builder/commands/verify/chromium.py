@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-from pathlib import Path
 
 from playwright.sync_api import Browser, Error, Playwright
 
@@ -33,17 +32,12 @@ NO_BACKGROUND_TRAFFIC = [
 INSTALL = f"{sys.executable} -m playwright install"
 
 
-def find_chromium(playwright: Playwright) -> str | None:
-    if named := os.environ.get(SETTING):
-        if found := shutil.which(named):
-            return found
-        raise LabpressError(f"{SETTING} is {named}, which is not a program. Correct or unset it.")
-    own = playwright.chromium.executable_path
-    return next(filter(None, map(shutil.which, NAMES)), own if Path(own).exists() else None)
-
-
 def launch_chromium(playwright: Playwright) -> Browser:
-    program = find_chromium(playwright)
+    named = os.environ.get(SETTING)
+    places = [named] if named else [*NAMES, playwright.chromium.executable_path]
+    program = next(filter(None, map(shutil.which, places)), None)
+    if named and program is None:
+        raise LabpressError(f"{SETTING} is {named}, which is not a program. Correct or unset it.")
     if program is None:
         raise LabpressError(
             f"No browser was found. Put Chromium or Chrome on PATH, name it in {SETTING}, "

@@ -32,7 +32,8 @@ HASHED = (
 def explain(golden: Golden, reply: str, found: Difference, steady: bool, site: BuiltSite) -> str:
     """`steady` tells whether the browser gave the same reply when it was asked again."""
     request, lab = golden.request, golden.request.get("lab")
-    state = request.get("link") or json.dumps(request.get("state", request.get("code", request)))
+    about = request.get("events") or request.get("state", request.get("code", request))
+    state = request.get("link") or json.dumps(about)
     lines = [
         f"`{golden.name[:100]}` differs.",
         f"  state:   {state[:2000]}",

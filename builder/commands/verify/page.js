@@ -14,26 +14,23 @@ const steps = {
   async askAll(requests) {
     if (!window.labpress) throw new Error("the page's script did not run.");
     const replies = [];
-    for (const request of requests) replies.push(await inTime(labpress.ask(request)));
+    for (const request of requests) replies.push(await ask(request));
     return replies;
   },
 
-  /** One element for each lab, once every element has passed its own check. */
-  async labs() {
+  /** The kinds of control in one element of each lab, once every element has passed its own check. */
+  async controls() {
     const labs = [...document.querySelectorAll("figure.lab[data-lab]")];
     for (const lab of labs) {
       await until(() => lab.dataset.check || lab.dataset.phase === "failed");
       if (!["identical", "agrees"].includes(lab.dataset.check)) {
         throw new Error(`#${lab.id} says: ${lab.querySelector(".lab-status").textContent}`);
       }
-      const request = { op: "show", lab: lab.dataset.lab, link: lab.dataset.link };
-      expectPanels(`loading #${lab.id}`, lab, JSON.parse(await inTime(labpress.ask(request))));
+      expectPanels(`loading #${lab.id}`, lab, await frameOf(lab, lab.dataset.link));
     }
-    return [...new Map(labs.map((lab) => [lab.dataset.lab, lab.id])).values()];
-  },
-
-  kinds(id) {
-    return Object.keys(KINDS).filter((kind) => findControl(id, kind));
+    const ids = [...new Map(labs.map((lab) => [lab.dataset.lab, lab.id])).values()];
+    const pairs = ids.flatMap((id) => Object.keys(KINDS).map((kind) => [id, kind]));
+    return pairs.filter((pair) => findControl(...pair));
   },
 
   /** Focuses a control, and returns the key that will work it. */
@@ -42,10 +39,7 @@ const steps = {
     const control = findControl(id, kind);
     const name = `the ${kind} "${control.dataset.field ?? control.textContent}" of #${id}`;
     const aim = (aimed = { name, link: lab.dataset.link });
-    const notice = () => {
-      const values = kind === "button" ? [] : [valueOf(control)];
-      aim.event = [...JSON.parse(control.dataset.event), ...values];
-    };
+    const notice = () => (aim.event = JSON.parse(control.dataset.event).concat(valueOf(control)));
     const gesture = kind === "button" ? "click" : "input";
     control.addEventListener(gesture, notice, { once: true, capture: true });
     control.focus();
@@ -63,8 +57,7 @@ const steps = {
     const { name, link } = aimed;
     await until(() => aimed.event, 5000, `${name} did not take the key.`);
     await until(() => lab.dataset.phase !== "busy");
-    const request = { op: "show", lab: lab.dataset.lab, link, events: [aimed.event] };
-    const frame = JSON.parse(await inTime(labpress.ask(request)));
+    const frame = await frameOf(lab, link, [aimed.event]);
     if (frame.crash !== undefined) throw new Error(`after ${name}: ${frame.error}`);
     expect(name, "message", lab.querySelector(".lab-error").textContent, frame.error ?? "");
     expect(name, "state", lab.dataset.link, frame.link ?? link);
@@ -85,6 +78,7 @@ function findControl(id, kind) {
 }
 
 function valueOf(control) {
+  if (control.localName === "button") return [];
   if (control.type === "checkbox") return String(control.checked);
   return control.dataset.stops?.split(" ")[control.value] ?? control.value;
 }
@@ -93,13 +87,11 @@ function expectPanels(cause, lab, { panels = [] }) {
   if (lab.dataset.check !== "identical") return; // within a tolerance, printed digits may differ
   lab.dispatchEvent(new Event("toggle")); // folded panels are drawn late, or when one unfolds
   const shown = [...lab.querySelectorAll(".panel")].map((panel) => panel.textContent);
-  panels.forEach(([, html], at) => expect(cause, "panel", shown[at], textOf(html)));
-}
-
-function textOf(html) {
   const template = document.createElement("template");
-  template.innerHTML = html;
-  return template.content.textContent;
+  panels.forEach(([, html], at) => {
+    template.innerHTML = html;
+    expect(cause, "panel", shown[at], template.content.textContent);
+  });
 }
 
 function expect(cause, what, shown = "", wanted) {
@@ -117,11 +109,15 @@ async function until(holds, patience = PATIENCE, failure = "a lab stayed busy fo
   }
 }
 
-function inTime(work) {
+function ask(request) {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(reject, PATIENCE, new Error("Python gave no answer in five minutes."));
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
+    labpress.ask(request).then(resolve, reject).finally(() => clearTimeout(timer));
   });
+}
+
+async function frameOf(lab, link, events = []) {
+  return JSON.parse(await ask({ op: "show", lab: lab.dataset.lab, link, events }));
 }
 
 window.verifier = async ([step, ...values]) => {

@@ -3,11 +3,11 @@
 import json
 import os
 import shutil
-import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -55,7 +55,7 @@ class BidiTab(Tab):
     """WebDriver BiDi, which Firefox speaks itself, with no driver in between."""
 
     def __init__(self, socket: websocket.WebSocket) -> None:
-        self._socket, self._sent = socket, 0
+        self._socket = socket
         version = self._send("session.new", capabilities={})["capabilities"]["browserVersion"]
         self.name = f"Firefox {version}"
         self._context = self._send("browsingContext.create", type="tab")["context"]
@@ -78,9 +78,8 @@ class BidiTab(Tab):
         self._send("input.performActions", context=self._context, actions=[keyboard])
 
     def _send(self, method: str, **params: object) -> Any:
-        self._sent += 1
-        self._socket.send(json.dumps({"id": self._sent, "method": method, "params": params}))
-        answer = json.loads(self._socket.recv())  # nothing is subscribed to, so no events come
+        self._socket.send(json.dumps({"id": 1, "method": method, "params": params}))
+        answer = json.loads(self._socket.recv())  # the only one: nothing is subscribed to
         if answer["type"] == "error":
             raise LabpressError(f"{method} failed: {answer['message']}")
         return answer["result"]
@@ -109,7 +108,7 @@ def firefox_tab(program: str) -> Iterator[Tab]:
         lines = [f"user_pref({json.dumps(pair)[1:-1]});\n" for pair in FIREFOX_PREFERENCES.items()]
         (profile / "user.js").write_text("".join(lines))
         options = ["--headless", "--no-remote", "--remote-debugging-port=0", "--profile"]
-        firefox = stack.enter_context(_running([program, *options, str(profile)]))
+        firefox = _start([program, *options, str(profile)], stack)
         port = _announced_port(profile / "WebDriverBiDiServer.json", firefox)
         try:
             socket = websocket.create_connection(
@@ -131,7 +130,7 @@ def webkit_tab(program: str) -> Iterator[Tab]:
         # The driver would reach its own browser, on this machine, through a proxy.
         environment = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
         if not (environment.get("DISPLAY") or environment.get("WAYLAND_DISPLAY")):
-            environment["DISPLAY"] = stack.enter_context(_virtual_display())
+            environment["DISPLAY"] = _virtual_display(stack)
         try:
             service = WebKitGTKService(program, env=environment)
             service.start()
@@ -144,7 +143,7 @@ def webkit_tab(program: str) -> Iterator[Tab]:
             raise LabpressError(f"WebKit failed: {error.msg}") from None
 
 
-def _announced_port(file: Path, firefox: subprocess.Popen[str]) -> int:
+def _announced_port(file: Path, firefox: Popen[str]) -> int:
     deadline = time.monotonic() + START_SECONDS
     while firefox.poll() is None and time.monotonic() < deadline:
         with suppress(FileNotFoundError, ValueError):
@@ -153,22 +152,15 @@ def _announced_port(file: Path, firefox: subprocess.Popen[str]) -> int:
     raise LabpressError("Firefox did not start. Try `firefox --headless` to see why.")
 
 
-@contextmanager
-def _virtual_display() -> Iterator[str]:
+def _virtual_display(stack: ExitStack) -> str:
     if not shutil.which("Xvfb"):
         raise LabpressError("WebKitGTK needs a screen. Set DISPLAY, or install Xvfb.")
     command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x900x24"]
-    with _running(command, output=subprocess.PIPE) as xvfb:
-        assert xvfb.stdout
-        yield f":{xvfb.stdout.readline().strip()}"
+    xvfb = _start(command, stack, PIPE)
+    return f":{xvfb.stdout and xvfb.stdout.readline().strip()}"
 
 
-@contextmanager
-def _running(
-    command: list[str], output: int = subprocess.DEVNULL
-) -> Iterator[subprocess.Popen[str]]:
-    with subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
+def _start(command: list[str], stack: ExitStack, output: int = DEVNULL) -> Popen[str]:
+    process = stack.enter_context(Popen(command, stdout=output, stderr=DEVNULL, text=True))
+    stack.callback(process.terminate)
+    return process

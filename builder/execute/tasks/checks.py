@@ -16,7 +16,6 @@ from builder.execute.inputs import CHECKPOINT, HOME
 from builder.execute.tasks.requests import ask
 from builder.goldens import Golden, golden_file
 from lab_core.kit.catalog import find_lab
-from lab_core.kit.protocol import crash_report
 from lab_core.kit.replies.abridged import abridged, digest
 from lab_core.kit.replies.checks import OutOfSteps, at_most, planned_checks, subject
 from lab_core.kit.replies.clues import Clues, watch
@@ -45,7 +44,7 @@ class Record:
 
 
 def checks(job: Message) -> Iterator[Message | None]:
-    """Of the prose's `states` if the job has them, or else of the lab's own and the build's."""
+    """Of the page's `states` if the job has them, or else of the lab's own and the build's."""
     record: Record = pickle.loads(SAVED.read_bytes()) if SAVED.exists() else Record()
     SAVED.unlink(missing_ok=True)
     goldens = record.goldens
@@ -63,7 +62,7 @@ def checks(job: Message) -> Iterator[Message | None]:
     yield {
         "goldens": golden_file(f"{job['lab']}-{'prose' if 'states' in job else 'checks'}", goldens),
         "crashes": list(record.crashes.values()),
-        "untried": [f"Not tried: {each.name} {each.untried}." for each in goldens if each.untried],
+        "untried": sum(bool(each.untried) for each in goldens),
     }
 
 
@@ -81,8 +80,6 @@ def _check(request: Message, source: str, record: Record) -> Golden:
             reply = json.loads(text := ask(request))
     except OutOfSteps:
         return untried(TOO_SLOW)
-    except SystemExit as error:
-        reply = crash_report(error)
     if "crash" in reply:
         reply["error"] += f" (in {subject(request)})"
         record.crashes.setdefault(str(reply["crash"]), reply)

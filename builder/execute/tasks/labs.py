@@ -6,6 +6,7 @@ life, each of which renews the worker's time.
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from builder.assets import packed_script
@@ -25,10 +26,8 @@ IMPURE = (
     "such as with `x *= 2`, read the clock, or draw random numbers without a seed from its state"
 )
 
-type Answers = Iterator[Message | None]
 
-
-def frames(request: Message) -> Answers:
+def frames(request: Message) -> Iterator[Message | None]:
     """`uses` has the kind and state of each place where the page shows the lab or links to it."""
     try:
         yield from _frames(request["lab"], request["uses"])
@@ -38,7 +37,7 @@ def frames(request: Message) -> Answers:
         yield crash_report(error)
 
 
-def _frames(name: str, uses: list[tuple[str, Message]]) -> Answers:
+def _frames(name: str, uses: list[tuple[str, Message]]) -> Iterator[Message | None]:
     lab = find_lab(name)
     asked = [(kind, _linked(lab, state)) for kind, state in uses]
     baked = [("bake", _linked(lab, dict(state))) for state in lab.bake]
@@ -60,16 +59,17 @@ def _frames(name: str, uses: list[tuple[str, Message]]) -> Answers:
             yield reply | {"error": f"{reply['error']} (in {goldens[link].name})"}
             return
         yield None
-    for link in list(replies)[:1]:
-        if ask(show(name, link=link)) != replies[link]:
-            raise Refused(IMPURE)
+    if any(ask(show(name, link=link)) != replies[link] for _, link in links[:1]):
+        raise Refused(IMPURE)
     reachable = {link: drawn[link] for kind, link in links if kind != "lab-figure"}
     table = _frame_table(lab, [frame for frame in reachable.values() if "error" not in frame])
     table["references"] = {link: replies[link] for kind, link in links if kind == "lab"}
+    with_files = [link for link in drawn if drawn[link].get("downloads") or ("lab", link) in links]
     yield {
         "title": lab.title,
         "settings": {"tolerance": lab.tolerance, "remembers": bool(lab.on_jump)},
         "frames": [_for_page(kind, drawn.get(state.get("link"), state)) for kind, state in asked],
+        "with_files": [link for link in with_files if link != _linked(lab, {}).get("link")],
         "script": packed_script(f"frames-{name}", table),
         "goldens": golden_file(name, goldens.values()),
     }
@@ -137,12 +137,9 @@ def _leads(lab: Lab[Any], frames: list[Message]) -> Iterator[list[tuple[Any, int
         ]
         steps = [("step", label) for label in lab.replay]
         for event in [*sorted(edits), *buttons, *steps, *frame.get("points", ())]:
-            try:
+            with suppress(Refused):
                 after = apply_event(lab, state, event)
-                link = schema.link(after)
-            except Refused:
-                continue
-            kept = all(getattr(after, name) == getattr(state, name) for name in schema.private)
-            if kept and link in places:
-                leads.append((event, places[link]))
+                kept = all(getattr(after, name) == getattr(state, name) for name in schema.private)
+                if kept and (link := schema.link(after)) in places:
+                    leads.append((event, places[link]))
         yield leads

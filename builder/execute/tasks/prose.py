@@ -45,7 +45,9 @@ def _answer(kind: str, code: str, names: dict[str, Any]) -> Message:
             return {"text": _formatted(code, names)}
         value = eval(f"({code})", names)
         if kind == "number":
-            return _number(np.asarray(value).item())
+            value = np.asarray(value).item()
+            fit = type(value) in (int, float) and abs(value) < 1e300
+            return {"number": value} if fit else {"error": f"it is {value!r}"}
         if not isinstance(value, bool | np.bool_):
             return {"error": f"a claim must be True or False, and {code} is {value!r}"}
         if value:
@@ -56,11 +58,6 @@ def _answer(kind: str, code: str, names: dict[str, Any]) -> Message:
     except (Exception, SystemExit) as error:
         lines = [f.lineno for f in extract_tb(error.__traceback__) if f.filename == "<setup>"]
         return {"error": f"{type(error).__name__}: {error}", "line": next(iter(lines), 1)}
-
-
-def _number(value: Any) -> Message:
-    fit = type(value) in (int, float) and abs(value) < 1e300
-    return {"number": value} if fit else {"error": f"it is {value!r}"}
 
 
 def _operands(code: str, names: dict[str, Any]) -> str:

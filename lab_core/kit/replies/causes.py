@@ -36,7 +36,9 @@ def cause_of(expected: object, actual: object, clues: Collection[str] = ()) -> s
     if raised or "raised" in clues or (went_on and "errstate" in clues):
         return "errstate"
     reordered = numbers != other_numbers or _bare(words) != _bare(other_words)
-    if "ties" in clues or ("sort" in clues and reordered and _tokens(wanted) == _tokens(found)):
+    reordered = reordered and _tokens(wanted) == _tokens(found)
+    indices = all(last_digit(*pair) == 1 for pair in pairs)  # a fraction may have any other cause
+    if ("ties" in clues and indices) or (reordered and {"ties", "sort"} & {*clues}):
         return "ties"
     return "unknown"
 

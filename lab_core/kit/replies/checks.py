@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -12,7 +13,7 @@ from lab_core.kit.catalog import find_lab
 from lab_core.kit.replies.frames import Message
 from lab_core.kit.state.reachable import reachable_states
 
-NUMERICS = str(Path(__file__).parents[2] / "numerics")
+NUMERICS = Path(__file__).parents[2] / "numerics"
 
 
 def show(name: str, **state: object) -> Message:
@@ -21,24 +22,26 @@ def show(name: str, **state: object) -> Message:
 
 def subject(request: Message) -> str:
     """What a request is about, for a person."""
-    about = request.get("link") or request.get("name") or json.dumps(request["state"])
-    return f"{request['lab']} {about[:500]}"
+    about = request.get("events") or request.get("state", request.get("link", request.get("name")))
+    return f"{request['lab']} {(about if isinstance(about, str) else json.dumps(about))[:500]}"
 
 
-def planned_checks(name: str, prose: Sequence[Message] | None) -> list[tuple[str, Message]]:
-    """Requests, each with who chose it: the prose if it has states, or else the lab and the build.
+def planned_checks(name: str, page: Sequence[Message | str] | None) -> list[tuple[str, Message]]:
+    """Requests, each with who chose it: the page if it has states or links, or the lab and build.
 
-    A state of the prose that has private values loses them, since they must not be published.
+    A state of the page that has private values loses them, since they must not be published.
     """
-    if prose is None:
-        chosen = {"lab": _declared(name), "build": _reachable(name)}
+    if page is None:
+        chosen = {"lab": _declared(name), "build": _reachable(name) + _pressed(name)}
         return [(source, request) for source in chosen for request in chosen[source]]
-    private = find_lab(name).schema.private
-    public = [{key: state[key] for key in state if key not in private} for state in prose]
-    return [
-        ("prose" if kept == state else "private", show(name, state=kept))
-        for kept, state in zip(public, prose, strict=True)
-    ]
+    return [_of_page(name, place) for place in page]
+
+
+def _of_page(name: str, place: Message | str) -> tuple[str, Message]:
+    if isinstance(place, str):
+        return "page", show(name, link=place)
+    public = {key: place[key] for key in place if key not in find_lab(name).schema.private}
+    return "page" if public == place else "private", show(name, state=public)
 
 
 def _declared(name: str) -> list[Message]:
@@ -65,8 +68,25 @@ def _reachable(name: str) -> list[Message]:
     return [show(name, state=values) for values in distinct.values()]
 
 
+def _pressed(name: str) -> list[Message]:
+    """Where each button leads from the opening state, and the steps of a replay in turn."""
+    lab = find_lab(name)
+    opening = lab.schema.make({})
+    buttons = [[["do", each.name]] for each in lab.actions if each.label and each.when(opening)]
+    steps = [["step", label] for label in lab.replay]
+    played = [steps[: last + 1] for last in range(len(steps))]
+    return [show(name, state={}, events=events) for events in buttons + played]
+
+
 class OutOfSteps(BaseException):
     """Passes the handlers of a lab's own errors."""
+
+
+@cache
+def _takes_steps(code: CodeType) -> bool:
+    """Generator expressions and sources of data yield values, which are no measure of work."""
+    folders = Path(code.co_filename).parents
+    return NUMERICS in folders and NUMERICS / "data" not in folders and code.co_name != "<genexpr>"
 
 
 @contextmanager
@@ -79,7 +99,7 @@ def at_most(steps: int) -> Iterator[None]:
 
     def on_yield(code: CodeType, _: int, share: Any) -> object:
         nonlocal steps
-        if not code.co_filename.startswith(NUMERICS) or code.co_name == "<genexpr>":
+        if not _takes_steps(code):
             return monitoring.DISABLE
         steps -= share is not None
         if steps < 0:

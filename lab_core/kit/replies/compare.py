@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import dataclass
+from typing import Any
 
 from lab_core.kit.replies.canonical import children
 from lab_core.kit.replies.likeness import first_parts, unlike_parts
 from lab_core.kit.replies.numerals import without_integer_width
 
-PRINTED_PARTS = ("panels", "controls", "summary", "files", "error")
+PRINTED_PARTS = ("panels", "controls", "summary", "files", "error", "plotted")
 MISSING = "(nothing)"
 
 
@@ -24,7 +25,7 @@ def first_difference(
     """None means that they agree: they are the same but for how an integer's width is printed.
 
     With a tolerance, a result's floats may differ by tolerance × (1 + |value|), and a number that
-    is printed or drawn by its last digit more.
+    is printed or drawn by its last digit more. Plots of values that agree may look as they will.
     """
     texts = [without_integer_width(text) for text in (expected_text, actual_text)]
     if texts[0] == texts[1]:
@@ -32,11 +33,25 @@ def first_difference(
     expected, actual = map(json.loads, texts)
     if "error" in actual and "error" not in expected:
         return Difference("error", MISSING, actual["error"])
+    _drop_plots_that_agree(expected, actual, tolerance)
     return (
         _search(expected.get("result"), actual.get("result"), ".result", tolerance)  # the source
         or _search(expected, actual, "", tolerance)
         or (Difference("", *first_parts(*texts)) if tolerance is None else None)
     )
+
+
+def _drop_plots_that_agree(
+    expected: dict[str, Any], actual: dict[str, Any], tolerance: float | None
+) -> None:
+    wanted, found = expected.pop("plotted", {}), actual.pop("plotted", {})
+    for name in wanted.keys() & found.keys():
+        if not _search(wanted[name], found[name], "plotted", tolerance):
+            for frame in (expected, actual):
+                frame.get("files", {}).pop(f"{name}.svg", None)
+                for panel in frame["panels"]:
+                    if panel[0] == name and panel[1].startswith('<div class="plot'):
+                        panel[1] = ""
 
 
 def _search(

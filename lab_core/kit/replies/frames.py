@@ -5,11 +5,12 @@ from time import monotonic
 from typing import Any
 
 from lab_core.kit.catalog import find_lab
-from lab_core.kit.display.panels import Note, Panel
+from lab_core.kit.display.panels import Download, Note, Panel
 from lab_core.kit.lab import Lab, Steps
 from lab_core.kit.plot.figure import Plot
 from lab_core.kit.replies.controls import draw_controls
 from lab_core.kit.replies.events import Unread, apply_event
+from lab_core.kit.replies.plotted import plotted
 from lab_core.kit.replies.views import panels_of, point_events
 from lab_core.kit.state.fields import Unusable
 from lab_core.kit.state.private import private_values
@@ -47,8 +48,14 @@ def show(request: Message) -> Work:
         return frame | _instead(reason)
     shown = panels_of(lab, state, result)
     if request.get("baking"):  # apart from the reply, which must be the one that the page gets
-        yield {"stills": [[p.name, p.still()] for p in shown], "points": point_events(shown)}
+        yield {
+            "stills": [[panel.name, panel.still()] for panel in shown],
+            "points": point_events(shown),
+            "downloads": any(isinstance(panel, Download) for panel in shown),
+        }
     frame |= _draw(shown) | ({"result": result} if request.get("result") else {})
+    if request.get("result") and lab.tolerance:
+        frame["plotted"] = plotted(shown)
     if "files_but" in request:  # `verify` wants the downloads too, but a plot's own only once
         frame["files"] = {
             name: make()

@@ -10,7 +10,10 @@ CONTEXT = 40  # characters shown on each side of the place where two texts part
 PATH = re.compile(r'(?<=<path d=")([^"]*)')
 PIXEL = range(-3, 4)  # on the path grid; a thinned curve may keep any point of a pixel's column
 POWER = re.compile(r"(?:(\d)×)?10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)")
-GROUPED = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?![\d.])")
+GROUPED = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?!\.?\d)")
+SIGN = re.compile(r"(?<![eE])([-−+])\s*(?=\.?\d)")
+FULL_STOP = re.compile(r"\.(?!\d)")
+FINE = Decimal("0.01")
 UNRAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 
@@ -50,7 +53,7 @@ def _unlike(expected: str, actual: str, tolerance: float) -> tuple[str, str] | N
     (words, numbers), (other_words, other_numbers) = map(words_and_numbers, (expected, actual))
     wanted, found = NUMERAL.split(expected), NUMERAL.split(actual)
     for place, (word, other_word) in enumerate(zip_longest(words, other_words)):
-        if word != other_word:
+        if word is None or other_word is None or word.split() != other_word.split():
             return _around(wanted, found, 2 * place), _around(found, wanted, 2 * place)
         pair = numbers[place : place + 1] + other_numbers[place : place + 1]
         if len(pair) == 1 or (pair and not _near(*pair, tolerance=tolerance)):
@@ -59,12 +62,17 @@ def _unlike(expected: str, actual: str, tolerance: float) -> tuple[str, str] | N
 
 
 def _near(*pair: Decimal, tolerance: float) -> bool:
-    expected, actual = pair
-    return abs(expected - actual) <= Decimal(tolerance) * (1 + abs(expected)) + last_digit(*pair)
+    """Rounding may flip a last digit. That is no excuse for 3 against 4, or 0.5 against 0.6."""
+    (expected, actual), digit = pair, last_digit(*pair)
+    is_count = digit == 1 and abs(expected) >= 10_000  # `rounded` writes no such number
+    flips = digit <= max(FINE, abs(expected) / 1000) and not is_count
+    return abs(expected - actual) <= Decimal(tolerance) * (1 + abs(expected)) + digit * flips
 
 
 def _as_numerals(text: str) -> str:
-    """What `rounded` writes as 1.6×10⁻⁷ and 12,340, as 1.6e-7 and 1.234E+4."""
+    """What is written as 1.6×10⁻⁷, 12,340, +0.0 and x - 0.0, as 1.6e-7, 1.234E+4, 0.0 and -0.0."""
+    text = FULL_STOP.sub("", text)  # which would count as part of a whole number before it
+    text = SIGN.sub(lambda sign: " " if sign[1] == "+" else " -", text)
     text = POWER.sub(lambda power: f"{power[1] or 1}e{power[2].translate(UNRAISED)}", text)
     return GROUPED.sub(lambda number: str(Decimal(number[0].replace(",", "")).normalize()), text)
 

@@ -82,6 +82,7 @@ def test_the_probe_of_fusing_agrees_with_plain_python():
         ("[0 3 6]", "[0 27 9]", ["sort"], "unknown"),
         (1.5, 2.25, ["blas", "libm", "chance", "errstate"], "unknown"),
         (10_000_000, 10_000_001, ["libm"], "unknown"),
+        (4799940000.166667, 155219200.69573334, ["ties"], "unknown"),
         (1e300, 0.0, [], "unknown"),
     ],
 )

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from lab_core.kit import Axis, Line, Plot, Scatter, rounded
+from lab_core.kit import Axis, Line, Plot, Rule, Scatter, rounded
 from lab_core.kit.replies.canonical import canonical
 from lab_core.kit.replies.compare import first_difference
+from lab_core.kit.replies.plotted import plotted
 
 
 def difference(expected, actual, tolerance=1e-8, part="panels"):
@@ -22,6 +23,10 @@ def difference(expected, actual, tolerance=1e-8, part="panels"):
         ("12,340", "12,350"),
         ("7,100.0\n", "7,99.99999999999999\n"),
         ("-0.00", "0.00"),
+        ("+0.000 +1.000", "-0.000 +1.000"),
+        ("x + 0.000 y", "x - 0.000 y"),
+        ("a   0.000", "a  -0.000"),
+        ("Slope: −1.406×10⁻¹⁶. Cost: 12,340.", "Slope: 0. Cost: 12,350."),
     ],
 )
 def test_a_last_digit_may_flip(expected, actual):
@@ -38,6 +43,9 @@ def test_a_last_digit_may_flip(expected, actual):
         ("1.5×10⁷", "1.5×10⁸"),
         ("stable at 1", "unstable at 1"),
         ("x", "x1"),
+        ("rank 4", "rank 3"),
+        ("12345 rows", "12346 rows"),
+        ("0.5", "0.6"),
         ("1, 2", "1"),
         ("1", "1, 2"),
     ],
@@ -45,6 +53,30 @@ def test_a_last_digit_may_flip(expected, actual):
 def test_other_numbers_and_words_differ(expected, actual):
     found = difference(expected, actual)
     assert (found.expected, found.actual) == (expected, actual)
+
+
+@pytest.mark.parametrize(
+    "pair", [("10,000", "20,000"), ("1×10⁶", "2×10⁶"), ("x + 0.25", "x - 0.25"), ("+2", "-2")]
+)
+def test_a_short_number_or_a_sign_is_no_last_digit(pair):
+    assert difference(*pair)
+
+
+@pytest.mark.parametrize("size", [30, 5000])
+@pytest.mark.parametrize("scale", ["linear", "log"])
+def test_a_plot_of_rounding_errors_agrees_and_one_of_other_values_does_not(size, scale):
+    def reply(y, rule=0.0):
+        marks = [Line(np.arange(size), y, "error"), Rule(y=rule), None]
+        plot = Plot(marks, y=Axis("y", scale=scale))
+        frame = {"panels": [["plot", plot.html()]], "files": {"plot.svg": plot.svg()}}
+        return canonical(frame | {"plotted": plotted([plot])})
+
+    noise, other = np.random.default_rng(size).uniform(0, 1e-16, (2, size))
+    assert first_difference(reply(noise), reply(other), 1e-8) is None
+    assert first_difference(reply(noise), reply(other, rule=0.5), 1e-8)
+    for wrong in (1e-6, np.nan):
+        other[7] = wrong
+        assert first_difference(reply(noise), reply(other), 1e-8)
 
 
 def test_the_width_of_integers_is_an_agreement_without_a_tolerance():

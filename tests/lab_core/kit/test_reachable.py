@@ -58,6 +58,8 @@ def test_work_is_given_up_at_the_same_step_each_time():
     assert steps_taken() == steps_taken() == 50
     with pytest.raises(OutOfSteps), at_most(1000):
         find_lab("sweep").run(points=600, seed=987)
+    with at_most(20_000):  # drawing random numbers is no work to speak of
+        find_lab("resample").run(draws=2000)
 
 
 @pytest.mark.parametrize(

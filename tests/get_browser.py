@@ -8,7 +8,7 @@ import sys
 
 from playwright.sync_api import sync_playwright
 
-from builder.commands.verify.chromium import find_chromium, launch_chromium
+from builder.commands.verify.chromium import NAMES, SETTING, launch_chromium
 from builder.problems import LabpressError
 
 
@@ -25,7 +25,8 @@ def installation_commands() -> list[list[str]]:
 
 def install_if_missing() -> None:
     with sync_playwright() as playwright:
-        if not find_chromium(playwright):
+        places = [*NAMES, playwright.chromium.executable_path]
+        if not (os.environ.get(SETTING) or any(map(shutil.which, places))):
             for command in installation_commands():
                 subprocess.run(command, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"})
         launch_chromium(playwright).close()
