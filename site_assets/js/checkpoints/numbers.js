@@ -17,7 +17,8 @@ const FUNCTIONS = {
 const NAMES = [...Object.keys(FUNCTIONS), ...Object.keys(CONSTANTS)];
 const MIXED = /^(\d+) +(\d+)\/(\d+)$/;
 // A number takes an "e" that has no digits after it, so that "4e" is unfinished and not 4 × 2.718.
-const TOKEN = new RegExp(String.raw`\d+ +\d+/\d+|[\d.,]+(?:e(?!xp)[+-]?\d*)?|${NAMES.join("|")}|\S`, "g");
+// A logarithm takes all its digits, so that "log25" is not log2(5).
+const TOKEN = new RegExp(String.raw`\d+ +\d+/\d+|[\d.,]+(?:e(?!xp)[+-]?\d*)?|log[\d.,]+|${NAMES.join("|")}|\S`, "g");
 
 /**
  * The number that a text writes, before any "%" is applied, or undefined if it writes none.
@@ -26,7 +27,7 @@ const TOKEN = new RegExp(String.raw`\d+ +\d+/\d+|[\d.,]+(?:e(?!xp)[+-]?\d*)?|${N
  */
 export function readNumber(text, language) {
   const plain = text
-    .replace(/[⁰¹²³⁴-⁹⁺⁻]+/g, "^$&") // normalising would lower them unmarked
+    .replace(/[⁰¹²³⁴-⁹⁺⁻]+/g, "^($&)") // normalising would lower them unmarked
     .replace(/[½⅓⅔¼¾⅕-⅞]/g, " $&")
     .normalize("NFKC")
     .toLowerCase()
@@ -37,7 +38,7 @@ export function readNumber(text, language) {
     .replace(/[{[]/g, "(")
     .replace(/[}\]]/g, ")")
     .replace(/^\s*[≈~=$€£]|\.?\s*$/g, "")
-    .replace(/(?<=\d)[\s_'’](?=\d{3}(?![\d/]))/g, "")
+    .replace(/(?<=\d)[\s_'’](?=(\d{3})(?!\d)(?:\/(\d+))?)/g, (gap, above, below) => (isProper(above, below) ? gap : ""))
     .replace(/(?<=\d)\s*([.,]|e\s*[+-]?)\s*(?=\d)/g, (gap) => gap.replace(/\s/g, ""));
   const percent = plain.endsWith("%");
   try {
@@ -46,6 +47,11 @@ export function readNumber(text, language) {
   } catch {
     return undefined;
   }
+}
+
+/** 5 100/200 is a mixed number, but 12 000/4 is three thousand. @param {string} above @param {string} [below] */
+function isProper(above, below) {
+  return !above.startsWith("0") && Number(above) < Number(below);
 }
 
 /** Recursive descent, with Python's order of operations. @param {string[]} tokens @param {boolean} comma */
@@ -81,11 +87,19 @@ function evaluate(tokens, comma) {
   /** @returns {number} */
   function operand() {
     const name = take(...NAMES);
-    if (name) return CONSTANTS[name] ?? FUNCTIONS[name](operand());
+    if (name) return CONSTANTS[name] ?? FUNCTIONS[name](argument(name));
     const bracket = take("(");
     const value = bracket ? sum() : literal(tokens.shift() ?? "", comma);
     if (Number.isNaN(value) || (bracket && !take(")"))) throw new SyntaxError("not a number");
     return value;
+  }
+
+  /** Without brackets, sin pi/2 could be either of two numbers. √2/2 is read as it is meant. @param {string} name */
+  function argument(name) {
+    const bracketed = tokens[0] === "(";
+    const value = operand();
+    const ends = ["+", "-", ")", ...(FUNCTIONS[name] === Math.sqrt ? ["*", "/"] : [])];
+    return bracketed || ends.includes(tokens[0] ?? ")") ? value : NaN;
   }
 
   const value = sum();

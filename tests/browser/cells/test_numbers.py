@@ -70,10 +70,12 @@ def test_a_number_is_read_as_its_language_writes_it(read, language, groups, poin
 def test_habits_of_handwriting(read):
     expected = {"4/pi": 4 / math.pi, "2π": math.tau, "2 sqrt 9": 6, "3(1 + 1)": 6, "√2/2": 0.5**0.5}
     expected |= {"-1 1/2": -1.5, "2⁻²": 0.25, "10^{-3}": 1e-3, "e^2": math.e**2, "2exp(0)": 2}
+    expected |= {"12 000 / 4": 3000, "1 500/3": 500, "5 100/200": 5.5, "ln 2 + 1": math.log(2) + 1}
     assert read(expected) == pytest.approx(list(expected.values()))
 
 
 def test_what_is_unclear_or_is_code_is_no_number(read):
     texts = ["1/2pi", "log(2)", "sqrt(-1)", "sqrt", "(1", "1)", "1+", "pi2", "pie?", "x^0", "5%%"]
     texts += ["constructor", "Math.PI", "alert(1)", "1 1/0", "(" * 100_000]
+    texts += ["log25", "sin pi/2", "sqrt2pi", "2²3"]
     assert read(texts) == [None] * len(texts)
