@@ -197,7 +197,7 @@ TIED = np.arange(999) % 3
             "ties",
         ),
         ("((z := np.arange(99) / 7 + 0.3j) * z).real", fuses("complex"), "fused multiply-add"),
-        ("np.random.default_rng().random()", True, "chance or the clock"),
+        ("state.loud and np.random.default_rng().random()", True, "chance or the clock"),
         ("__import__('sys').platform + str(np.exp(0))", True, "The cause is unknown"),
     ],
     ids=["errstate", "ties", "fused", "chance", "unknown"],
