@@ -3,10 +3,24 @@
 import sanitizeHtml from "sanitize-html";
 
 const list = (/** @type {string} */ names) => names.split(/\s+/);
+const DRAWING = list("svg g path line rect circle ellipse polygon polyline text tspan a");
 const ELEMENTS = list(`div span p br hr h1 h2 h3 h4 h5 h6 blockquote pre code kbd samp a img
   b i u s em strong small sub sup mark del ins abbr ul ol li dl dt dd details summary figure
-  figcaption table caption colgroup col thead tbody tfoot tr th td
-  svg g path line rect circle ellipse polygon polyline text tspan`);
+  figcaption table caption colgroup col thead tbody tfoot tr th td`).concat(DRAWING);
+// A browser mends any other nesting by closing elements early. Their end tags would then close the
+// page's own, and the output would be out of its box.
+const CELLS = list("tr th td");
+/** @type {Record<string, string[]>} All that each of these may hold. */
+const CHILDREN = {
+  table: list("caption colgroup col thead tbody tfoot tr th td"),
+  colgroup: ["col"],
+  thead: CELLS,
+  tbody: CELLS,
+  tfoot: CELLS,
+  tr: list("th td"),
+};
+/** @type {Record<string, string[]>} */
+const LISTS = { li: list("ul ol"), dt: ["dl"], dd: ["dl"] };
 const ATTRIBUTES = list(`style role tabindex aria-label aria-hidden title lang dir open start
   colspan rowspan scope align alt width height viewBox preserveAspectRatio overflow transform
   x y x1 x2 y1 y2 dx dy d cx cy r rx ry points color fill fill-opacity opacity stroke stroke-width
@@ -38,15 +52,29 @@ function withKnownValues(tagName, attribs) {
   return { tagName, attribs };
 }
 
+/** The element to make of a tag inside these. @param {string} name @param {string[]} open */
+function nested(name, open) {
+  if (!ELEMENTS.includes(name)) return name;
+  const children = open.includes("svg") ? DRAWING : CHILDREN[open.at(-1) ?? ""];
+  if (children ? !children.includes(name) : CHILDREN.table.includes(name)) return "misplaced";
+  if ([name, open.join(" ")].every((tags) => /h\d/.test(tags))) return "div";
+  const holder = open.filter((tag) => tag !== "div").at(-1) ?? "";
+  return name in LISTS && !LISTS[name].includes(holder) ? "div" : name;
+}
+
 /** @param {string} html @param {string[]} [more] Further elements to keep. @returns {string} */
 export function sanitise(html, more = []) {
+  /** @type {string[]} */
+  const open = [];
   return sanitizeHtml(html, {
     allowedTags: [...ELEMENTS, ...more],
+    onOpenTag: (/** @type {string} */ name) => open.push(nested(name, open.filter((tag) => ELEMENTS.includes(tag)))),
+    onCloseTag: () => open.pop(),
     allowedAttributes: { "*": ATTRIBUTES, a: ["href"], img: ["src"] },
     allowedClasses: { "*": CLASSES },
     allowedStyles: { "*": Object.fromEntries(STYLES.map((name) => [name, [PLAIN_STYLE]])) },
     allowedSchemesByTag: { img: ["data"] },
-    transformTags: { "*": withKnownValues },
+    transformTags: { "*": (/** @type {string} */ name, /** @type {any} */ attribs) => withKnownValues(open.at(-1) ?? name, attribs) },
     nonTextTags: list("script style textarea option title metadata"),
     nestingLimit: 32,
     parser: { lowerCaseAttributeNames: false }, // SVG has viewBox

@@ -1,5 +1,7 @@
 """What cells show, baked and live, and what the reader is told when the two differ."""
 
+import random
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -111,3 +113,23 @@ def test_the_reader_is_told_of_a_difference_and_its_cause(page, site):
     run(page, "width", "pass")
     run(page, "int32")
     assert notices["int32"].count() == 0  # after an edit above, there is nothing to compare with
+
+
+def test_no_nesting_of_tags_closes_an_element_of_the_page(page, site):
+    chance = random.Random(0)
+    tags = ["div", "li", "ul", "dd", "dl", "table", "tr", "td", "caption", "svg", "details", "a"]
+    tags += ["p", "h1", "b", "form", "blockquote", "style", "br"]
+    marks = [f"<{tag}>" for tag in tags] * 3 + [f"</{tag}>" for tag in tags]
+    samples = ["".join(chance.choices(marks, k=12)) for _ in range(30000)]
+    page.goto((site / "index.html").as_uri())
+    run(page, "html")
+    escapes = """async (samples) => {
+        const around = "<details><blockquote><dl><dd><ul><li><div id=box>", found = [];
+        for (const sample of samples) {
+            const html = await labpressDraw({kind: "value", data: {"text/html": sample}});
+            const whole = new DOMParser().parseFromString(`${around}${html}<hr>`, "text/html");
+            if (!whole.querySelector("#box hr")) found.push(sample);
+        }
+        return found.slice(0, 3);
+    }"""
+    assert page.evaluate(escapes, ["<li><div><li>", *samples]) == []
