@@ -56,7 +56,11 @@ class Unseeded:
         copies = Counter(streams.values())
         for generator, stream in streams.items():
             if stream[0] in self._entropies and copies[stream] == 1:
-                generator.state = type(generator)().state
+                fresh = type(generator)(generator.seed_seq).state
+                # The increment lasts for life, unless the code has set another state.
+                if fresh["state"]["inc"] == generator.state["state"]["inc"]:
+                    fresh["state"]["state"] = random.SystemRandom().getrandbits(128)
+                    generator.state = fresh
 
     def _watch_python(self) -> None:
         self._shared: Any = vars(random)["_inst"]

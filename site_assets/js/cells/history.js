@@ -7,6 +7,7 @@
  * @property {string} code
  * @property {number} cost The milliseconds that it and those above it took.
  * @property {string} [failure] The summary of its error.
+ * @property {boolean} [chance] It may have drawn random numbers, which running it again would change.
  */
 
 /** A state is saved on the way once the cells since the last one took this many milliseconds. */
@@ -52,7 +53,8 @@ export class History {
   /** Call before a cell runs. @param {boolean} last Whether it is the one that was asked for. */
   async leave(last) {
     const unsaved = this.#costAt(this.#depth) - this.#costAt(this.#savedAt);
-    if (last || this.#savedAt === undefined || unsaved > WORTH_SAVING) await this.#save();
+    const drawn = this.steps[(this.#depth ?? 0) - 1]?.chance;
+    if (last || drawn || this.#savedAt === undefined || unsaved > WORTH_SAVING) await this.#save();
     this.#depth = undefined;
   }
 

@@ -112,7 +112,8 @@ async function runAfter(history, above, target, ask) {
     const { ending, fault, chance } = JSON.parse(text);
     const ended = ENDED.includes(ending) || (cell.stored && ending === "flood");
     if (ended && !(aside && cell === target)) {
-      const step = { name: cell.name, code: cell.code, cost: performance.now() - begun, failure: fault?.summary };
+      const cost = performance.now() - begun;
+      const step = { name: cell.name, code: cell.code, cost, failure: fault?.summary, chance };
       await history.arrive(depth, step, Boolean(cell.steady) && !chance);
     }
     if (cell === target || !ended) return text;

@@ -92,6 +92,11 @@ def test_the_cells_above_do_not_run_again(notebook, shared_page):
         ("import random\nrandom.seed(1)", "random.random()", False),
         ("import numpy as np\nnp.random.seed(1)", "np.random.rand()", False),
         ("import numpy as np\nrng = np.random.default_rng(2**100)", "rng.random()", False),
+        (
+            "from numpy.random import *\nr = default_rng(); r.bit_generator.state = PCG64(1).state",
+            "r.random()",
+            False,
+        ),
     ],
 )
 def test_only_unseeded_numbers_are_fresh_on_each_run(notebook, above, draw, fresh):
@@ -113,3 +118,8 @@ def test_a_generator_whose_state_was_kept_still_repeats(notebook, keep, again):
     for _ in range(3):
         first, second = run(1, f"print(rng.random())\n{again}").split()
         assert first == second
+
+
+def test_a_number_that_was_drawn_above_stays_until_its_cell_runs(notebook):
+    run = notebook("import random\nx = random.random()\nx", "x", "x", "x")
+    assert len({run(number) for number in (0, 3, 1, 2)}) == 1
