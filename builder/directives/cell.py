@@ -127,10 +127,7 @@ def _request(cell: Cell) -> Reply:
 
 
 def _judge(
-    cells: dict[Embed, Cell],
-    replies: dict[Embed, Reply],
-    project: Project,
-    problems: Problems,
+    cells: dict[Embed, Cell], replies: dict[Embed, Reply], project: Project, problems: Problems
 ) -> bool:
     """Mark the cells that cannot run in a page, and return whether no other one failed."""
     sound, gap = True, False
@@ -169,9 +166,8 @@ def _fill_outputs(cell: Cell, reply: Reply, again: Reply, embed: Embed, problems
         return
     cell.outputs = [output for output in reply["outputs"] if output["kind"] not in cell.removed]
     if fault := reply.get("fault"):  # its lines of code are in "text" alone
-        cell.outputs.append(
-            text_output("error", fault["summary" if cell.tags & UNSEEN else "text"])
-        )
+        text = fault["summary" if cell.tags & UNSEEN else "text"]
+        cell.outputs.append(text_output("error", text))
     cell.note = say("cell.platform") if "platform-dependent" in cell.tags else ""
     cell.steady, cell.clues = not cell.note, again["clues"]
 
@@ -186,11 +182,8 @@ def _for_the_page(cells: dict[Embed, Cell], replies: dict[Embed, Reply]) -> Outc
         ).encode()
         if not cell.stored:
             request = _request(cell) | {"after": after, "removed": cell.removed, "stored": False}
-            name, depth = (
-                f"{cell.name} ({embed.location.file})",
-                "output" if cell.steady else "ending",
-            )
-            check = golden(name, request, replies[embed], depth)
+            depth = "output" if cell.steady else "ending"
+            check = golden(f"{cell.name} ({embed.location.file})", request, replies[embed], depth)
             goldens.append(check._replace(clues=dict.fromkeys(cell.clues, ())))
             if cell.steady:
                 facts = {"reply": json.loads(check.reply), "clues": cell.clues}

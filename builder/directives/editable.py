@@ -1,6 +1,7 @@
 """What code cells and coding exercises have in common: editable code."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -64,11 +65,9 @@ def unique_key(text: str, label: str | None, taken: set[str]) -> str:
 
 def seconds_of(embed: Embed, problems: Problems) -> float:
     text = embed.options.get("timeout", str(SECONDS))
-    try:
+    with suppress(ValueError):
         if 0 < float(text) <= LONGEST_SECONDS:
             return float(text)
-    except ValueError:
-        pass
     problems.error(embed.location, f":timeout: is seconds, up to {LONGEST_SECONDS}, not {text!r}")
     return SECONDS
 

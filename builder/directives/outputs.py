@@ -8,6 +8,7 @@ from pathlib import Path
 from builder.assets import Asset, payload_script
 from builder.cache import code_version, fingerprint, remember
 from builder.directives.outcome import Outcome
+from builder.project.metadata import clean_address
 from builder.toolchain import bundle, node_modules, npm_fingerprint, run_node
 from lab_core.cells.outputs import PLAIN, Output
 
@@ -25,7 +26,7 @@ def draw(outputs: list[Output]) -> Outcome:
     job = json.dumps({"scripts": scripts, "outputs": rich})
     answers = remember("formulas", fingerprint(job), lambda: json.loads(run_node(DRAW, job)))
     for output, (html, _) in zip(rich, answers, strict=True):
-        output["html"] = html
+        output["html"] = re.sub(r'(?<= src=")data:[^"<]*', lambda a: clean_address(a[0]), html)
     if not any(typeset for _, typeset in answers):
         return Outcome()
     css, fonts = _formula_style()
@@ -51,9 +52,8 @@ def _formula_style() -> tuple[str, dict[str, bytes]]:
         folder = node_modules() / "katex/dist"
         css = (folder / "katex.min.css").read_text(encoding="utf-8")
         css = re.sub(r"(?<=[{},])\.katex", ".cell-output .katex", css)
-        css = re.sub(r"(?<!/)KaTeX_", "Output_", css).replace(
-            "body{counter-reset", ".rich{counter-reset"
-        )
+        css = re.sub(r"(?<!/)KaTeX_", "Output_", css)
+        css = css.replace("body{counter-reset", ".rich{counter-reset")
         return css, {name: (folder / "fonts" / name).read_bytes() for name in FONT.findall(css)}
 
     return remember("fonts", fingerprint("outputs", npm_fingerprint(), code_version()), make)

@@ -54,10 +54,7 @@ def _hide_all_but(modules: set[str]) -> None:
             return spec if spec and allowed(spec) else None
 
     for name, module in list(sys.modules.items()):
-        if (
-            name not in modules
-            and (spec := getattr(module, "__spec__", None))
-            and not allowed(spec)
-        ):
+        spec = getattr(module, "__spec__", None)
+        if name not in modules and spec and not allowed(spec):
             del sys.modules[name]
     sys.meta_path[:] = map(Finder, sys.meta_path)

@@ -41,7 +41,7 @@ export async function draw({ kind, data, metadata }, loadTypesetter) {
  * @param {string} type @param {Record<string, string>} data @param {Record<string, string>} [facts]
  */
 function image(type, data, facts) {
-  const content = type === "image/svg+xml" ? `,${encodeURIComponent(data[type])}` : `;base64,${data[type]}`;
+  const content = type === "image/svg+xml" ? `,${encodeURIComponent(data[type].trim())}` : `;base64,${data[type]}`;
   const attributes = { alt: data["text/plain"] ?? "", ...facts, src: `data:${type}${content}` };
   const written = Object.entries(attributes).map(([name, value]) => `${escape(name)}="${escape(String(value))}"`);
   return sanitise(`<img ${written.join(" ")}>`);

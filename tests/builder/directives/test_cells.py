@@ -10,6 +10,7 @@ import sys
 import zipfile
 from html.parser import HTMLParser
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 
@@ -330,3 +331,12 @@ def test_numbers_come_from_python_and_need_no_runtime(baking, answer, low, high,
     accepted = re.search('data-range="(.*?)"', body)[1].split()
     assert list(map(float, accepted)) == pytest.approx([low, high], rel=1e-11, abs=0)
     assert f"Answer: {shown}<" in body and problems == [] and not baked.live
+
+
+def test_a_baked_picture_has_no_metadata(baking):
+    svg = '<svg xmlns="http://www.w3.org/2000/svg"><!-- SECRET --><g/></svg>\n'
+    jpeg = b"\xff\xd8\xff\xfe\0\x08SECRET\xff\xd9"
+    shows = [f"display({{'image/svg+xml': {svg!r}}}, {{'image/jpeg': {jpeg!r}}}, raw=True)"]
+    body, _, _ = baking(cell(":tags: [remove-input]", *shows))
+    pictures = [urlopen(address).read() for address in re.findall('src="(data:.*?)"', body)]
+    assert pictures == [b'<svg xmlns="http://www.w3.org/2000/svg"><g /></svg>', b"\xff\xd8\xff\xd9"]
