@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from decimal import Decimal
-from itertools import groupby, zip_longest
+from itertools import groupby, repeat, zip_longest
 from operator import itemgetter
 from os.path import commonprefix
 from typing import Any, Literal, NamedTuple
@@ -46,8 +46,11 @@ def comparable(reply: Reply, depth: str, removed: Collection[str] = ()) -> Reply
     return kept
 
 
-def compare(expected: Reply, actual: Reply) -> Comparison:
-    """Two comparable replies agree if they differ only by rounding, or in an integer's width."""
+def compare(expected: Reply, actual: Reply, slack: int = 1) -> Comparison:
+    """Two comparable replies agree if they differ only by rounding, or in an integer's width.
+
+    With `slack`, rounding may make up that many times more of a number's size.
+    """
     if expected == actual:
         return Comparison("identical")
     if (endings := (_ending(expected), _ending(actual)))[0] != endings[1]:
@@ -55,7 +58,7 @@ def compare(expected: Reply, actual: Reply) -> Comparison:
     nothing = {"kind": "", "text": ""}
     pairs = zip_longest(expected.get("outputs", ()), actual.get("outputs", ()), fillvalue=nothing)
     for wanted, found in pairs:
-        if wanted["kind"] != found["kind"] or not _alike(wanted["text"], found["text"]):
+        if wanted["kind"] != found["kind"] or not _alike(wanted["text"], found["text"], slack):
             same = commonprefix([wanted["text"], found["text"]]).rfind("\n") + 1  # noqa: RUF071
             return Comparison("differs", wanted["text"][same:], found["text"][same:])
     return Comparison("agrees")
@@ -75,7 +78,7 @@ def _ending(reply: Reply) -> str:
     return " ".join(filter(None, [reply.get("ending") or reply.get("error"), fault, passed]))
 
 
-def _alike(expected: str, actual: str) -> bool:
+def _alike(expected: str, actual: str, slack: int) -> bool:
     wanted, found = without_integer_width(expected), without_integer_width(actual)
     (words, numbers), (other_words, other_numbers) = map(words_and_numbers, (wanted, found))
     if wanted == found or len(numbers) != len(other_numbers):
@@ -83,12 +86,12 @@ def _alike(expected: str, actual: str) -> bool:
     if str(numbers) == str(other_numbers) and (wanted, found) == (expected, actual):
         return False  # spaces may differ only where NumPy had cause to pad or wrap anew
     same_words = ["".join(w.split()) for w in words] == ["".join(w.split()) for w in other_words]
-    return same_words and all(map(_near, numbers, other_numbers))
+    return same_words and all(map(_near, numbers, other_numbers, repeat(slack)))
 
 
-def _near(one: Decimal, other: Decimal) -> bool:
+def _near(one: Decimal, other: Decimal, slack: int) -> bool:
     gap, size, digit = abs(one - other), max(abs(one), abs(other)), last_digit(one, other)
     if gap == 0 or digit == 1:  # whole numbers are not rounded
         return gap == 0
     noise = all(number == 0 or NOISE[0] < abs(number) < NOISE[1] for number in (one, other))
-    return noise or gap <= LAST_BITS * size or gap <= min(digit, LAST_DIGIT * size)
+    return noise or gap <= LAST_BITS * slack * size or gap <= min(digit, LAST_DIGIT * slack * size)

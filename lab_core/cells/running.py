@@ -37,6 +37,7 @@ from lab_core.kit.words import say
 type Message = dict[str, Any]
 
 ENDINGS = {KeyboardInterrupt: "timeout", Flood: "flood", MemoryError: "memory"}
+AMPLIFIED = 1000  # what cancellation commonly makes of a library's rounding
 
 
 class Notebook:
@@ -103,12 +104,13 @@ def respond(request: Message) -> Message:
 
 def _notice(baked: Message, live: Message, reply: Message) -> str:
     """What to tell a reader whose run differs from the build's, unless that is to be expected."""
-    verdict, expected, actual = compare(baked["reply"], live)
+    slack = AMPLIFIED if set(ROUNDERS) & set(baked["clues"]) else 1
+    verdict, expected, actual = compare(baked["reply"], live, slack)
     if verdict != "differs":
         return ""
     cause = cause_of(expected, actual + reply.get("fault", {}).get("summary", ""), baked["clues"])
     by_chance = reply["chance"] or "chance" in baked["clues"]
-    if cause in (*ROUNDERS, "rounding") or (by_chance and cause not in ("integers", "errstate")):
+    if by_chance and cause not in ("integers", "errstate"):
         return ""
     return say("cell.differs", cause=say(f"cause.{cause}"))
 

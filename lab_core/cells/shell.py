@@ -1,9 +1,10 @@
 """IPython as a page needs it: no terminal, no files of its own, and outputs that go to a list."""
 
+import ast
 import builtins
 import sys
 import warnings
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from IPython.core.compilerop import CachingCompiler
@@ -35,6 +36,13 @@ class Shell(InteractiveShell):
         self.user_ns.pop("__warningregistry__", None)  # it would take line 1 for any other line 1
         self.run_cell(code, store_history=True)
         return self.error
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """Plain Python runs as it is. IPython would strip `>>>` even from a string."""
+        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+            ast.parse(raw_cell)
+            return f"{raw_cell}\n"
+        return str(super().transform_cell(raw_cell))  # type: ignore[no-untyped-call]
 
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
         self.error = self.error or (exc_tuple or sys.exc_info())[1]
@@ -123,10 +131,14 @@ def start_shell() -> Shell:
     builtins.input, sys.argv = no_input, [""]
     sys.stdout = text_stream(lambda text: shell.outputs.write("stdout", text), "stdout")
     sys.stderr = text_stream(lambda text: shell.outputs.write("stderr", text), "stderr")
+    vars(sys)["__stdout__"] = sys.stdout  # to which code goes back after a redirection
     warnings.showwarning = shell.show_warning  # type: ignore[assignment]
     warnings.filterwarnings("ignore", "To exit: use")
     sys.addaudithook(refuse)
     after_import("asyncio", use_plain_loop)
+    scripts = "IPython.core.magics.script"  # such as %%sh, which would first ask for a thread
+    after_import(scripts, lambda module: setattr(module.ScriptMagics, "shebang", shell.system))
+    after_import("getpass", lambda module: setattr(module, "getpass", no_input))
     shell.run_cell("pass", silent=True)  # what IPython leaves to a first run, no rerun repeats
     display([0])  # to outputs that nobody reads
     return shell

@@ -5,9 +5,11 @@ import re
 import sys
 from pathlib import Path
 
-ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]{5,}")
+# As in <object at 0x7f3a2c> and Generator(PCG64) at 0x7F3A2C. Any other is the code's own text.
+ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]{5,}(?=.{0,500}(>|&gt;))|(?<=\) at 0x)[0-9A-F]{5,}")
 OVERWRITTEN = re.compile(r"^.*\r(?=.)", re.MULTILINE)  # as by a progress bar
 TERMINAL_CODES = re.compile(r"(\x1b\[[\d;]*m)|\x1b\[[\d;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
+TELLING = re.compile(r"(?!/usr(/local)?(/bin/python3?)?$)(.*[/\\]){2}")  # else any machine has it
 PROJECT, LIBRARY = "/project", "/lib/python"
 
 
@@ -17,7 +19,7 @@ def _places() -> dict[str, str]:
     folders |= {str(Path(re.__path__[0]).parent): LIBRARY, sys.executable: "/bin/python"}
     folders |= {sys.prefix: "/python", sys.base_prefix: "/python"}
     folders |= {os.environ.get("TMPDIR", ""): "/tmp", os.environ.get("HOME", ""): "/home"}
-    telling = {old: new for old, new in folders.items() if len(Path(old).parts) > 2}
+    telling = {old: new for old, new in folders.items() if TELLING.match(old)}
     telling |= {str(Path(__file__).parent.parent): f"{PROJECT}/lab_core", str(Path.cwd()): PROJECT}
     return {form: new for old, new in telling.items() for form in (old, repr(old)[1:-1])}
 

@@ -55,7 +55,8 @@ def _rounded(expected: Decimal, actual: Decimal, amplified: bool) -> bool:
     gap, digit = abs(expected - actual), last_digit(expected, actual)
     if digit == 1:  # counts are not rounded
         return False
-    if amplified:
+    small, large = sorted([abs(expected), abs(actual)])
+    if amplified and not 0 < small < large / 1000:  # what is left of a zero keeps its magnitude
         return gap <= max(AMPLIFIED * (1 + abs(expected)), min(digit, abs(expected) / 1000))
     return gap <= LAST_BITS * abs(expected)
 

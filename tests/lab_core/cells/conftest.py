@@ -12,8 +12,9 @@ SERVE = """
 import sys
 from lab_core.kit.lab import finish
 from lab_core.kit.protocol import respond
+replies = sys.stdout
 for request in sys.stdin:
-    print(finish(respond(request)), file=sys.__stdout__, flush=True)
+    print(finish(respond(request)), file=replies, flush=True)
 """
 
 

@@ -117,6 +117,8 @@ def test_a_flood_ends_the_run(run, code):
     ("code", "words"),
     [
         ("input('Name?')", "Put the value in the code"),
+        ("import getpass\ngetpass.getpass()", "Put the value in the code"),
+        ("import threading\nthreading.Thread().start()", "cannot start a thread"),
         ("import nupmy", "does not have nupmy, and cannot install it"),
         ("!ls", "has no shell"),
         ("%%sh\nls", "has no shell"),
@@ -172,3 +174,60 @@ def test_warnings_name_the_line_and_are_not_compared(run, shown):
 def test_the_first_failing_assertion_is_the_verdict(run, tests, verdict):
     reply = run("def f(n):\n  assert n, 'their own'\n  return n", tests=tests)
     assert (reply["passed"], reply.get("verdict")) == (verdict is None, verdict)
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ('print("""\n>>> 1 + 1\n... 2""")', "\n>>> 1 + 1\n... 2\n"),
+        ('print("""\nIn [1]: a""")', "\nIn [1]: a\n"),
+        ("print('byte at 0x00401000, /usr/local/bin')", "byte at 0x00401000, /usr/local/bin\n"),
+        (
+            "import io, sys\nsys.stdout = io.StringIO()\nsys.stdout = sys.__stdout__\nprint(1)",
+            "1\n",
+        ),
+        ("try: input(prompt=1)\nexcept Exception as e: print(type(e))", "<class 'EOFError'>\n"),
+    ],
+)
+def test_plain_python_prints_what_it_would_anywhere(shown, code, text):
+    assert shown(code) == [("stdout", text)]
+
+
+@pytest.mark.parametrize(
+    ("baked", "live", "told"),
+    [
+        ("4.110317623312165e-19", "-4.75707353239182e-10", "unknown"),  # 1 / 20!, overflowed
+        ("1.6e-19", "3.2e-19", "differs"),
+        ("0.123456781234", "0.123456785678", ""),
+    ],
+)
+def test_a_small_number_is_not_taken_for_rounding(run, baked, live, told):
+    facts = {"reply": run(f"print('{baked}')", compare="output"), "clues": ["libm"]}
+    notice = run(f"print('{live}')", baked=facts)["notice"]
+    assert told in notice and bool(notice) == bool(told)
+
+
+@pytest.mark.parametrize(
+    ("rest", "lost"),
+    [
+        ("a.append(1)", "a twin"),
+        ("last = a.pop()", "a twin"),
+        ("twin += [1]", "a twin"),
+        ("random.shuffle(a)", "a twin"),
+        ("size = grow(a)", "a twin"),
+        ("count()", "n"),
+        ("first = next(stream)", "stream"),
+        ("noise = rng.random()", "rng"),
+        ("plt.plot(a, [n for n in twin], len(a))", ""),
+    ],
+)
+@pytest.mark.parametrize("head", ["", "%%time\n"])
+def test_what_a_cell_that_cannot_run_would_have_changed_is_forgotten(run, shown, head, rest, lost):
+    run(
+        "import random\na = twin = [1, 2]\nn, stream, rng = 0, iter(a), random.Random(0)\n"
+        "def grow(items):\n  n = 1\n  items.append(n)\ndef count():\n  global n\n  n += 1",
+        f"{head}import absent\n{rest}",
+        stored=True,
+    )
+    code = "print(*(name for name in 'a twin n stream rng grow'.split() if name not in globals()))"
+    assert shown(code) == [("stdout", f"{lost}\n")]
