@@ -26,6 +26,7 @@ lint: .venv/dev.done $(NPM)
 	$(BIN)/ruff format --check .
 	$(BIN)/python -m mypy
 	cd site_assets && npx --no tsc && npx --no oxlint
+	site_assets/node_modules/.bin/oxlint --config site_assets/.oxlintrc.json builder
 
 browser: .venv/site.done
 	@$(BIN)/python -m tests.get_browser

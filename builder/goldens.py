@@ -30,18 +30,17 @@ def golden_file(name: str, goldens: Iterable[Golden]) -> Asset:
     return Asset.of(f"goldens-{name}.xz", lzma.compress(text.encode()))
 
 
+def python_in(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {path: files[path].decode(errors="replace") for path in files if path.endswith(".py")}
+
+
 def golden_index(
     goldens: Sequence[Asset], sources: Mapping[str, bytes], assets: list[Asset]
 ) -> Asset:
-    code = {
-        path: text.decode(errors="replace")
-        for path, text in sources.items()
-        if path.endswith(".py")
-    }
     index = {
         "version": INDEX_VERSION,
         "goldens": [golden.path for golden in goldens],
-        "sources": code,
+        "sources": python_in(sources),
         "assets": sorted({asset.path for asset in [*assets, *goldens]}),
     }
     return Asset(INDEX_FILE, json.dumps(index).encode())

@@ -4,17 +4,15 @@ import os
 import platform
 import re
 import shutil
+import subprocess
 import sys
 import tempfile
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from subprocess import CompletedProcess
 
 from builder.cache import cache_folder, fingerprint, folder_fingerprint, remember, remember_folder
 from builder.problems import LabpressError
-
-if TYPE_CHECKING:
-    from subprocess import CompletedProcess
 
 SITE_ASSETS = Path(__file__).parent.parent / "site_assets"
 LAB_CORE = SITE_ASSETS.with_name("lab_core")
@@ -29,14 +27,10 @@ def npm_fingerprint() -> str:
     return fingerprint((SITE_ASSETS / "package-lock.json").read_bytes())
 
 
-def bundler_fingerprint() -> str:
-    plugin = BUNDLER.with_name("trim_pyodide.cjs")
-    return fingerprint(npm_fingerprint(), BUNDLER.read_bytes(), plugin.read_bytes())
-
-
 def scripts_fingerprint() -> str:
     """Changes whenever any bundle might."""
-    return fingerprint(folder_fingerprint(SITE_ASSETS / "js"), bundler_fingerprint())
+    tools = [file.read_bytes() for file in sorted(BUNDLER.parent.glob("*.cjs"))]
+    return fingerprint(folder_fingerprint(SITE_ASSETS / "js"), npm_fingerprint(), *tools)
 
 
 def node_modules() -> Path:
@@ -64,9 +58,7 @@ def bundle(entry: str) -> bytes:
     return remember("packs", fingerprint(entry, scripts_fingerprint()), make)
 
 
-def run_tool(command: list[str | Path], stdin: str = "", **env: str) -> "CompletedProcess[str]":
-    import subprocess
-
+def run_tool(command: list[str | Path], stdin: str = "", **env: str) -> CompletedProcess[str]:
     return subprocess.run(
         command,
         input=stdin,

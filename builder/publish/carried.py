@@ -5,11 +5,10 @@ import lzma
 import re
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
-from io import BytesIO
-from zipfile import ZipFile
 
 from builder.assets import Asset
-from builder.goldens import INDEX_VERSION
+from builder.goldens import INDEX_VERSION, python_in
+from builder.runtime.pyodide import unzip
 
 BLOCK = b'<script type="text/plain" id="labpress-goldens">'
 SOURCE_LINK = re.compile(rb'<a download="source\.\w+\.zip" href="data:[^,"]*,([^"]*)')
@@ -30,9 +29,5 @@ def goldens_in(page: bytes) -> bytes | None:
 
 def sources_in(page: bytes) -> dict[str, str]:
     """The Python that made the goldens, from the file's download of the source."""
-    with ZipFile(BytesIO(b64decode(SOURCE_LINK.findall(page)[-1]))) as archive:
-        return {
-            name.partition("/")[2]: archive.read(name).decode(errors="replace")
-            for name in archive.namelist()
-            if name.endswith(".py")
-        }
+    files = unzip(b64decode(SOURCE_LINK.findall(page)[-1]))
+    return python_in({name.removeprefix("source/"): data for name, data in files.items()})

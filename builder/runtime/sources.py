@@ -3,14 +3,14 @@
 import base64
 import re
 from collections.abc import Mapping
-from pathlib import Path
 
 from builder.assets import HASH_LENGTH
 from builder.cache import fingerprint
 from builder.runtime.packs import PackSet, archive, modules_in, remember_packs
 from builder.runtime.pyodide import cached_bytecode, compress, recipe
+from builder.toolchain import SITE_ASSETS
 
-PAGE_MODULE = Path(__file__).with_name("labpress_page.py")
+PAGE_MODULE = SITE_ASSETS / "python/labpress_page.py"
 LATER = {
     # Our chapter's labs, and the numerics that the kit does not need.
     "library": r"lab_core/(labs/|numerics/(?!(__init__|arrays|double_double|elementary)\.py))",

@@ -1,9 +1,9 @@
 """The worker's script, with Pyodide's JavaScript. It is gzipped, which the page itself can undo."""
 
-from builder.cache import fingerprint, folder_fingerprint
+from builder.cache import fingerprint
 from builder.runtime.packs import PackSet, remember_packs
 from builder.runtime.pyodide import in_pyodide, recipe
-from builder.toolchain import SITE_ASSETS, bundle, bundler_fingerprint
+from builder.toolchain import bundle, scripts_fingerprint
 
 
 def worker_pack() -> PackSet:
@@ -12,5 +12,4 @@ def worker_pack() -> PackSet:
         gzipped = in_pyodide("compress", {"code.gzip": code})["code"]
         return PackSet().add_compressed("worker", gzipped, len(code))
 
-    scripts = folder_fingerprint(SITE_ASSETS / "js" / "runtime" / "worker")
-    return remember_packs(fingerprint(recipe("worker"), bundler_fingerprint(), scripts), make)
+    return remember_packs(fingerprint(recipe("worker"), scripts_fingerprint()), make)

@@ -2,14 +2,14 @@
 
 import json
 from abc import ABC, abstractmethod
-from pathlib import Path
 from typing import Any, Literal
 
 from builder.problems import LabpressError
+from builder.toolchain import SITE_ASSETS
 
 type Key = Literal["ArrowLeft", "ArrowRight", "Space"]
 
-SCRIPT = Path(__file__).with_name("page.js")
+SCRIPT = SITE_ASSETS / "js/verify/page.js"
 
 
 class Tab(ABC):

@@ -1,6 +1,7 @@
 // What `labpress verify` runs in the page. It knows labs only by their markup.
 
 const PATIENCE = 300_000; // ms for one step; the builder gives CPython as long
+/** @type {Record<string, string>} */
 const KINDS = {
   slider: 'input[type="range"][data-event]',
   menu: "select[data-event]:has(option + option)",
@@ -8,11 +9,20 @@ const KINDS = {
   button: "button[data-event]",
 };
 
+/** @typedef {HTMLElement & {dataset: {lab: string, link: string}}} Lab */
+/** @typedef {HTMLInputElement & HTMLSelectElement & {dataset: {event: string}}} Control */
+
+/** @type {{name: string, link: string, event?: unknown[]}} */
 let aimed;
 
+/** @type {(within: ParentNode, selector: string) => any[]} */
+const all = (within, selector) => [...within.querySelectorAll(selector)];
+const labWith = (/** @type {string} */ id) => /** @type {Lab} */ (document.getElementById(id));
+
+/** @type {Record<string, (...values: any[]) => unknown>} */
 const steps = {
   async askAll(requests) {
-    if (!window.labpress) throw new Error("the page's script did not run.");
+    if (!("labpress" in window)) throw new Error("the page's script did not run.");
     const replies = [];
     for (const request of requests) replies.push(await ask(request));
     return replies;
@@ -20,7 +30,7 @@ const steps = {
 
   /** The kinds of control in one element of each lab, once every element has passed its own check. */
   async controls() {
-    const labs = [...document.querySelectorAll("figure.lab[data-lab]")];
+    const labs = all(document, "figure.lab[data-lab]");
     for (const lab of labs) {
       await until(() => lab.dataset.check || lab.dataset.phase === "failed");
       if (!["identical", "agrees"].includes(lab.dataset.check)) {
@@ -30,15 +40,16 @@ const steps = {
     }
     const ids = [...new Map(labs.map((lab) => [lab.dataset.lab, lab.id])).values()];
     const pairs = ids.flatMap((id) => Object.keys(KINDS).map((kind) => [id, kind]));
-    return pairs.filter((pair) => findControl(...pair));
+    return pairs.filter(([id, kind]) => findControl(id, kind));
   },
 
   /** Focuses a control, and returns the key that will work it. */
   aim(id, kind) {
-    const lab = document.getElementById(id);
+    const lab = labWith(id);
     const control = findControl(id, kind);
     const name = `the ${kind} "${control.dataset.field ?? control.textContent}" of #${id}`;
-    const aim = (aimed = { name, link: lab.dataset.link });
+    aimed = { name, link: lab.dataset.link };
+    const aim = aimed;
     const notice = () => (aim.event = JSON.parse(control.dataset.event).concat(valueOf(control)));
     const gesture = kind === "button" ? "click" : "input";
     control.addEventListener(gesture, notice, { once: true, capture: true });
@@ -53,55 +64,60 @@ const steps = {
 
   /** The lab must show what Python, asked directly, makes of the same gesture. */
   async checkAndReset(id) {
-    const lab = document.getElementById(id);
+    const lab = labWith(id);
     const { name, link } = aimed;
     await until(() => aimed.event, 5000, `${name} did not take the key.`);
     await until(() => lab.dataset.phase !== "busy");
     const frame = await frameOf(lab, link, [aimed.event]);
     if (frame.crash !== undefined) throw new Error(`after ${name}: ${frame.error}`);
-    expect(name, "message", lab.querySelector(".lab-error").textContent, frame.error ?? "");
+    expect(name, "message", all(lab, ".lab-error")[0].textContent, frame.error ?? "");
     expect(name, "state", lab.dataset.link, frame.link ?? link);
     expectPanels(name, lab, frame);
-    lab.querySelector('.lab-bar [data-action="reset"]').click();
+    all(lab, '.lab-bar [data-action="reset"]')[0].click();
     await until(() => lab.dataset.phase !== "busy");
     expect(`Reset in #${id}`, "state", lab.dataset.link, link);
   },
 };
 
+/** @param {string} id @param {string} kind @returns {Control} */
 function findControl(id, kind) {
-  const controls = document.getElementById(id).querySelectorAll(`.lab-controls ${KINDS[kind]}`);
-  const usable = (control) =>
+  const controls = all(labWith(id), `.lab-controls ${KINDS[kind]}`);
+  const usable = (/** @type {Control} */ control) =>
     control.checkVisibility() &&
     !control.matches(':disabled, [aria-disabled="true"], details:not([open]) *') &&
     !(kind === "slider" && +control.min + (+control.step || 1) > +control.max);
-  return [...controls].find(usable);
+  return controls.find(usable);
 }
 
+/** @param {Control} control */
 function valueOf(control) {
   if (control.localName === "button") return [];
-  if (control.type === "checkbox") return String(control.checked);
-  return control.dataset.stops?.split(" ")[control.value] ?? control.value;
+  if (control.matches("[type=checkbox]")) return String(control.checked);
+  return control.dataset.stops?.split(" ")[+control.value] ?? control.value;
 }
 
+/** @param {string} cause @param {Lab} lab @param {{panels?: string[][]}} frame */
 function expectPanels(cause, lab, { panels = [] }) {
   if (lab.dataset.check !== "identical") return; // within a tolerance, printed digits may differ
   lab.dispatchEvent(new Event("toggle")); // folded panels are drawn late, or when one unfolds
-  const shown = [...lab.querySelectorAll(".panel")].map((panel) => panel.textContent);
+  const shown = all(lab, ".panel").map((panel) => panel.textContent);
   const template = document.createElement("template");
   panels.forEach(([, html], at) => {
     template.innerHTML = html;
-    expect(cause, "panel", shown[at], template.content.textContent);
+    expect(cause, "panel", shown[at], template.content.textContent ?? "");
   });
 }
 
-function expect(cause, what, shown = "", wanted) {
+/** @param {string} cause @param {string} what */
+function expect(cause, what, shown = "", wanted = "") {
   if (shown === wanted) return;
   let start = 0;
   while (shown[start] === wanted[start]) start++;
-  const near = (text) => JSON.stringify(text.slice(Math.max(0, start - 40), start + 40));
+  const near = (/** @type {string} */ text) => JSON.stringify(text.slice(Math.max(0, start - 40), start + 40));
   throw new Error(`after ${cause}, the ${what} is ${near(shown)} and should be ${near(wanted)}.`);
 }
 
+/** @param {() => unknown} holds */
 async function until(holds, patience = PATIENCE, failure = "a lab stayed busy for five minutes.") {
   for (const end = performance.now() + patience; !holds(); ) {
     if (performance.now() > end) throw new Error(failure);
@@ -109,21 +125,24 @@ async function until(holds, patience = PATIENCE, failure = "a lab stayed busy fo
   }
 }
 
+/** @param {object} request @returns {Promise<string>} */
 function ask(request) {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(reject, PATIENCE, new Error("Python gave no answer in five minutes."));
+    const { labpress } = /** @type {any} */ (window);
     labpress.ask(request).then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
 
+/** @param {Lab} lab @param {string} link @param {unknown[]} events */
 async function frameOf(lab, link, events = []) {
   return JSON.parse(await ask({ op: "show", lab: lab.dataset.lab, link, events }));
 }
 
-window.verifier = async ([step, ...values]) => {
+/** @type {any} */ (window).verifier = async (/** @type {[string]} */ [step, ...values]) => {
   try {
     return JSON.stringify({ value: await steps[step](...values) });
   } catch (error) {
-    return JSON.stringify({ failure: error.message });
+    return JSON.stringify({ failure: /** @type {Error} */ (error).message });
   }
 };
