@@ -67,7 +67,7 @@ export function sanitise(html, more = []) {
   /** @type {string[]} */
   const open = [];
   return sanitizeHtml(html, {
-    allowedTags: [...ELEMENTS, ...more],
+    allowedTags: [...ELEMENTS, ...more, "misplaced"], // it loses count of a tag that it renames and drops
     onOpenTag: (/** @type {string} */ name) => open.push(nested(name, open.filter((tag) => ELEMENTS.includes(tag)))),
     onCloseTag: () => open.pop(),
     allowedAttributes: { "*": ATTRIBUTES, a: ["href"], img: ["src"] },
@@ -78,5 +78,5 @@ export function sanitise(html, more = []) {
     nonTextTags: list("script style textarea option title metadata"),
     nestingLimit: 32,
     parser: { lowerCaseAttributeNames: false }, // SVG has viewBox
-  });
+  }).replace(/<\/?misplaced[^>]*>/g, "");
 }

@@ -4,7 +4,8 @@ import katex from "katex";
 
 /** @type {import("./rich.js").Typeset} */
 function typeset(tex, displayMode) {
-  return katex.renderToString(tex, { displayMode, throwOnError: false, strict: false, maxSize: 50 });
+  const uncommented = tex.replace(/(\\.)|%.*/g, "$1"); // KaTeX keeps the source in its markup
+  return katex.renderToString(uncommented, { displayMode, throwOnError: false, strict: false, maxSize: 50 });
 }
 
 Object.assign(globalThis, { labpressTypeset: typeset });

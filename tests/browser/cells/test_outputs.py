@@ -115,7 +115,7 @@ def test_the_reader_is_told_of_a_difference_and_its_cause(page, site):
     assert notices["int32"].count() == 0  # after an edit above, there is nothing to compare with
 
 
-def test_no_nesting_of_tags_closes_an_element_of_the_page(page, site):
+def test_no_nesting_of_tags_changes_the_page_around_it(page, site):
     chance = random.Random(0)
     tags = ["div", "li", "ul", "dd", "dl", "table", "tr", "td", "caption", "svg", "details", "a"]
     tags += ["p", "h1", "b", "form", "blockquote", "style", "br"]
@@ -128,7 +128,7 @@ def test_no_nesting_of_tags_closes_an_element_of_the_page(page, site):
         for (const sample of samples) {
             const html = await labpressDraw({kind: "value", data: {"text/html": sample}});
             const whole = new DOMParser().parseFromString(`${around}${html}<hr>`, "text/html");
-            if (!whole.querySelector("#box hr")) found.push(sample);
+            if (!whole.querySelector("#box > hr")) found.push(sample);
         }
         return found.slice(0, 3);
     }"""

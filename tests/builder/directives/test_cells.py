@@ -227,6 +227,7 @@ def test_removed_output_unneeded_code_and_local_paths_are_in_no_file(write_proje
         cell("import json, sys, numpy as np", "np.mean([])", "np, json, sys.path, sys.executable"),
         cell(":tags: [remove-input]", "print(len(open('data/key.txt').read() + 'SECRETINPUT'))"),
         cell(":tags: [remove-input, raises-exception]", "'SECRETLINE' / 2"),
+        cell(":tags: [remove-input]", "display({'text/latex': 'x % SECRETTEX'}, raw=True)"),
         cell(":tags: [remove-cell]", "last = 'SECRETLAST'"),
     ]
     project = write_project({"index.md": "".join(blocks), "data/key.txt": "SECRETFILE"})
