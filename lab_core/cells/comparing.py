@@ -16,6 +16,7 @@ from lab_core.kit.replies.numerals import last_digit, without_integer_width, wor
 TIMINGS = re.compile(
     r"(?m)^(Ran \d+ tests? in |CPU times: |Wall time: ).*|^.* per loop \(mean ± std\. dev\..*"
 )
+SET = re.compile(r"(?<=\{)'[^'\n]*'(?:, '[^'\n]*')+(?=\})")  # of strings, whose order is chance
 LAST_BITS = Decimal("1e-10")  # of a number's size
 LAST_DIGIT = Decimal("1e-6")  # the most that one unit of the last printed digit may be of it
 NOISE = Decimal("1e-18"), Decimal("1e-13")  # what is left of a zero, among numbers near 1
@@ -79,6 +80,7 @@ def _ending(reply: Reply) -> str:
 
 
 def _alike(expected: str, actual: str, slack: int) -> bool:
+    expected, actual = (SET.sub(_in_order, text) for text in (expected, actual))
     wanted, found = without_integer_width(expected), without_integer_width(actual)
     (words, numbers), (other_words, other_numbers) = map(words_and_numbers, (wanted, found))
     if wanted == found or len(numbers) != len(other_numbers):
@@ -87,6 +89,10 @@ def _alike(expected: str, actual: str, slack: int) -> bool:
         return False  # spaces may differ only where NumPy had cause to pad or wrap anew
     same_words = ["".join(w.split()) for w in words] == ["".join(w.split()) for w in other_words]
     return same_words and all(map(_near, numbers, other_numbers, repeat(slack)))
+
+
+def _in_order(members: re.Match[str]) -> str:
+    return ", ".join(sorted(re.findall("'[^']*'", members[0])))
 
 
 def _near(one: Decimal, other: Decimal, slack: int) -> bool:
