@@ -63,6 +63,7 @@ def is_fault(node, names, exact_powers):
 
 def test_no_source_uses_an_operation_that_rounds_differently():
     files = [f for f in (ROOT / "lab_core").rglob("*.py") if not f.is_relative_to(READERS_CODE)]
+    files.remove(ROOT / "lab_core/kit/replies/clues.py")  # its probes are meant to differ
     assert len(files) > 50
     found = {file.relative_to(ROOT).as_posix(): faults(file.read_bytes()) for file in files}
     assert {name: lines for name, lines in found.items() if lines} == {}

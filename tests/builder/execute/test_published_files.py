@@ -1,10 +1,15 @@
 """The site holds the author's files that the page's code was seen to use, and no others."""
 
+import re
+import sys
+import tempfile
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from builder.build import build
+from builder.execute.inputs import HOME
 from builder.problems import LabpressError
 from tests.leaks import texts_in
 
@@ -133,3 +138,24 @@ def test_a_file_elsewhere_that_the_page_would_need_draws_a_warning(publish):
     lab = LAB.replace('"data/notes.txt"', repr(__file__))
     [warning] = publish(PLACED, {"labs/weather.py": lab})[2].warnings
     assert f"{__file__}, which no reader has" in warning.message
+
+
+@pytest.mark.parametrize("single_file", [False, True])
+def test_no_comment_metadata_path_or_removed_output_is_in_any_file(tmp_path, single_file):
+    built = build(Path(__file__).with_name("leaky"), tmp_path, single_file=single_file)
+    text = b"".join(texts_in(tmp_path))
+    # The page must run the removed code before its cells, and a work's note is part of its entry.
+    needed = {b"SECRETREMOVECELL", b"SECRETREMOVEINPUT", b"SECRETBIBNOTE"}
+    assert set(re.findall(rb"SECRET\w+", text)) == needed
+    assert "index.md:25, index.md:30" in built.notes[0]
+    for place in (HOME, sys.prefix, sys.base_prefix, Path(tempfile.gettempdir(), "labpress-")):
+        assert str(place).encode() not in text
+
+
+def test_a_false_claim_in_raw_html_stops_the_build_and_a_comment_is_left_out(publish):
+    text = "<!-- SECRET-MARK -->\n\n<details>\n<summary>More</summary>\n"
+    text += "It is {eval}`1+1`, %s.\n</details>"
+    with pytest.raises(LabpressError, match=r"index\.md:5: error: this claim does not hold"):
+        publish(text % "{claim}`over five <2 > 5>`")
+    _, site, _ = publish(text % "{claim}`under five <2 < 5>`")
+    assert b"It is 2, under five." in site and b"SECRET-MARK" not in site
