@@ -14,9 +14,9 @@ PLAIN_FORMS |= dict.fromkeys(map(ord, "−–"), ord("-"))
 PLAIN_FORMS |= dict.fromkeys(map(ord, "\u00a0\u2009\u202f’'"), ord(" "))  # between thousands
 
 NUMBER = re.compile(
-    r"(?P<sign>[-+]?)(?P<currency>[$€£¥]?) ?(?P<inner_sign>[-+]?)"
+    r"(?P<sign>[-+]?)(?P<currency>[$£¥₠-₿]?) ?(?P<inner_sign>[-+]?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9., ]*[0-9])?\.?)(?:[eEdD](?P<exponent>[-+]?[0-9]+))?"
-    r"(?P<last_sign>-?) ?(?P<unit>(?:[%‰°℃$€£¥]|[^\W\d_²³])(?:[^\W\d_]|[/·°]){0,9})?"
+    r"(?P<last_sign>-?) ?(?P<unit>(?:[%‰°℃$£¥₠-₿]|[^\W\d_²³])(?:[^\W\d_]|[/·°]){0,9})?"
 )
 DIGITS = {
     mark: re.compile(rf"(\d*|[1-9]\d{{0,2}}(([{group} ])\d{{3}})(\3\d{{3}})*)(\{mark}\d*)?")

@@ -9,6 +9,7 @@ from math import nan
 import numpy as np
 
 from lab_core.labs.fit.tables.cells import Mark, is_gap, read_number, readings
+from lab_core.labs.fit.tables.dates import are_dates
 from lab_core.labs.fit.tables.errors import TableError, excerpt
 from lab_core.numerics.arrays import Array
 
@@ -19,14 +20,6 @@ USUAL_MARKS: dict[str, Mark] = {",": ".", ";": ","}  # by separator
 TWO_READINGS = r"[1-9][0-9]{0,2}[.,][0-9]{3}"
 SAYS_NOTHING = re.compile(rf" {{0,30}}-?([0-9]+|{TWO_READINGS}) *")  # of the mark, at a glance
 
-DAY, MONTH, YEAR = r"(0?[1-9]|[12]\d|3[01])", "(0[1-9]|1[0-2])", r"(19|20)\d\d"
-DATE = re.compile(r"\d([-./])\w+\1|\d:\d\d|\d\d[-/]\d\d|\w\W+(19|20)\d\d\b|^\d\d?[ -][^\W\d]{3}")
-DATES_LIKE_NUMBERS = [
-    re.compile(rf"{YEAR}[.,]?{MONTH}(\d\d)?|(0?[1-9]|1[0-2])[.,]{YEAR}"),
-    re.compile(rf"{DAY}\.{MONTH}"),
-    re.compile(rf"{MONTH}\.\d\d|([01]\d|2[0-3])\.[0-5]\d"),
-]
-
 
 def shown_mark(cells: Sequence[str]) -> Mark | None:
     """The mark of the first cell that can be read in only one way, as 1,5 and 1.234,5 can."""
@@ -34,19 +27,6 @@ def shown_mark(cells: Sequence[str]) -> Mark | None:
         if len(values := readings(cell)) == 1:
             return "." if "." in values else ","
     return None
-
-
-def are_dates(cells: Sequence[str]) -> bool:
-    """Whether numbers have the shape of dates or times: 03.2024, 20240301, or 01.03 to 31.12."""
-    cells = [cell for cell in cells if cell[-1].isdigit() and not cell[0].isalpha()]
-    with_year, day_first, padded = (all(map(p.fullmatch, cells)) for p in DATES_LIKE_NUMBERS)
-    if len(set(cells)) < 3 or with_year:
-        return len(set(cells)) > 2
-    if not (day_first or padded):
-        return False
-    dates = [(int(cell[-2:]), int(cell[:-3])) for cell in cells]
-    run_on = day_first and len(dates) > 3 and dates == sorted(dates)
-    return run_on or any(re.match(r"0\d", cell) for cell in cells)
 
 
 def decimal_marks(

@@ -5,6 +5,7 @@ of its own, ends the table and breaks the pattern of the others. `points` is [x 
 NaN for the gaps, which a spreadsheet's totals pass over too. A `run` of rows has the nearest first.
 """
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -26,6 +27,7 @@ TOTAL = "a total beyond doubt"
 SUMMARY = "a sum or an average of other rows"
 SUBTOTAL = "a subtotal"  # on evidence that counts only beside another doubt
 STRAY = "no data, since it breaks the pattern of the other rows"
+CODE = "a code for a missing value"
 
 
 def judge_labels(cells: list[str], leads: bool) -> Indices | int:
@@ -43,12 +45,16 @@ def judge_labels(cells: list[str], leads: bool) -> Indices | int:
 
 
 @np.errstate(all="ignore")
-def doubtful_rows(points: Array, labels: Indices) -> dict[int, str]:
-    """The place of each, and what it looks like. Once found, a row counts in no other's total."""
+def doubtful_rows(points: Array, labels: Indices, apart: int) -> dict[int, str]:
+    """The place of each, and what it looks like. Once found, a row counts in no other's total.
+
+    `apart` is the place below the table's only blank line, or else the number of rows.
+    """
     count = len(labels)
     if count < FEWEST + (not labels.any()):
         return {}
     found = dict(_in_the_middle(points, labels)) | dict.fromkeys(_means_of_repeats(points), SUMMARY)
+    found |= dict.fromkeys(_codes(points), CODE) | dict.fromkeys(_on_top(points, labels), SUMMARY)
     rest = points.copy()
     rest[:, list(found)] = np.nan
     block = 0  # labelled rows just above that were doubted; from two on, no data are expected
@@ -61,15 +67,16 @@ def doubtful_rows(points: Array, labels: Indices) -> dict[int, str]:
             labels[place] or below < FEWEST or block > 1
         )
         label = ODD if follows or labels[place] == ODD else labels[place] * (closing or not place)
-        if (label < ODD and below > FEWEST) or (labels[place] < ODD and keeps_step(row, run)):
+        last = place == count - 1
+        steps_on = keeps_step(row, run) and not (last and _dwarfs(row[1], run[1]))
+        if (label < ODD and below > FEWEST) or (labels[place] < ODD and steps_on):
             continue
-        rarity = (
-            1 if follows else (1 + below) ** 2 if place else 3 if label else 30
-        )  # most summaries come last
-        if (
-            rarity * _chance(row, run, any_statistic=place > 0 and label != USUAL)
-            < AT_AN_END[label]
-        ):
+        label = max(label, OWN * (place >= apart))
+        turns_back = last and place >= NEARBY and _turns_back(row, run[0])
+        # Most summaries come last, and few rows of data are set apart.
+        rarity = 1 if follows else (1 + below) ** 2 if place else 3 if label else 30
+        chance = _chance(row, run, any_statistic=place > 0 and (label != USUAL or turns_back))
+        if rarity * chance < AT_AN_END[ODD if last and place == apart else label]:
             certain = place and closing and _chance(row, run) < CERTAIN[labels[place]]
             found[place] = TOTAL if certain else SUMMARY
             rest[:, place] = np.nan
@@ -79,8 +86,9 @@ def doubtful_rows(points: Array, labels: Indices) -> dict[int, str]:
             if (place and (ends or opens_a_block or block > 1)) or breaks_pattern(row, run):
                 found.setdefault(place, STRAY)
         elif label and place and below < 2 and all(breaks_pattern(r, run) for r in ending.T):
-            found.setdefault(place, STRAY)
-        elif place == count - 1 and _far(row, run[:, :1000]).all():
+            if len({run[0, 0], *ending[0]}) > ending.shape[1]:  # rows that share an x are repeats
+                found.setdefault(place, STRAY)
+        elif last and (_far(row, run[:, :1000]).all() or (turns_back and _off_trend(row, run))):
             found[place] = STRAY
     closed = any(like != SUBTOTAL for like in found.values())
     return found if closed else {}
@@ -90,7 +98,9 @@ def _in_the_middle(points: Array, labels: Indices) -> Iterator[tuple[int, str]]:
     """Rows in the middle are tried if their label or their size stands out, the plainest first."""
     steps = abs(np.diff(points))
     jumps = np.fmax(*(steps / np.fmax(steps, 0).mean(axis=1, keepdims=True)))
-    for signs in (labels[1:-1], np.fmin(jumps[1:], jumps[:-1])):
+    x, step = points[0], np.diff(points[0], prepend=np.nan)[:-2]
+    intrudes = abs(x[2:] - x[:-2] - step) < 0.01 * abs(step)  # x steps evenly but for this row
+    for signs in (labels[1:-1], np.fmax(np.fmin(jumps[1:], jumps[:-1]), intrudes)):
         suspects, patience = np.flatnonzero(signs >= 1), PATIENCE
         ranks = np.fmin(10 * signs[suspects], 30_000).astype(np.int16)  # which sort quickly
         for place in suspects[np.argsort(-ranks, kind="stable")] + 1:
@@ -103,6 +113,29 @@ def _in_the_middle(points: Array, labels: Indices) -> Iterator[tuple[int, str]]:
                 yield int(place), STRAY
             elif not (patience := patience - 1):
                 break
+
+
+def _on_top(points: Array, labels: Indices) -> Iterator[int]:
+    """In a block of labelled rows above the data, those that are statistics of the data."""
+    count = int(np.argmin(labels > 0))
+    for place in range(count if 1 < count <= min(CLOSING_ROWS, len(labels) / 2) else 0):
+        if _chance(points[:, place], points[:, count:], any_statistic=True) < AT_AN_END[OWN]:
+            yield place
+
+
+def _codes(points: Array) -> Iterator[int]:
+    """Instruments write a value that they lack in nines, far from the others: -999, 9.9E37."""
+    for values in points:
+        for end in (np.fmin.reduce(values), np.fmax.reduce(values)):
+            if re.fullmatch(r"-?9\.?9[9.]*(e\+\d+)?", f"{end:.15g}") and abs(end) >= 99:
+                others = values[values != end]
+                if len(others) >= FEWEST and _far(np.array([end]), others[None]).all():
+                    yield from np.flatnonzero(values == end).tolist()
+
+
+def _dwarfs(value: float, others: Array) -> bool:
+    """As a year's total does in the thirteenth month, and no step of a growing series does."""
+    return bool(abs(value) > 3 * np.fmax.reduce(abs(others)))
 
 
 def _means_of_repeats(points: Array) -> list[int]:
@@ -194,9 +227,15 @@ def breaks_pattern(row: Array, run: Array) -> bool:
         return False
     if keeps_step(row, run):
         return bool(abs(row[1] - y[0]) > 6 * abs(np.diff(y[:NEARBY])).max() > 0)
-    if _far(row, run).any() or (in_order(x) and not in_order(np.append(row[0], x)) and row.all()):
-        return True
-    near = run[:, np.argsort(abs(x - row[0]), kind="stable")[:NEARBY]]
+    return bool(_far(row, run).any()) or _turns_back(row, x) or _off_trend(row, run)
+
+
+def _turns_back(row: Array, x: Array) -> bool:
+    return in_order(x) and not in_order(np.append(row[0], x)) and bool(row.all())
+
+
+def _off_trend(row: Array, run: Array) -> bool:
+    near = run[:, np.argsort(abs(run[0] - row[0]), kind="stable")[:NEARBY]]
     (x, y), (across, up) = near - near.mean(axis=1, keepdims=True), row - near.mean(axis=1)
     slope = (x * y).sum() / (x * x).sum()
     scatter = (abs(y - slope * x).max() + np.ptp(y) / 20) * (1 + abs(across) / np.ptp(x))
@@ -206,7 +245,9 @@ def breaks_pattern(row: Array, run: Array) -> bool:
 def _far(row: Array, run: Array) -> np.ndarray:
     """For x and for y, whether it lies beyond the others by far more than their range."""
     low, high = np.fmin.reduce(run, axis=1), np.fmax.reduce(run, axis=1)
-    return np.greater(np.maximum(row - high, low - row), 2.5 * (high - low))
+    return np.greater(
+        np.maximum(row - high, low - row), np.where(low < high, 2.5 * (high - low), abs(high))
+    )
 
 
 def in_order(values: Array) -> bool:

@@ -59,7 +59,7 @@ def read_pairs(table: Table, x: int, y: int, answers: Answers) -> Pairs:
     slips = dict(sorted((faults[1] | faults[0]).items()))
     notes = _notes(table, columns, slips, last)
     labels[[place for place in slips if place > last]] = doubts.ODD
-    doubted = doubts.doubtful_rows(points, labels)
+    doubted = doubts.doubtful_rows(points, labels, _set_apart(table, rows))
     if whole[:1].any() and _may_be_names(table, columns, points):
         doubted.setdefault(0, NAMES)
     doubted = {place: like for place, like in doubted.items() if rows[place] not in answers.keep}
@@ -85,6 +85,12 @@ def read_pairs(table: Table, x: int, y: int, answers: Answers) -> Pairs:
     usable = {body.rows[place] for place in doubted if whole[place]}
     account = rows[is_data & ~whole].tolist(), not_data, usable
     return Pairs(values[0][used], values[1][used], rows[used], names, marks, units, *account)
+
+
+def _set_apart(table: Table, rows: Indices) -> int:
+    skips = np.flatnonzero(np.diff(rows) > 1) + 1
+    blank = len(skips) == 1 and not re.search(r"\w", table.lines[rows[skips[0]] - 2])
+    return int(skips[0]) if blank and len(rows) - skips[0] <= doubts.FEWEST else len(rows)
 
 
 def _notes(table: Table, columns: list[Column], slips: dict[int, str], last: int) -> set[int]:
@@ -118,10 +124,13 @@ def _may_be_names(table: Table, columns: list[Column], points: Array) -> bool:
     first, rest = points[:, 0], points[:, 1:]
     years = abs(points[:, :40] - 2000) < 100
     only_years = (years[:, 0] & (first % 1 == 0)).all() and not years[:, 1:].all(axis=1).any()
-    if only_years or table.layout.header:
-        return bool(only_years)
     top, second, third = table.lines[columns[0].rows[0] - 1 : columns[0].rows[0] + 2]
-    steps = np.diff([int(number) for number in re.findall(r"\d{1,9}", top)])
+    numbers = [int(number) for number in re.findall(r"\d{1,9}", top)]
+    if only_years or table.layout.header:  # official tables number their columns below the names
+        numbered = numbers == [*range(1, table.layout.width + 1)] and not re.search(r"[^\W\d]", top)
+        marked = "(" in top or len(table.numeric) < len(numbers)
+        return bool(only_years or (numbered and (marked or doubts.breaks_pattern(first, rest))))
+    steps = np.diff(numbers)
     counts_off = len(set(steps)) == 1 and (len(steps) > 1 or [*first] == [0, 1])
     set_apart = first.all() and not re.search(r"\w", second) and re.search(r"\w", third)
     quoted = re.search(r'"\d', top) and '"' not in second + third

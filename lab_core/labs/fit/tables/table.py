@@ -9,7 +9,8 @@ import numpy as np
 
 from lab_core.labs.fit.tables.body import misfit
 from lab_core.labs.fit.tables.cells import Mark, is_gap, is_text, readings
-from lab_core.labs.fit.tables.columns import DATE, are_dates, shown_mark
+from lab_core.labs.fit.tables.columns import shown_mark
+from lab_core.labs.fit.tables.dates import DATE, are_dates
 from lab_core.labs.fit.tables.decode import check_spelling, recode
 from lab_core.labs.fit.tables.errors import TableError, excerpt
 from lab_core.labs.fit.tables.layout import find_layout, not_a_table
@@ -84,20 +85,20 @@ class Table:
         across, up = self._find("x", x), self._find("y", y)
         if across is not None and up is not None:
             return across, up
-        first, second = self._defaults(ask=across is None and up is None)
+        first, second = self._defaults(across, up)
         up = up if up is not None else second if across != second else first
         return across if across is not None else first if up != first else second, up
 
-    def _defaults(self, ask: bool) -> tuple[int, int]:
+    def _defaults(self, across: int | None, up: int | None) -> tuple[int, int]:
         """Those named x and y. Otherwise the first with numbers that are no dates or counter."""
-        if ask and not self.layout.header and self._may_be_cut():
+        if across is up is None and not self.layout.header and self._may_be_cut():
             raise TableError(
                 f"Row {self.layout.sample[0].row} has no names that fit it, and its dates or "
                 "numbers may have been cut apart. Check the file, or choose “Input x” (x)."
             )
         usable = [i for i in self.numeric[:LISTED_NAMES] if not are_dates(self.sample(i))]
         named = {name.lower(): i for i, name in enumerate(self.names)}
-        if len(usable) > 2 and "x" not in named and self._only_counts(*usable[:3], ask=ask):
+        while len(usable) > 2 and "x" not in named and self._only_counts(usable[:3], across, up):
             del usable[0]
         if len(usable) < 2:  # the likeliest other column, so that its fault is reported
             others = [i for i in range(self.layout.width) if i not in usable and self.sample(i)]
@@ -111,12 +112,15 @@ class Table:
     def _may_be_cut(self) -> bool:
         """As "1 Mar 2024" and "1 200" are at spaces, which leaves fewer names than cells."""
         row, separator = self.layout.sample[0].row, self.layout.separator
-        above = self.lines[row - 2].split(separator.strip(" ") or None) if row > 1 else []
-        few_names = 1 < len(above) < self.layout.width and all(map(is_text, above))
-        return few_names or bool(CUT_DATE.search(self.lines[row - 1]))
+        *above, line = self.lines[max(row - 3, 0) : row]  # pandas names its index on a second line
+        names = [each.split(separator.strip(" ") or None) for each in above]
+        nearest = next((cells for cells in names[::-1] if len(cells) != 1 or not cells[0]), [])
+        few_names = 1 < len(nearest) < self.layout.width and all(map(is_text, nearest))
+        two_commas = separator == "," and re.search(r"\d,\d+, -?\d+,\d", line)  # 1,5, 2,7
+        return few_names or bool(two_commas or CUT_DATE.search(line))
 
     @np.errstate(all="ignore")
-    def _only_counts(self, *three: int, ask: bool) -> bool:
+    def _only_counts(self, three: list[int], across: int | None, up: int | None) -> bool:
         """1, 2, 3 may count rows or days. It counts rows if the next two go together far better."""
         header = self.layout.header
         if header and not header.cells[three[0]]:
@@ -127,9 +131,10 @@ class Table:
             return False
         a, b, c = map(_standardised, cells)
         with_counter, without = abs((a * b).mean()), abs((b * c).mean())  # correlations
-        if without > max(with_counter + 0.1, 0.5):
+        answered = without > 0.9 and across not in (None, three[0])  # then it is no target either
+        if answered or without > max(with_counter + 0.1, 0.5):
             return True
-        if ask and header and without > 0.9:
+        if across is None and up not in three[:2] and header and without > 0.9:
             raise TableError(
                 f"Column {excerpt(self.names[three[0]])} counts the rows, so it may or may not be "
                 "the input. Choose “Input x” (x)."

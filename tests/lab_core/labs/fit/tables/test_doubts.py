@@ -254,3 +254,64 @@ def test_coincidences_in_skewed_data_are_seldom_doubted():
         rows = (f"{value:.1f},{random.gauss(2 * value, 0.3):.1f}" for value in x)
         doubted += bool(read("\n".join(["x,y", *rows]), doubtful="skip").not_data)
     assert doubted <= 1
+
+
+INPUTS = [1.63, 3.85, 5.26, 6.26, 8.0, 9.45, 11.15, 12.79, 13.59, 15.03, 17.34, 18.43]
+TARGETS = [6.26, 10.67, 12.77, 15.79, 19.16, 23.09, 25.4, 28.51, 30.8, 33.16, 38.13, 39.68]
+
+
+def twelve(line="{x},{y}"):
+    rows = enumerate(zip(INPUTS, TARGETS, strict=True), 1)
+    return "".join(line.format(i=i, x=x, y=y) + "\n" for i, (x, y) in rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        (f"a,b\n{twelve()}10.3,24.25", [14]),  # the medians
+        (f"a,b\n{twelve()}12,12", [14]),  # the counts
+        (f"a,b\n{twelve()}\n5.40,10.90", [15]),  # the standard deviations
+        (f"a,b\n{twelve()}\n2.01,2.93", [15]),  # a slope and an intercept
+        (f"month,b\n{twelve('{i},{y}')}13,283.42", [14]),
+        (f"n,a,b\nMean,10.23,23.62\nSD,5.40,10.90\n{twelve('S{i},{x},{y}')}", [2, 3]),
+        (f"n,a,b\nMin,1.63,6.26\nMax,18.43,39.68\n{twelve('S{i},{x},{y}')}", [2, 3]),
+        (f"a,b\n(1),(2)\n{twelve()}", [2]),
+        (f"n,a,b\n1,2,3\n{twelve('S{i},{x},{y}')}", [2]),
+        ("a,b\n" + twelve().replace("8.0,", "7,-999\n7.5,-999\n8.0,"), [6, 7]),
+        ("a,b\n" + twelve().replace("8.0,", "7,9.9E+37\n8.0,"), [6]),
+        ("a,b\n" + twelve().replace("8.0,", "9999,17\n8.0,"), [6]),
+    ],
+)
+def test_statistics_column_numbers_and_codes_are_doubted(text, rows):
+    with pytest.raises(TableError, match="Doubtful rows") as question:
+        read(text)
+    assert question.value.rows == rows
+    assert read(text, doubtful="skip").y.tolist() == TARGETS
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        f"{twelve()}7.1,17.3",
+        f"{twelve()}\n19.9,43.1",
+        f"{twelve()}48.2,99",
+        f"1,2\n{twelve('{x},{i}.5')}",
+        "10,26.25\n10,27.08\n10,26.65\n20,76.94",
+    ],
+)
+def test_their_ordinary_neighbours_are_not(rows):
+    assert len(read(f"a,b\n{rows}").x) == len(rows.split())
+
+
+def test_named_repeats_may_end_a_table():
+    text = "n,a,b\noak,1,28\nash,1,27\nelm,1,25\nfir,3,74\nyew,3,73"
+    assert read(text).y.tolist() == [28, 27, 25, 74, 73]
+
+
+def test_a_counter_that_is_not_the_input_is_not_the_target():
+    text = "n,a,b\n" + twelve("{i},{x},{y}")
+    assert read(text, "a").names == ("a", "b")
+    with pytest.raises(TableError, match="“n” counts the rows"):
+        read(text, y="b")
+    with pytest.raises(TableError, match="“Unnamed: 0” counts the rows"):
+        read(",Unnamed: 0,a,b\n" + twelve("{i},{i},{x},{y}"))

@@ -111,7 +111,7 @@ def outcome(text, points, mark):
 
 def test_the_right_numbers_or_a_question():
     outcomes = Counter()
-    for seed in range(600):
+    for seed in [*range(600), 2784, 3085, 3174]:  # the last hide their summaries well
         text, points, mark, extra = random_table(Random(seed))
         result = outcome(text, points, mark)
         assert result in ("read", "asked", "doubted data"), (seed, result, text[:300], text[-200:])

@@ -66,6 +66,8 @@ from tests.tables import read
         ('x,y,z\n1,3.930,"1,5"\n2,4.240,"2,5"', "Row 2.*Decimal mark"),
         ("1 Mar 2024 3.93\n2 Mar 2024 4.2", "cut apart"),
         ("Date,y\nMar 1, 2024,3.9\nMar 2, 2024,4.2", "cut apart"),
+        ("1,5, 2,7\n2,5, 4,9", "cut apart"),
+        ("    a  b\nid\n1 1.5 3\n2 2.5 5", "cut apart"),
         ("x y\n1 1 200\n2 1 450", "cut apart"),
         ("x,y\n1,2,3,again\n2,4\n3,7", "Row 2 has 4 cells"),
         ("3,93\n4,24\n6,06", "only one column"),

@@ -84,6 +84,7 @@ NAMED = {
     "accountant's minus": CLEAN.replace("-3.5", "(3.5)"),
     "trailing minus": CLEAN.replace("-3.5", "3.5-"),
     "units in cells": "time,mass\n" + each_line("{} s,{}%"),
+    "currencies": "time,mass\n" + each_line("₹{},{} ₽"),
     "total": CLEAN + "Total,13551.375\n",
     "a total in another language": CLEAN + "Итого:,13551.375\n",
     "results below the data": CLEAN + "\nSlope,1.7\nR2,0.99\n",
