@@ -363,15 +363,15 @@ def test_a_warm_build_equals_a_cold_one_after_each_kind_of_edit(
     assert built("cold") == warm
 
 
-def test_the_cache_holds_five_kinds_of_thing_and_any_may_be_dropped(
+def test_the_cache_holds_six_kinds_of_thing_and_any_may_be_dropped(
     everything, tmp_path, monkeypatch
 ):
     whole = files_under(build(everything, tmp_path / "first").page.parent)
     monkeypatch.setenv("LABPRESS_CACHE", cache_of_tools(tmp_path / "cache"))
     build(everything, tmp_path / "first")
     kinds = sorted(folder.name for folder in (tmp_path / "cache").iterdir())
-    assert kinds == ["fonts", "formulas", "npm", "packs", "parsed", "results", "wheels"]
-    for kind in ("formulas", "parsed", "results"):
+    assert " ".join(kinds) == "fonts formulas highlighted npm packs parsed results wheels"
+    for kind in ("formulas", "highlighted", "parsed", "results"):
         shutil.rmtree(tmp_path / "cache" / kind)
         assert files_under(build(everything, tmp_path / kind).page.parent) == whole
 
