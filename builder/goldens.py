@@ -27,7 +27,8 @@ class Golden(NamedTuple):
 def golden_file(name: str, goldens: Iterable[Golden]) -> Asset:
     """A line of JSON for each. Such files can be joined without being opened."""
     text = "".join(json.dumps(golden._asdict(), sort_keys=True) + "\n" for golden in goldens)
-    return Asset.of(f"goldens-{name}.xz", lzma.compress(text.encode()))
+    preset = 6 if len(text) > 100_000 else 0  # the higher one is slow to start
+    return Asset.of(f"goldens-{name}.xz", lzma.compress(text.encode(), preset=preset))
 
 
 def python_in(files: Mapping[str, bytes]) -> dict[str, str]:

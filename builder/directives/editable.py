@@ -10,7 +10,7 @@ from builder.execute.executor import Job
 from builder.goldens import Golden
 from builder.problems import Problems
 from builder.resolve.embeds import Embed
-from builder.runtime.interpreter import interpreter_packs
+from builder.runtime.interpreter import page_modules
 from lab_core.cells.comparing import comparable
 
 type Reply = dict[str, Any]
@@ -46,8 +46,7 @@ class Cell:
 
 
 def cell_job(requests: list[Reply], watch: bool = False) -> Job:
-    modules = [name for name in interpreter_packs().modules if "._" not in f".{name}"]
-    return Job("cells:run", {"cells": requests, "modules": modules, "watch": watch})
+    return Job("cells:run", {"cells": requests, "modules": page_modules(), "watch": watch})
 
 
 def code_of(embed: Embed) -> str:

@@ -1,10 +1,10 @@
 """The chapter's Python as a zip file that runs with nothing but NumPy."""
 
-import io
 from collections.abc import Mapping
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from builder.assets import Asset
+from builder.cache import code_version, fingerprint, remember
+from builder.runtime import pyodide
 
 README = b"""\
 This is the Python that the chapter runs. It needs Python 3.12 or newer and NumPy.
@@ -22,9 +22,5 @@ def source_download(files: Mapping[str, bytes]) -> Asset:
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    with ZipFile(archive := io.BytesIO(), "w") as file:
-        for name, data in files.items():
-            entry = ZipInfo(name)  # with a fixed date
-            entry.create_system, entry.external_attr = 3, 0o100644 << 16  # as on Unix
-            file.writestr(entry, data, ZIP_DEFLATED)
-    return archive.getvalue()
+    key = fingerprint(code_version(), *files, *files.values())
+    return remember("packs", key, lambda: pyodide.zipped(files))

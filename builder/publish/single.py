@@ -3,9 +3,11 @@
 import re
 import zlib
 from base64 import b64encode
+from functools import partial
 from pathlib import PurePosixPath
 
 from builder.assets import Asset
+from builder.cache import fingerprint, remember
 from builder.publish.download import zipped
 from builder.publish.media import media_type
 from builder.publish.policy import policy
@@ -23,7 +25,7 @@ def one_file(site: Site, appendix: bytes = b"") -> bytes:
     for path, data in site.late:
         if not data.startswith(b"labpressAsset("):  # code that the page will run on demand
             code.append(_inline_code(data))
-            data = b64encode(zlib.compress(code[-1]))
+            data = b64encode(remember("packs", fingerprint(data), partial(zlib.compress, code[-1])))
         pieces += [BLOCK % path.encode(), data, b"</script>\n"]
     # Browsers will not navigate to a data: address, but they will save one.
     saved = {word: _download(file) for word, file in site.downloads.items()}

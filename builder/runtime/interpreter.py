@@ -3,11 +3,11 @@
 import json
 import re
 
-from builder.cache import fingerprint
+from builder.cache import fingerprint, remember
 from builder.runtime.downloads import pinned_wheels, read_pins
 from builder.runtime.packs import PackSet, archive, module_name, modules_in, remember_packs
 from builder.runtime.pyodide import INSIDE, Files, compress, in_pyodide, recipe, unzip, zipped
-from builder.runtime.snapshot import LINK, take_snapshot, without_data
+from builder.runtime.snapshot import take_snapshot, without_data
 from builder.runtime.target import NUMPY_CORE, SITE_PACKAGES, STANDARD_LIBRARY
 from builder.toolchain import node_modules
 
@@ -35,10 +35,14 @@ SHELL = ("ipython", "pygments", "traitlets")
 
 
 def interpreter_packs() -> PackSet:
-    files = ("shipped.txt", "shell.txt", "compiler.txt")
-    pins = [pin.sha256 for file in files for pin in read_pins(file)]
-    key = fingerprint(recipe("interpreter", "snapshot", "target"), LINK.read_bytes(), *pins)
-    return remember_packs(key, _make_packs)
+    return remember_packs(fingerprint(recipe(), "interpreter"), _make_packs)
+
+
+def page_modules() -> list[str]:
+    """The public modules that every page can import."""
+    key = fingerprint(recipe(), "modules")
+    modules = remember("packs", key, lambda: interpreter_packs().modules)
+    return [name for name in modules if "._" not in f".{name}"]
 
 
 def _make_packs() -> PackSet:

@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from builder.cache import fingerprint, folder_fingerprint, remember
+from builder.cache import fingerprint, remember
 from builder.runtime.downloads import pinned_wheels, read_pins
 from builder.runtime.pyodide import recipe
-from builder.toolchain import SITE_ASSETS, node_modules, npm_fingerprint
+from builder.toolchain import SITE_ASSETS, node_modules
 
 LICENCES = Path(__file__).with_name("licences")  # for what comes without its licence
 NOT_IN_PAGE = ("@esbuild/", "@types/", "commander", "esbuild", "pyodide", "ws")
@@ -29,7 +29,7 @@ def page_notices() -> str:
                 text += notice(f"{name} {package['version']}", file.read_text(encoding="utf-8"))
         return text + _kept("page")
 
-    return remember("packs", _key("page", npm_fingerprint()), make)
+    return remember("packs", fingerprint(recipe(), "page notices"), make)
 
 
 def python_notices() -> str:
@@ -45,14 +45,10 @@ def python_notices() -> str:
         ]
         return "".join([_kept("python"), *texts])
 
-    return remember("packs", _key("python", *map(str, pins)), make)
+    return remember("packs", fingerprint(recipe(), "Python notices"), make)
 
 
 def _kept(folder: str) -> str:
     """The first line of each file is its title."""
     texts = [file.read_text(encoding="utf-8") for file in sorted((LICENCES / folder).iterdir())]
     return "".join(notice(*text.split("\n", 1)) for text in texts)
-
-
-def _key(folder: str, *pins: str) -> str:
-    return fingerprint(recipe("notices", "wheel"), folder_fingerprint(LICENCES / folder), *pins)

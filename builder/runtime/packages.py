@@ -36,7 +36,7 @@ class Locked:
 
     def key(self, *more: str) -> str:
         hashes = (pin.sha256 for pin in self.pins)
-        return fingerprint(recipe("packages", "wheel", "notices"), *hashes, *more)
+        return fingerprint(recipe(), *hashes, *more)
 
     def wheels(self) -> "list[Wheel]":
         from builder.runtime.wheel import Wheel

@@ -10,23 +10,22 @@ import tempfile
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from builder.cache import fingerprint, folder_fingerprint
-from builder.toolchain import SITE_ASSETS, run_node
+from builder.toolchain import SITE_ASSETS, npm_fingerprint, run_node
 
 HERE = Path(__file__).parent
 INSIDE = HERE / "inside"
+LINK = SITE_ASSETS / "js/runtime/worker/link.js"
 
 type Files = dict[str, bytes]
 
 
 @cache
-def recipe(*modules: str) -> str:
-    """A cache key's share for Pyodide, its scripts here and the named modules of this package."""
-    lock = json.loads((SITE_ASSETS / "package-lock.json").read_bytes())
-    code = [(HERE / f"{name}.py").read_bytes() for name in ("pyodide", "packs", *modules)]
-    pinned = lock["packages"]["node_modules/pyodide"]["integrity"]
-    return fingerprint(pinned, folder_fingerprint(INSIDE), *code)
+def recipe() -> str:
+    """A cache key's share for all that packs are made with: this package, its pins and npm's."""
+    return fingerprint(npm_fingerprint(), folder_fingerprint(HERE), LINK.read_bytes())
 
 
 def in_pyodide(script: str, inputs: Mapping[str, bytes], runner: str = "run") -> Files:
@@ -52,17 +51,14 @@ def cached_bytecode(files: Mapping[str, bytes]) -> Files:
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    import zipfile
-
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as file:
-        for path in sorted(files):
-            file.writestr(zipfile.ZipInfo(path), files[path])
-    return buffer.getvalue()
+    with ZipFile(archive := io.BytesIO(), "w") as file:
+        for name in sorted(files):
+            entry = ZipInfo(name)  # with a fixed date
+            entry.create_system, entry.external_attr = 3, 0o100644 << 16  # as on Unix
+            file.writestr(entry, files[name], ZIP_DEFLATED)
+    return archive.getvalue()
 
 
 def unzip(data: bytes) -> Files:
-    import zipfile
-
-    with zipfile.ZipFile(io.BytesIO(data)) as file:
+    with ZipFile(io.BytesIO(data)) as file:
         return {entry.filename: file.read(entry) for entry in file.infolist() if not entry.is_dir()}

@@ -3,11 +3,9 @@
 import json
 from typing import NamedTuple
 
-from builder.runtime.pyodide import Files, in_pyodide, zipped
+from builder.runtime.pyodide import LINK, Files, in_pyodide, zipped
 from builder.runtime.target import NUMPY_CORE, TARGET
-from builder.toolchain import SITE_ASSETS
 
-LINK = SITE_ASSETS / "js/runtime/worker/link.js"
 DATA_SECTIONS = (11, 12)
 
 

@@ -54,6 +54,6 @@ def _bytecode(name: str, files: Mapping[str, bytes], first: bool) -> PackSet:
         blob = archive(cached_bytecode(ours))
         return PackSet().add_compressed(name, compress({"all": blob})["all"], len(blob))
 
-    packs = remember_packs(fingerprint(recipe("sources"), name, *ours, *ours.values()), make)
+    packs = remember_packs(fingerprint(recipe(), name, *ours, *ours.values()), make)
     packs.packs[name]["first"] = first
     return packs

@@ -12,4 +12,4 @@ def worker_pack() -> PackSet:
         gzipped = in_pyodide("compress", {"code.gzip": code})["code"]
         return PackSet().add_compressed("worker", gzipped, len(code))
 
-    return remember_packs(fingerprint(recipe("worker"), scripts_fingerprint()), make)
+    return remember_packs(fingerprint(recipe(), scripts_fingerprint()), make)

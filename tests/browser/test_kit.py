@@ -175,7 +175,7 @@ def test_slow_work_shows_progress_and_gives_way(shared):
 
 
 def test_the_page_says_when_it_only_agrees_and_when_it_differs(shared):
-    shared.locator("#slow").get_by_role("button", name="Reset").click()
+    shared.locator("#slow").get_by_role("button", name="Zurück").click()  # its word for Reset
     expect(shared.locator("#slow .lab-status")).to_contain_text("agrees with the reference to 1e-8")
     expect(shared.locator("#differs .lab-status")).to_contain_text("at result.done: emscripten")
     expect(shared.locator("#differs .lab-status")).to_contain_text("The cause is unknown.")

@@ -10,7 +10,7 @@ from base64 import urlsafe_b64encode
 from importlib.metadata import distribution
 from pathlib import Path
 
-from builder.publish.download import zipped
+from builder.runtime.pyodide import zipped
 
 PACKAGES = ("builder", "lab_core", "site_assets")
 LEFT_OUT = {"__pycache__", "node_modules", "dist"}
