@@ -3,20 +3,22 @@
 import hashlib
 import os
 import pickle
-import platform
 import shutil
 import sys
+import sysconfig
 import tempfile
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
-from platformdirs import user_cache_path
+from platformdirs import user_cache_dir
 
-DIGEST_SIZE = hashlib.sha256().digest_size
-FORMAT = "2"  # of an entry: its hash, then its pickle
+FORMAT = "3"  # of an entry: its pickle, then the checksum of that
+WHOLE = 0x2144DF1C  # the CRC-32 of any bytes that are followed by their own
 MOST_BYTES = 1_000_000_000  # past this, the entries that were used longest ago are dropped
 TRIM_EVERY = 50_000_000  # bytes stored, on average
 BLOCK = 4096  # what the disk spends on even the smallest file
@@ -24,7 +26,12 @@ NEVER_DROPPED = ("npm", "wheels", "packages")  # downloads, so that later builds
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("LABPRESS_CACHE") or user_cache_path("labpress")).resolve()
+    return _resolved(os.environ.get("LABPRESS_CACHE") or user_cache_dir("labpress"))
+
+
+@cache
+def _resolved(folder: str) -> Path:
+    return Path(folder).resolve()
 
 
 @cache
@@ -32,7 +39,7 @@ def installed_versions() -> str:
     """A key's share for Python, the machine and each installed distribution, as last installed."""
     folders = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
     names = sorted(f"{i.name} {i.stat().st_mtime}" for f in folders for i in f.glob("*-info"))
-    return fingerprint(sys.version, sys.platform, platform.machine(), *names)
+    return fingerprint(sys.version, sysconfig.get_platform(), *names)
 
 
 @cache
@@ -55,37 +62,40 @@ def recall(kind: str, key: str) -> Any:
     file = _entry(kind, key)
     with suppress(OSError):  # the cache may be read-only
         os.utime(file)  # so that `trim` drops it last
-    data = _read_entry(file)
-    return data and pickle.loads(data)
+    with suppress(FileNotFoundError), mapped(file) as data:
+        return pickle.loads(data) if _is_whole(data) else None
 
 
 def _entry(kind: str, key: str) -> Path:
     return cache_folder() / kind / fingerprint(FORMAT, key)
 
 
-def _read_entry(file: Path) -> bytes | None:
-    try:
-        with file.open("rb", buffering=0) as entry:
-            digest, data = entry.read(DIGEST_SIZE), entry.readall()
-    except FileNotFoundError:
-        return None
-    return data if hashlib.sha256(data).digest() == digest else None
+@contextmanager
+def mapped(file: Path) -> Iterator[bytes | mmap]:
+    """A file's bytes. For megabytes this is several times as fast as reading them."""
+    with file.open("rb", buffering=0) as opened:
+        large = file.stat().st_size > 100_000
+        with mmap(opened.fileno(), 0, access=ACCESS_READ) if large else nullcontext() as data:
+            yield data or opened.read()
+
+
+def _is_whole(entry: bytes | mmap) -> bool:
+    return crc32(entry) == WHOLE
 
 
 def store(kind: str, key: str, value: object) -> None:
-    data = pickle.dumps(value)
-    file, digest = _entry(kind, key), hashlib.sha256(data).digest()
+    file, data = _entry(kind, key), pickle.dumps(value)
     file.parent.mkdir(parents=True, exist_ok=True)
-    replace_file(file, digest + data)
-    # The digest serves as a die, so that processes need share no count of what they store.
-    if int.from_bytes(digest) % TRIM_EVERY < len(data) + BLOCK:
+    replace_file(file, data + crc32(data).to_bytes(4, "little"))
+    # The checksum serves as a die, so that processes need share no count of what they store.
+    if crc32(data) % TRIM_EVERY < len(data) + BLOCK:
         trim()
 
 
 def trim() -> None:
     """Keep the entries that were used last, up to MOST_BYTES."""
     entries = []
-    for file in cache_folder().glob("*/" + "[0-9a-f]" * 2 * DIGEST_SIZE):
+    for file in cache_folder().glob("*/" + "[0-9a-f]" * 64):
         with suppress(OSError):  # another build is trimming too
             if file.parent.name not in NEVER_DROPPED:
                 status = file.stat()
@@ -94,8 +104,8 @@ def trim() -> None:
     for _, size, file in sorted(entries, reverse=True):
         total += size
         with suppress(OSError):
-            # LABPRESS_CACHE may name a folder with other files, and only ours hold their own hash.
-            if total > MOST_BYTES and _read_entry(file) is not None:
+            # LABPRESS_CACHE may name a folder with other files, and only ours pass this test.
+            if total > MOST_BYTES and _is_whole(file.read_bytes()):
                 file.unlink()
 
 

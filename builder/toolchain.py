@@ -1,11 +1,10 @@
 """Node.js and the npm packages that the builder runs or ships."""
 
 import os
-import platform
 import re
 import shutil
 import subprocess
-import sys
+import sysconfig
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -83,7 +82,7 @@ def download_failure(what: str, tool: str, output: str) -> LabpressError:
 
 @cache
 def _installed(_cache: Path) -> Path:
-    key = fingerprint(npm_fingerprint(), sys.platform, platform.machine())  # esbuild is native
+    key = fingerprint(npm_fingerprint(), sysconfig.get_platform())  # esbuild is native
     return remember_folder("npm", key, _install)
 
 

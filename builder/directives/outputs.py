@@ -9,7 +9,7 @@ from builder.assets import Asset, payload_script
 from builder.cache import code_version, fingerprint, remember
 from builder.directives.outcome import Outcome
 from builder.project.metadata import clean_address
-from builder.toolchain import bundle, node_modules, npm_fingerprint, run_node
+from builder.toolchain import bundle, node_modules, npm_fingerprint, run_node, scripts_fingerprint
 from lab_core.cells.outputs import PLAIN, Output
 
 SCRIPTS = ("editor", "rich", "typeset")
@@ -37,6 +37,10 @@ def draw(outputs: list[Output]) -> Outcome:
 
 def live_scripts() -> Outcome:
     """What a page with editable code loads when it first needs it."""
+    return remember("packs", fingerprint(scripts_fingerprint(), code_version()), _live_scripts)
+
+
+def _live_scripts() -> Outcome:
     css, fonts = _formula_style()
     address = "src:url(data:font/woff2;base64,{})".format
     css = FONT.sub(lambda font: address(b64encode(fonts[font[1]]).decode()), css)

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from builder.cache import code_version, fingerprint, remember
 from builder.problems import refusal
 from builder.project.safe_yaml import NotYaml, load_yaml
 
@@ -25,7 +26,8 @@ def split_front_matter(text: str, name: str) -> tuple[dict[str, Any], str]:
 
 def _yaml(source: str, name: str) -> object:
     try:
-        return load_yaml(source, typed=False)
+        key = fingerprint(code_version(), source)
+        return remember("parsed", key, lambda: load_yaml(source, typed=False))
     except NotYaml as error:
         raise refusal(name, error.line + 1, f"the front matter is not YAML: {error}") from None
 

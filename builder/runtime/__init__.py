@@ -39,8 +39,9 @@ def pack_runtime(
 
         sets.append(package_pack(packages, root))
     packs = {name: pack for each in sets for name, pack in each.packs.items()}
+    # Such as the whole of Pygments.
     if {*packs["ipython"]["modules"]} & {*packs.get("packages", {}).get("modules", ())}:
-        packs["ipython"]["needs"] = [*EVERY_LIBRARY, "packages"]  # such as the whole of Pygments
+        packs["ipython"] = packs["ipython"] | {"needs": [*EVERY_LIBRARY, "packages"]}
     return Runtime(
         assets=[asset for each in sets for asset in each.assets],
         config={"packs": packs, "target": TARGET},

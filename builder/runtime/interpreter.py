@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 
 from builder.cache import fingerprint, remember
 from builder.runtime.downloads import pinned_wheels, read_pins
@@ -34,6 +35,7 @@ EVERY_LIBRARY = ["python-common", "python-rest", "numpy-rest"]
 SHELL = ("ipython", "pygments", "traitlets")
 
 
+@cache
 def interpreter_packs() -> PackSet:
     return remember_packs(fingerprint(recipe(), "interpreter"), _make_packs)
 

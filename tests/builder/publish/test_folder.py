@@ -9,6 +9,7 @@ import pytest
 
 from builder.assets import Asset
 from builder.problems import LabpressError
+from builder.publish import folder as publishing
 from builder.publish.folder import seal, write_folder
 from builder.publish.hosted import hosted_files
 from builder.publish.single import one_file
@@ -159,7 +160,7 @@ def test_a_kill_at_any_point_leaves_a_whole_site(
         change = getattr(owner, name)
 
         def spy(path, *args, **options):
-            if name == "write_bytes":
+            if name == "_write":
                 change(path, args[0][:10])
             remains.append(shutil.copytree(out, tmp_path / str(len(remains))))
             return change(path, *args, **options)
@@ -168,7 +169,8 @@ def test_a_kill_at_any_point_leaves_a_whole_site(
 
     if was_single is not None:
         write_site(site("old"), out, was_single)
-    for name in ("write_bytes", "replace", "unlink", "rmdir"):
+    spy_on(publishing, "_write")
+    for name in ("replace", "unlink", "rmdir"):
         spy_on(Path, name)
     write_site(site("new"), out, single)
     monkeypatch.undo()
@@ -192,14 +194,14 @@ def test_builds_at_once_take_turns(out, fresh):
 @pytest.mark.parametrize("room", range(5))
 def test_a_full_disk_leaves_the_old_site(out, monkeypatch, room):
     write_site(site("old"), out)
-    before, writes, write = contents(out), [], Path.write_bytes
+    before, writes, write = contents(out), [], publishing._write
 
     def cramped(path, data):
         writes.append(write(path, data if len(writes) < room else data[:5]))
         if len(writes) > room:
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", cramped)
+    monkeypatch.setattr(publishing, "_write", cramped)
     with pytest.raises(LabpressError, match=r"disk that holds .*out is full\. Free some space"):
         write_site(site("new"), out)
     assert contents(out) == before
