@@ -1,6 +1,7 @@
 """The build, from top to bottom: read, index, execute, render, publish."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from threading import Event
 from typing import NamedTuple
@@ -31,9 +32,16 @@ class Built(NamedTuple):
     notes: list[str]
 
 
-def build(path: Path, output: Path, *, single_file: bool = False, strict: bool = False) -> Built:
+def build(
+    path: Path,
+    output: Path,
+    *,
+    single_file: bool = False,
+    strict: bool = False,
+    with_packages: Sequence[str] = (),
+) -> Built:
     problems = Problems(strict)
-    site, notes = make_site(path, problems)
+    site, notes = make_site(path, problems, with_packages=with_packages)
     if single_file:
         write_folder(output, {PAGE: seal(one_file(site, goldens_block(site.goldens)))})
     else:
@@ -42,9 +50,14 @@ def build(path: Path, output: Path, *, single_file: bool = False, strict: bool =
 
 
 def make_site(
-    path: Path, problems: Problems, *, preview: bool = False, stop: Event | None = None
+    path: Path,
+    problems: Problems,
+    *,
+    preview: bool = False,
+    stop: Event | None = None,
+    with_packages: Sequence[str] = (),
 ) -> tuple[Site, list[str]]:
-    project = open_project(path)
+    project = open_project(path, with_packages)
     use_words(words := project_words(project.root, problems))
     book = resolve(read_book(project, DIRECTIVES, problems), problems)
     [chapter] = book.pages

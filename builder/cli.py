@@ -13,6 +13,9 @@ from builder.problems import LabpressError, disk_failure
 
 PATH = click.Path(path_type=Path)
 ENGINES = ("chromium", "firefox", "webkit")
+WITH = click.option(
+    "--with", "packages", multiple=True, metavar="NAME", help="Add a package. May be repeated."
+)
 
 
 class Commands(click.Group):
@@ -52,8 +55,11 @@ def default_path() -> Path:
 @click.option("-o", "--output", type=PATH, default="dist", metavar="DIR", help="[default: dist]")
 @click.option("--single-file", is_flag=True, help="Write one HTML file that holds everything.")
 @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
-def build(path: Path, output: Path, single_file: bool, strict: bool) -> None:
-    """Build a Markdown file, or a folder with index.md.
+@WITH
+def build(
+    path: Path, output: Path, single_file: bool, strict: bool, packages: tuple[str, ...]
+) -> None:
+    """Build a Markdown file, a notebook, a Quarto file, or a folder with index.md.
 
     PATH is content/ by default, or this folder if it has index.md.
     """
@@ -62,7 +68,7 @@ def build(path: Path, output: Path, single_file: bool, strict: bool) -> None:
 
     gc.set_threshold(1_000_000)  # a build is short, and keeps nearly all that it makes
     check_output(output, path)
-    built = build(path, output, single_file=single_file, strict=strict)
+    built = build(path, output, single_file=single_file, strict=strict, with_packages=packages)
     for warning in built.warnings:
         click.echo(warning, err=True)
     for note in built.notes:
@@ -101,11 +107,12 @@ def verify(site: Path, engines: tuple[str, ...], routes: tuple[str, ...]) -> Non
 @main.command()
 @click.argument("path", type=PATH, default=default_path)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port.")
-def serve(path: Path, port: int) -> None:
+@WITH
+def serve(path: Path, port: int, packages: tuple[str, ...]) -> None:
     """Preview on this machine, and reload on every save."""
     from builder.commands.serve import serve
 
-    serve(path, port, report=click.echo)
+    serve(path, port, report=click.echo, packages=packages)
 
 
 @main.command()

@@ -2,7 +2,7 @@
 
 import errno
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 
 class LabpressError(Exception):
@@ -12,12 +12,17 @@ class LabpressError(Exception):
 class Location(NamedTuple):
     file: str  # relative to the project, with forward slashes
     line: int
+    cell: int = 0  # of a notebook, counted from 1; the line is then the cell's
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
+        cell = f"cell {self.cell}:" if self.cell else ""
+        return f"{self.file}:{cell}{self.line}"
+
+    def __lt__(self, other: tuple[Any, ...]) -> bool:
+        return (self.file, self.cell, self.line) < (other[0], other[2], other[1])
 
     def below(self, lines: int) -> "Location":
-        return Location(self.file, self.line + lines)
+        return self._replace(line=self.line + lines)
 
 
 class Problem(NamedTuple):
@@ -35,9 +40,9 @@ class BuildError(LabpressError):
         self.problems = problems
 
 
-def refusal(file: str, line: int, message: str) -> BuildError:
+def refusal(file: str, line: int, message: str, cell: int = 0) -> BuildError:
     """One error, after which the build cannot go on."""
-    return BuildError([Problem(Location(file, line), "error", message)])
+    return BuildError([Problem(Location(file, line, cell), "error", message)])
 
 
 class Problems:

@@ -1,45 +1,78 @@
-"""An author's project: the folder, its main Markdown file and its settings."""
+"""An author's project: the folder, its main file and its settings."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from builder.problems import LabpressError, Location
+from builder.problems import BuildError, LabpressError, Location, refusal
 from builder.project.files import read_text
 from builder.project.front_matter import split_front_matter
-from builder.project.settings import OTHER_TOOLS, check_settings
+from builder.project.notebook import Cell, mapping, notebook_settings, open_notebook
+from builder.project.settings import ALIASES, OTHER_TOOLS, SETTINGS, check_settings
 
 
 class Project(NamedTuple):
     root: Path
-    file: str  # the main Markdown file, relative to root
+    file: str  # the main file, relative to root
     text: str  # its text, with blank lines in place of the front matter
     settings: dict[str, Any]  # only those that labpress knows, checked
     complaints: dict[str, str]  # about settings, by key
     lines: dict[str, int]  # of every key in the front matter
+    cells: Sequence[Cell] = ()  # of a notebook, which has no `text`
 
     def names(self, setting: str) -> list[str]:
         """A setting that holds a list of names."""
         return list(self.settings.get(setting, []))
 
     def location_of(self, setting: str) -> Location:
-        return Location(self.file, self.lines.get(setting, 1))
+        in_cell = bool(self.cells) and setting in self.lines
+        return Location(self.file, self.lines.get(setting, 1), int(in_cell))
 
     @property
     def for_another_tool(self) -> bool:
-        return not OTHER_TOOLS.isdisjoint(self.lines)
+        return self.file.lower().endswith((".ipynb", ".qmd")) or bool(OTHER_TOOLS & {*self.lines})
 
 
-def open_project(path: Path) -> Project:
+def open_project(path: Path, packages: Sequence[str] = ()) -> Project:
+    """`packages` join those that the file names."""
     file = path / "index.md" if path.is_dir() else path
     if not file.is_file():
         raise LabpressError(
-            f"{file} does not exist. Name a Markdown file or a folder with index.md."
+            f"{file} does not exist. Name a Markdown, Jupyter or Quarto file, "
+            "or a folder with index.md."
         )
-    source = read_text(file, file.name)
-    written, text = split_front_matter(source, file.name)
+    if file.suffix.lower() == ".ipynb":
+        project = _notebook(file)
+    else:
+        written, text, lines = _front_matter(read_text(file, file.name), file.name)
+        project = Project(file.parent.resolve(), file.name, text, *check_settings(written), lines)
+    if packages:
+        project.settings["packages"] = list(dict.fromkeys([*project.names("packages"), *packages]))
+    return project
+
+
+def _front_matter(source: str, name: str) -> tuple[dict[str, Any], str, dict[str, int]]:
+    """What it says, the rest of the text, and the line of each key."""
+    written, text = split_front_matter(source, name)
     head = source.split("\n", len(text) - len(text.lstrip("\n")))[:-1]
     keys = {re.split("[:=]", line)[0].rstrip().strip("\"'"): n for n, line in enumerate(head, 1)}
-    settings, complaints = check_settings(written)
-    lines = {key: keys.get(key, 1) for key in written}
-    return Project(file.parent.resolve(), file.name, text, settings, complaints, lines)
+    return written, text, {key: keys.get(key, 1) for key in written}
+
+
+def _notebook(file: Path) -> Project:
+    """Its settings are in its metadata, and in front matter at the head of its first cell."""
+    metadata, cells = open_notebook(file)
+    written, lines = dict[str, Any](), dict[str, int]()
+    if cells and (first := cells[0]).kind != "code":
+        try:
+            written, text, lines = _front_matter(first.source, file.name)
+            cells[0] = first._replace(source=text)
+        except BuildError as error:
+            [(at, _, message)] = error.problems
+            if first.kind == "raw":  # in Markdown, the dashes may well be rules
+                raise refusal(at.file, at.line, message, cell=1) from None
+    settings, complaints = check_settings(notebook_settings(metadata) | written)
+    for key in mapping(metadata.get("labpress")).keys() - {*SETTINGS, *ALIASES}:
+        complaints[key] = f"labpress has no setting {key!r}; it has {', '.join(SETTINGS)}"
+    return Project(file.parent.resolve(), file.name, "", settings, complaints, lines, cells)

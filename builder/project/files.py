@@ -28,10 +28,10 @@ class Refused(Missing):
     """The file may be there, but it must not be used."""
 
 
-def read_text(file: Path, name: str) -> str:
+def read_text(file: Path, name: str, limit: int = MAX_TEXT_BYTES) -> str:
     """The text of an author's file, without a BOM and with plain newlines."""
-    if file.stat().st_size > MAX_TEXT_BYTES:
-        raise refusal(name, 1, f"this file is larger than {MAX_TEXT_BYTES // 10**6} MB")
+    if file.stat().st_size > limit:
+        raise refusal(name, 1, f"this file is larger than {limit // 10**6} MB")
     try:
         return file.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:

@@ -38,7 +38,10 @@ def _tree(project: Project, directives: Directives) -> Parts:
         start = project.location_of("abstract")
         attrs = {"name": "topic", "tone": "topic"}
         parts.append(Node("callout", start, "", attrs, includer.read(abstract, start)))
-    parts += includer.read(project.text, Location(project.file, 1))
+    if project.cells:
+        parts += includer.read_cells(project.cells)
+    else:
+        parts += includer.read(project.text, Location(project.file, 1))
     for key, value in project.settings.items():  # last, so that a title's values follow any setup
         start = project.location_of(key)
         if key in ("title", "subtitle"):

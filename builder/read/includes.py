@@ -1,12 +1,13 @@
 """A Markdown file and all that it includes, as one tree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path, PureWindowsPath
 
 from builder.problems import BuildError, Location
 from builder.project import Project
 from builder.project.files import MAX_TEXT_BYTES, Missing, Refused, find_text, read_text
 from builder.project.front_matter import split_front_matter
+from builder.project.notebook import Cell
 from builder.read.directive import Directives
 from builder.read.excerpts import excerpt
 from builder.read.highlighting import highlight
@@ -49,6 +50,20 @@ class Includer:
         except RecursionError:
             return too_deep(start)
         return rewrite(tree, lambda node: self._expand(node, (*outer, start.file), depth))
+
+    def read_cells(self, cells: Sequence[Cell]) -> Parts:
+        """Outputs and attachments are large and need no parsing, so they stay out of the cache."""
+        from builder.read.stored import with_stored
+
+        def parse() -> Parts:
+            from builder.read.notebook import read_notebook
+
+            return read_notebook(cells, self.directives, self.smartquotes)
+
+        file = cells[0].start.file
+        text = ascii([(cell.kind, cell.source, cell.metadata, not cell.outputs) for cell in cells])
+        tree = self._parsed((file, self.smartquotes, *self.directives), text, parse)
+        return with_stored(rewrite(tree, lambda node: self._expand(node, (file,), 0)), cells)
 
     def _parsed(self, place: object, text: str, parse: Callable[[], Parts]) -> Parts:
         return parsed((self.root, place), text, lambda earlier: highlight(parse(), earlier or ()))

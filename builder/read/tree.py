@@ -16,6 +16,8 @@ type Part = Node | str
 type Parts = tuple[Part, ...]
 type Change = Callable[[Node], Parts | None]
 type Tokens = tuple[tuple[str, str], ...]  # of code: Pygments' short class name, and the text
+# A "kind" (stdout, stderr, value or error), a MIME bundle as "data", and perhaps "metadata".
+type Output = dict[str, Any]
 
 # `Page.report` says which of these stop a build. Foreign is another tool's syntax, and unknown is a
 # name that may be another tool's or a slip.
@@ -33,6 +35,7 @@ class Node:
     label: str = ""  # as written, and once the page is resolved, the id
     number: str = ""
     tokens: Tokens = ()
+    outputs: tuple[Output, ...] = ()  # of a notebook's code cell, as the notebook stores them
 
     def but(self, **changes: Any) -> "Node":
         return replace(self, **changes)

@@ -9,10 +9,10 @@ from urllib.parse import unquote
 
 from builder.assets import Asset
 from builder.project.files import LOCAL_PATH, Missing, Refused, find_media
+from builder.project.metadata import Damaged, clean_address, without_metadata
 from builder.read.book import Book, Page, Report
 from builder.read.tree import Node, brief, nodes_in
 from builder.render.markup import escape, start_tag
-from builder.render.metadata import Damaged, clean_address, without_metadata
 
 MAX_FILE_BYTES = 25_000_000  # what the strictest common host accepts
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp", ".ico")

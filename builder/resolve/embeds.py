@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from builder.problems import Location
-from builder.read.tree import Node, Parts, nodes_in, walk
+from builder.read.tree import Node, Output, Parts, nodes_in, walk
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +20,11 @@ class Embed:
     node: Node = field(repr=False)  # its place in the tree
     parent: "Embed | None" = field(repr=False)
     children: "list[Embed]" = field(default_factory=list, repr=False)
+
+    @property
+    def outputs(self) -> tuple[Output, ...]:
+        """Those that a notebook stores for this cell and its tags keep. HTML is not sanitised."""
+        return self.node.outputs
 
     def line(self, number: int | None) -> Location:
         """Where a line of its text is, counted from 1; with None, where the embed starts."""

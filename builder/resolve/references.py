@@ -8,6 +8,7 @@ from builder.project.files import LOCAL_PATH, OTHER_PAGE, Missing, find_text
 from builder.read.book import Report
 from builder.read.tree import Node, Part, Parts, as_written, element
 from builder.resolve.index import Index, Target, name_of
+from builder.resolve.labels import slug
 
 QUARTO_LABEL = re.compile(r"(?:fig|tbl|eq|sec|thm|lem|cor|prp|def|exm|exr|lst)[-:]", re.IGNORECASE)
 IN_FORMULA = re.compile(r"\\(eq)?ref\s*\{([^{}]*)\}")
@@ -30,7 +31,9 @@ class References:
     def link(self, node: Node) -> Parts:
         href = node.attrs["href"]
         label = unquote(href.removeprefix("#"))
-        if target := self.index.find(label):
+        # Jupyter's id for a heading keeps its punctuation.
+        as_heading = slug(label) if node.location.cell and href.startswith("#") and label else label
+        if target := self.index.find(label) or self.index.find(as_heading):
             return (link_to(target, node, "link"),)
         if href.startswith("#") and label not in ("", "top"):
             self._missing("fault" if node.children else "dangling", node, label)

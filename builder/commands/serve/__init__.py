@@ -2,7 +2,7 @@
 
 import errno
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from time import perf_counter
@@ -16,7 +16,9 @@ from builder.problems import LabpressError, Problems
 from builder.project import open_project
 
 
-def serve(path: Path, port: int, report: Callable[[str], None]) -> None:
+def serve(
+    path: Path, port: int, report: Callable[[str], None], packages: Sequence[str] = ()
+) -> None:
     if not (path / "index.md").is_file() and not path.is_file():
         open_project(path)  # says what is wrong
     preview = Preview()
@@ -29,17 +31,25 @@ def serve(path: Path, port: int, report: Callable[[str], None]) -> None:
                 f"Port {port} {reason}. Name another with --port, or take any with --port 0."
             ) from None
         saves = stack.enter_context(Saves(path if path.is_dir() else path.parent))
-        rebuild(path, preview, saves, report)
+        rebuild(path, preview, saves, report, packages)
         report(f"Serving {path} at {origin}/ (Ctrl-C stops)")
         while True:
             saves.wait()
-            rebuild(path, preview, saves, report)
+            rebuild(path, preview, saves, report, packages)
 
 
-def rebuild(path: Path, preview: Preview, saves: Saves, report: Callable[[str], None]) -> None:
+def rebuild(
+    path: Path,
+    preview: Preview,
+    saves: Saves,
+    report: Callable[[str], None],
+    packages: Sequence[str],
+) -> None:
     started, problems = perf_counter(), Problems()
     try:
-        site, _ = make_site(path, problems, preview=True, stop=saves.of_code)
+        site, _ = make_site(
+            path, problems, preview=True, stop=saves.of_code, with_packages=packages
+        )
     except Interrupted:
         pass  # the author's code may never end, and has been edited since
     except Exception as error:

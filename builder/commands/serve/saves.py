@@ -4,13 +4,15 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import Self
 
-from watchfiles import watch
+from watchfiles import DefaultFilter, watch
 
 from builder.problems import LabpressError
 from builder.toolchain import LAB_CORE, SITE_ASSETS
 
 QUIET_MILLISECONDS = 4  # an editor saves in several steps; wait this long for the next one
 OWN_SOURCES = [LAB_CORE, SITE_ASSETS / "css", SITE_ASSETS / "js"]
+IGNORED = [*DefaultFilter.ignore_dirs, ".ipynb_checkpoints", ".virtual_documents", ".quarto"]
+SCRATCH = [*DefaultFilter.ignore_entity_patterns, r"^\.~"]  # Jupyter's copy during a save
 
 
 class Saves:
@@ -20,6 +22,7 @@ class Saves:
         self._changes = watch(
             folder,
             *OWN_SOURCES,
+            watch_filter=DefaultFilter(ignore_dirs=IGNORED, ignore_entity_patterns=SCRATCH),
             step=QUIET_MILLISECONDS,
             stop_event=self._closed,
             rust_timeout=100,
@@ -51,6 +54,6 @@ class Saves:
 
     def _follow(self) -> None:
         for changes in filter(None, self._changes):
-            if any(file.endswith((".py", ".md")) for _, file in changes):
+            if any(file.endswith((".py", ".md", ".qmd", ".ipynb")) for _, file in changes):
                 self.of_code.set()
             self._any.set()

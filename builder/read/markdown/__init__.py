@@ -43,12 +43,15 @@ class Reader:
         self.env: dict[str, Any] = {"myst": myst}  # and link definitions, which nested text shares
 
     def blocks(self, text: str, start: Location, depth: int) -> Parts:
+        return close_gates(self.ungated(text, start, depth))
+
+    def ungated(self, text: str, start: Location, depth: int) -> list[Part]:
         if depth > MAX_NESTING:
-            return too_deep(start)
+            return [*too_deep(start)]
         try:
             tokens = self.md.parse(text, self.env)
         except TooDeep as deep:
-            return too_deep(start.below(deep.args[0]))
+            return [*too_deep(start.below(deep.args[0]))]
         opened: list[tuple[Node, list[Part]]] = []
         parts: list[Part] = []
         at = start
@@ -64,7 +67,7 @@ class Reader:
                     parts += foreign.surplus_cells(cells, start.below(row))
             else:
                 parts += self._leaf(token, at, depth)
-        return close_gates(parts)
+        return parts
 
     def finish(self, node: Node, depth: int = 0) -> Parts:
         """The last pass: read what was left unread, and drop what must not be published."""

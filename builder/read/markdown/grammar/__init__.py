@@ -24,6 +24,7 @@ BLOCK_RULES = [  # the built-in rule that it precedes, the rule, and what it may
 ]
 INLINE_RULES: list[tuple[str, str, inlines.Rule | str]] = [  # the same, its name, and its pattern
     ("escape", "formula", inlines.formula),
+    ("escape", "jupyter_dollar", inlines.jupyter_dollar),
     ("escape", "tex_role", inlines.TEX_ROLE),
     ("escape", "role", inlines.ROLE),
     ("escape", "template", inlines.TEMPLATE),

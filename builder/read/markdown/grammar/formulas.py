@@ -60,6 +60,16 @@ def formula_at(text: str, start: int, limit: int) -> Formula | None:
     return None
 
 
+def jupyter_formula_at(text: str, start: int, limit: int) -> Formula | None:
+    """Jupyter displays all double dollars, and pairs all single ones. We spare "$5 or $6"."""
+    if found := DOUBLE_DOLLARS.match(text, start, limit):
+        return Formula(found[1], True, found.end())
+    found = DOLLARS.match(text, start, limit)
+    if found and not (found[1][0].isdigit() and text[found.end() : found.end() + 1].isdigit()):
+        return Formula(found[1], bool(NEEDS_DISPLAY.search(found[1])), found.end())
+    return formula_at(text, start, limit)
+
+
 def _is_math(found: re.Match[str]) -> bool:
     """Pandoc's rule (no space inside either dollar, no digit after), eased for evident TeX."""
     tex, after = found[1], found.string[found.end() : found.end() + 1]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from markdown_it.helpers import parseLinkLabel
 from markdown_it.rules_inline import StateInline
 
-from builder.read.markdown.grammar.formulas import formula_at
+from builder.read.markdown.grammar.formulas import formula_at, jupyter_formula_at
 
 Rule = Callable[[StateInline, bool], bool]
 KEY = r"\w(?:[\w:./+-]*\w)?"
@@ -50,10 +50,20 @@ def pattern(kind: str, source: str) -> Rule:
 
 
 def formula(state: StateInline, silent: bool) -> bool:
-    found = state.src[state.pos] in "$\\" and formula_at(state.src, state.pos, state.posMax)
+    find = jupyter_formula_at if state.env.get("jupyter") else formula_at
+    found = state.src[state.pos] in "$\\" and find(state.src, state.pos, state.posMax)
     if not found:
         return False
     return _take(state, silent, "math_inline", found.end, tex=found.tex, display=found.display)
+
+
+def jupyter_dollar(state: StateInline, silent: bool) -> bool:
+    r"""In Jupyter a dollar sign is often escaped twice, as \\$, for Markdown and for MathJax."""
+    if not (state.env.get("jupyter") and state.src.startswith("\\\\$", state.pos, state.posMax)):
+        return False
+    state.pending += "" if silent else "$"
+    state.pos += 3
+    return True
 
 
 def inline_footnote(state: StateInline, silent: bool) -> bool:

@@ -1,0 +1,48 @@
+"""The many ways of hiding a cell or describing its figure, as the options of a {code-cell}."""
+
+import re
+from typing import Any
+
+from builder.project.notebook import joined, mapping
+
+# Where Jupyter, its extensions, Colab and nbsphinx note in a cell's metadata that it is hidden.
+HIDING = [
+    ("jupyter.source_hidden", True, "hide-input"),
+    ("inputHidden", True, "hide-input"),
+    ("cellView", "form", "hide-input"),
+    ("hide_input", True, "hide-input"),
+    ("hideCode", True, "remove-input"),
+    ("hideOutput", True, "remove-output"),
+    ("nbsphinx", "hidden", "remove-cell"),
+]
+FOLDED_OUTPUT = ("jupyter.outputs_hidden", "outputHidden", "collapsed")
+
+
+def tags_in(option: str) -> frozenset[str]:
+    """Authors write a YAML list, JSON or bare words, and older books have underscores."""
+    return frozenset(re.findall(r"[\w-]+", option.replace("_", "-")))
+
+
+def tags_of(metadata: dict[str, Any], has_outputs: bool = False) -> frozenset[str]:
+    """Old versions of Jupyter marked every cell without outputs as folded."""
+    tags = {tag for path, value, tag in HIDING if _at(metadata, path) == value}
+    if has_outputs and any(_at(metadata, path) is True for path in FOLDED_OUTPUT):
+        tags.add("hide-output")
+    written = metadata.get("tags")
+    for tag in written if isinstance(written, list) else [written]:
+        tags |= tags_in(tag) if isinstance(tag, str) else set()
+    return frozenset(tags)
+
+
+def figure_options(metadata: dict[str, Any]) -> dict[str, str]:
+    """What Jupyter Book's `mystnb`, once called `render`, says of a cell's figure."""
+    own = {"mystnb": metadata.get("mystnb") or metadata.get("render")}
+    paths = {"alt": "image.alt", "caption": "figure.caption", "label": "figure.name"}
+    found = {option: joined(_at(own, f"mystnb.{path}")) for option, path in paths.items()}
+    return {option: text.strip() for option, text in found.items() if text}
+
+
+def _at(metadata: object, path: str) -> object:
+    for key in path.split("."):
+        metadata = mapping(metadata).get(key)
+    return metadata
