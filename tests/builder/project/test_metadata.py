@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from builder.render.metadata import Damaged, without_metadata
+from builder.project.metadata import Damaged, without_metadata
 
 PICTURES = Path(__file__).with_name("pictures")
 NAMES = sorted(file.name for file in (PICTURES / "written").iterdir())
