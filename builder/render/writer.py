@@ -23,7 +23,6 @@ UNTITLED = ("admonition", "margin", "sidebar", "aside", "topic", "tab")
 ELSEWHERE = ("problem", "footnote", "title", "subtitle", "end")  # not written where they stand
 HOLD_BLOCKS = ("blockquote", "ul", "ol", "dl", "thead", "tbody", "tr")
 BLOCKS = (*HOLD_BLOCKS, "li", "dt", "dd", "th", "td", "hr")
-RIGHT_TO_LEFT_LETTER = re.compile("[\u0590-\u08ff]")
 SIGNED_NUMBER = re.compile(r"(?<![\w.,)%-])[-+−±]\.?\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?%?")
 
 
@@ -34,8 +33,8 @@ class Writer:
         drawings: Mapping[Embed, Drawing],
         formulas: Mapping[Node, str],
         media: Media,
-        right_to_left: bool,
-        masthead: Node | None,
+        right_to_left: bool,  # whether any of the text runs that way
+        masthead: Node | None,  # a heading that the page shows above the text
     ) -> None:
         self.nodes, self.formulas, self.media = nodes, formulas, media
         self.right_to_left, self.masthead = right_to_left, masthead
@@ -59,13 +58,17 @@ class Writer:
         return "".join(pieces)
 
     def end_matter(self) -> str:
-        """The footnotes, and then the references."""
+        """The footnotes, the references and, on paper, the checkpoints' answers."""
         notes = sorted(nodes_in(self.nodes, "footnote"), key=lambda note: int(note.number))
         items = "".join(
             f'<li id="fn-{n.number}">{self.html(n.children).rstrip()}</li>\n' for n in notes
         )
         section = start_tag("section", {"class": "footnotes", "aria-label": say("prose.footnotes")})
         rest = "".join(self.html(end.children) for end in nodes_in(self.nodes, "end"))
+        if points := [pair for pair in self.drawings.values() if pair[0].kind == "checkpoint"]:
+            rest += fill(
+                "answers.html", checkpoints=points, html=self.html, highlight=self.highlight
+            )
         return f"{section}<ol>\n{items}</ol></section>\n" * bool(notes) + rest
 
     def highlight(self, code: str, language: str) -> str:
@@ -78,7 +81,7 @@ class Writer:
 
     def _text(self, text: str) -> str:
         """Among words that run right to left, a number's sign would land on its right."""
-        if (self.right_to_left or RIGHT_TO_LEFT_LETTER.search(text)) and "code" not in self.inside:
+        if self.right_to_left and "code" not in self.inside:
             return SIGNED_NUMBER.sub(r'<bdi dir="ltr">\g<0></bdi>', escape(text))
         return escape(text)
 
