@@ -37,7 +37,7 @@ ROWS = [
     *rows("setup", "code"),
     *rows("eval", "role"),
     *rows("claim try", "role", titled=True),
-    *rows("code-cell", "code", f"tags timeout caption alt {NOTEBOOK}"),
+    *rows("code-cell", "code", f"tags timeout caption alt load {NOTEBOOK}"),
     *rows("checkpoint", "markdown", "predict timeout formerly", counter="checkpoint"),
     *rows("check:right check:wrong check:hint check:why", "markdown"),
     *rows("check:number", "markdown", "tolerance"),

@@ -1,7 +1,7 @@
 """An author's project: the folder, its main file and its settings."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ from builder.problems import BuildError, LabpressError, Location, refusal
 from builder.project.files import read_text
 from builder.project.front_matter import split_front_matter
 from builder.project.notebook import Cell, mapping, notebook_settings, open_notebook
+from builder.project.quarto import cell_defaults
 from builder.project.settings import ALIASES, OTHER_TOOLS, SETTINGS, check_settings
 
 
@@ -20,6 +21,7 @@ class Project(NamedTuple):
     complaints: dict[str, str]  # about settings, by key
     lines: dict[str, int]  # of every key in the front matter
     cells: Sequence[Cell] = ()  # of a notebook, which has no `text`
+    cell_defaults: Mapping[str, str] = {}  # Quarto's options for every cell
 
     def names(self, setting: str) -> list[str]:
         """A setting that holds a list of names."""
@@ -47,6 +49,8 @@ def open_project(path: Path, packages: Sequence[str] = ()) -> Project:
     else:
         written, text, lines = _front_matter(read_text(file, file.name), file.name)
         project = Project(file.parent.resolve(), file.name, text, *check_settings(written), lines)
+        if file.suffix.lower() == ".qmd":
+            project = project._replace(cell_defaults=cell_defaults(project.root, written))
     if packages:
         project.settings["packages"] = list(dict.fromkeys([*project.names("packages"), *packages]))
     return project
@@ -75,4 +79,6 @@ def _notebook(file: Path) -> Project:
     settings, complaints = check_settings(notebook_settings(metadata) | written)
     for key in mapping(metadata.get("labpress")).keys() - {*SETTINGS, *ALIASES}:
         complaints[key] = f"labpress has no setting {key!r}; it has {', '.join(SETTINGS)}"
-    return Project(file.parent.resolve(), file.name, "", settings, complaints, lines, cells)
+    root = file.parent.resolve()
+    defaults = cell_defaults(root, written)
+    return Project(root, file.name, "", settings, complaints, lines, cells, defaults)

@@ -49,7 +49,7 @@ def find_text(root: Path, referrer: str, name: str) -> Path:
 
 def find_media(root: Path, referrer: str, name: str, is_chapter: bool, is_excerpt: bool) -> Path:
     """A picture. A page of another tool's book may also use those of the book."""
-    book = None if is_chapter else _book(root)
+    book = None if is_chapter else book_folder(root)
     tops = [root, *([book, book / "static", book / "docs"] if book else [])]
     bases = tops if name.startswith("/") else [(root / referrer).parent, *tops]
     has_siblings = is_excerpt and not is_chapter and _is_private(root.parent)
@@ -81,7 +81,7 @@ def _find(bases: list[Path], folders: list[Path], name: str) -> Path:
     raise Missing(f"{name} does not exist")
 
 
-def _book(root: Path) -> Path | None:
+def book_folder(root: Path) -> Path | None:
     for folder in filter(_is_private, (root, *root.parents[:3])):
         if any((folder / name).is_file() for name in BOOK_FILES):
             return folder

@@ -1,9 +1,15 @@
 """The many ways of hiding a cell or describing its figure, as the options of a {code-cell}."""
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
+from difflib import get_close_matches
 from typing import Any
 
+from builder.problems import Location
 from builder.project.notebook import joined, mapping
+from builder.project.safe_yaml import NotYaml, load_yaml
+from builder.read.tree import Node, Parts, problem
 
 # Where Jupyter, its extensions, Colab and nbsphinx note in a cell's metadata that it is hidden.
 HIDING = [
@@ -15,6 +21,7 @@ HIDING = [
     ("hideOutput", True, "remove-output"),
     ("nbsphinx", "hidden", "remove-cell"),
 ]
+REMOVING, FOLDING = ("remove-cell", "remove-input"), ("hide-cell", "hide-input")
 FOLDED_OUTPUT = ("jupyter.outputs_hidden", "outputHidden", "collapsed")
 
 
@@ -40,6 +47,30 @@ def figure_options(metadata: dict[str, Any]) -> dict[str, str]:
     paths = {"alt": "image.alt", "caption": "figure.caption", "label": "figure.name"}
     found = {option: joined(_at(own, f"mystnb.{path}")) for option, path in paths.items()}
     return {option: text.strip() for option, text in found.items() if text}
+
+
+def prose_cell(parts: Parts, tags: frozenset[str], at: Location) -> Parts:
+    """A Markdown cell's text, unless its tags remove it or fold it away."""
+    if tags.intersection(REMOVING):
+        return ()
+    if tags.intersection(FOLDING):
+        attrs = {"name": "dropdown", "tone": "dropdown", "fold": "closed"}
+        parts = (Node("callout", at, "", attrs, parts),)
+    for tag in sorted(tags.difference(FOLDING, ["remove-output", "hide-output"])):
+        for meant in get_close_matches(tag.lower(), [*REMOVING, *FOLDING], 1, 0.85):
+            message = f"the tag `{tag}` has no effect; did you mean `{meant}`?"
+            parts += (problem("warning", at, message),)
+    return parts
+
+
+def decoded(options: Mapping[str, str]) -> dict[str, Any]:
+    """A directive's options as metadata: those that were not text in YAML have become JSON."""
+    metadata: dict[str, Any] = dict(options)
+    for key, text in options.items():
+        with suppress(NotYaml):
+            if text.startswith("{") or text in ("true", "false"):
+                metadata[key] = load_yaml(text)
+    return metadata
 
 
 def _at(metadata: object, path: str) -> object:

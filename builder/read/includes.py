@@ -33,6 +33,9 @@ class Includer:
     def __init__(self, project: Project, directives: Directives) -> None:
         self.root, self.directives = project.root, directives
         self.smartquotes = project.settings.get("smartquotes", False)
+        self.defaults = project.cell_defaults
+        self.dialect = "jupytext" if "jupytext" in project.lines else "markdown"
+        self.dialect = "quarto" if project.file.lower().endswith(".qmd") else self.dialect
         self.count, self.size = 0, len(project.text)
 
     def read(
@@ -40,13 +43,18 @@ class Includer:
     ) -> Parts:
         """`outer` names the files that include this one."""
 
+        dialect = "quarto" if start.file.endswith(".qmd") else self.dialect
+
         def parse() -> Parts:
             from builder.read.markdown import read_markdown
+            from builder.read.quarto import read_quarto
 
-            return read_markdown(text, start, self.directives, self.smartquotes)
+            if dialect == "quarto":
+                return read_quarto(text, start, self.directives, self.smartquotes, self.defaults)
+            return read_markdown(text, start, self.directives, self.smartquotes, dialect)
 
         try:
-            tree = self._parsed((start, self.smartquotes, *self.directives), text, parse)
+            tree = self._parsed((start, dialect), text, parse)
         except RecursionError:
             return too_deep(start)
         return rewrite(tree, lambda node: self._expand(node, (*outer, start.file), depth))
@@ -57,20 +65,27 @@ class Includer:
 
         def parse() -> Parts:
             from builder.read.notebook import read_notebook
+            from builder.read.quarto import QuartoReader
 
-            return read_notebook(cells, self.directives, self.smartquotes)
+            reader = QuartoReader(self.directives, self.smartquotes, "jupyter", self.defaults)
+            return read_notebook(cells, reader)
 
         file = cells[0].start.file
         text = ascii([(cell.kind, cell.source, cell.metadata, not cell.outputs) for cell in cells])
-        tree = self._parsed((file, self.smartquotes, *self.directives), text, parse)
+        tree = self._parsed(file, text, parse)
         return with_stored(rewrite(tree, lambda node: self._expand(node, (file,), 0)), cells)
 
     def _parsed(self, place: object, text: str, parse: Callable[[], Parts]) -> Parts:
-        return parsed((self.root, place), text, lambda earlier: highlight(parse(), earlier or ()))
+        how = self.smartquotes, self.defaults, *self.directives
+        return parsed(
+            (self.root, place, how), text, lambda earlier: highlight(parse(), earlier or ())
+        )
 
     def _expand(self, node: Node, files: tuple[str, ...], depth: int) -> Parts:
         if depth > MAX_DEPTH:
             return too_deep(node.location)
+        if node.kind == "embed" and ":load" in node.attrs:
+            return self._load(node)
         if node.kind != "include":
             return (rewrite_inside(node, lambda inner: self._expand(inner, files, depth + 1)),)
         try:
@@ -83,6 +98,16 @@ class Includer:
             )
         except BuildError as error:
             return tuple(problem("error", each.location, each.message) for each in error.problems)
+
+    def _load(self, cell: Node) -> Parts:
+        """MyST's `:load:` takes a cell's code from a file, which is then where its lines are."""
+        try:
+            name, file = self._find(cell.but(text=cell.attrs[":load"]), literal=True)
+            code = read_text(file, name)
+        except (Missing, BuildError) as error:
+            return (problem("error", cell.location, str(error)),)
+        attrs = {**cell.attrs, "text_line": "1"}
+        return (cell.but(location=Location(name, 1), text=code, attrs=attrs, tokens=()),)
 
     def _include(self, node: Node, files: tuple[str, ...], depth: int) -> Parts:
         if self.count > MAX_INCLUDES or self.size > MAX_TEXT_BYTES:

@@ -2,78 +2,63 @@
 
 import re
 from collections.abc import Sequence
-from difflib import get_close_matches
 
 from builder.problems import Location
 from builder.project.notebook import Cell
-from builder.read.cell_options import figure_options, tags_of
-from builder.read.directive import Directives, Written
-from builder.read.markdown import MYST, Reader, fences, raw_html
+from builder.read.cell_options import figure_options, prose_cell, tags_of
+from builder.read.chunks import read_chunk
+from builder.read.directive import Written
+from builder.read.markdown import MYST
 from builder.read.markdown.gates import close_gates
+from builder.read.markdown.jupytext import raw_cell
+from builder.read.quarto import QuartoReader
 from builder.read.tree import (
     Node,
     Part,
     Parts,
     element,
-    listing,
-    problem,
+    nodes_in,
     rewrite,
-    rewrite_inside,
     too_deep,
 )
 
-REMOVING, FOLDING = ("remove-cell", "remove-input"), ("hide-cell", "hide-input")
 VOID = re.compile("area|base|br|col|embed|hr|input|link|meta|param|source|track|wbr")
 CLOSES_ITSELF = ("p", "li", "dt", "dd", "tr", "td", "th", "option")
 ADDRESS = re.compile(r"\b(https?://[^\s<>()]*(?:\([^\s<>()]*\)[^\s<>()]*)*(?<![.,;:!?'\"\]]))")
 
 
-def read_notebook(cells: Sequence[Cell], directives: Directives, smartquotes: bool) -> Parts:
-    myst = any(cell.kind == "markdown" and MYST.search(cell.source) for cell in cells)
-    reader, parts = Reader(directives, smartquotes, myst), list[Part]()
-    reader.env["jupyter"] = True
+def read_notebook(cells: Sequence[Cell], reader: QuartoReader) -> Parts:
+    """Notebooks are also written for Quarto and Jupyter Book, so the syntax of both is read."""
+    reader.env["myst"] = any(cell.kind == "markdown" and MYST.search(cell.source) for cell in cells)
+    parts: list[Part] = []
     for cell in cells:
         try:
             parts += _cell(cell, reader) if cell.source.strip() else ()
         except RecursionError:
             parts += too_deep(cell.start)
-    # An exercise or a solution may span cells, and a hidden one is dropped only when it is whole.
-    return rewrite(
-        close_gates(parts),
-        lambda node: () if "hidden" in node.attrs and node.kind == "callout" else None,
-    )
+
+    def unless_hidden(node: Node) -> Parts | None:
+        return () if node.kind == "callout" and "hidden" in node.attrs else None
+
+    return rewrite(close_gates(parts), unless_hidden)  # only a solution may span cells
 
 
-def _cell(cell: Cell, reader: Reader) -> Parts:
+def _cell(cell: Cell, reader: QuartoReader) -> Parts:
     tags, at = tags_of(cell.metadata, bool(cell.outputs)), cell.start
     if cell.kind == "code":
         options = {"tags": " ".join(sorted(tags)), **figure_options(cell.metadata)}
         written = Written("code-cell", "", cell.source, at, 1, options, options.pop("label", ""))
-        return (fences.embed(written, reader.directives["code-cell"]),)
-    if tags.intersection(REMOVING):
-        return ()
+        return rewrite(read_chunk(written, reader.defaults, reader.directives), reader.finish)
     parts = _balanced(rewrite(_prose(cell, reader), reader.finish), at)
-    parts = tuple(part for part in parts for part in _linked(part))
-    if tags.intersection(FOLDING):
-        attrs = {"name": "dropdown", "tone": "dropdown", "fold": "closed"}
-        parts = (Node("callout", at, "", attrs, parts),)
-    for tag in sorted(tags.difference(FOLDING, ["remove-output", "hide-output"])):
-        for meant in get_close_matches(tag.lower(), [*REMOVING, *FOLDING], 1, 0.85):
-            parts += (
-                problem("warning", at, f"the tag `{tag}` has no effect; did you mean `{meant}`?"),
-            )
-    return parts
+    return prose_cell(rewrite(parts, _linked), tags, at)
 
 
-def _prose(cell: Cell, reader: Reader) -> Parts:
-    """A raw cell that is meant for another kind of output, such as LaTeX, is left out."""
-    form = cell.metadata.get("raw_mimetype") or cell.metadata.get("format") or ""
+def _prose(cell: Cell, reader: QuartoReader) -> Parts:
+    form = cell.metadata.get("raw_mimetype") or cell.metadata.get("format")
     if cell.kind == "markdown" or form in ("text/markdown", "markdown"):
         reader.env.pop("references", None)  # two cells may each define the link [1]
         return tuple(reader.ungated(cell.source + "\n", cell.start, 0))
-    if form in ("text/html", "html"):
-        return raw_html.read_block(cell.source, cell.start)
-    return (listing(cell.source, "", cell.start),) if form in ("", "text/plain") else ()
+    return raw_cell(cell.source, cell.metadata, cell.start)
 
 
 def _balanced(parts: Parts, at: Location) -> Parts:
@@ -100,21 +85,15 @@ def _balanced(parts: Parts, at: Location) -> Parts:
     return *parts, *(Node("html", at, closer) for closer in closers)
 
 
-def _linked(part: Part) -> Parts:
+def _linked(node: Node) -> Parts:
     """Jupyter makes a link of a bare address."""
-
-    def change(node: Node) -> Parts:
-        raw_link = any(
-            isinstance(c, Node) and c.kind == "tag" and c.text == "a" for c in node.children
-        )
-        if raw_link or node.kind in ("link", "code", "pre", "embed"):
-            return (node,)
-        children: list[Part] = []
-        for child in rewrite_inside(node, change).children:
-            pieces = ADDRESS.split(child) if isinstance(child, str) else [child]
-            for place, piece in enumerate(pieces):
-                link = place % 2 and element("link", node.location, piece, href=str(piece))
-                children.append(link or piece)
-        return (node.but(children=tuple(children)),)
-
-    return rewrite([part], change)
+    has_raw_link = any(tag.text == "a" for tag in nodes_in(node.children, "tag"))
+    if has_raw_link or node.kind in ("link", "code", "pre", "embed"):
+        return (node,)
+    children: list[Part] = []
+    for child in rewrite(node.children, _linked):
+        pieces = ADDRESS.split(child) if isinstance(child, str) else [child]
+        for place, piece in enumerate(pieces):
+            link = place % 2 and element("link", node.location, piece, href=str(piece))
+            children += [link or piece] if piece else []
+    return (node.but(children=tuple(children)),)

@@ -8,6 +8,8 @@ from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 
 from tests.browser.authoring import ROOT, serving
+from tests.notebooks import code as code_cell
+from tests.notebooks import markdown, notebook
 
 
 def steps():
@@ -22,6 +24,7 @@ def steps():
 def test_the_tutorial(page, guard, labpress, tmp_path):
     guard.allow("net::ERR_")  # the page outlives the server, and may still be loading
     folder, printed = tmp_path, ""
+    (folder / "lecture.ipynb").write_bytes(notebook(markdown("# Lecture"), code_cell("6 * 7")))
     with ExitStack() as stack:
         for language, code, file in steps():
             if file:
@@ -46,5 +49,6 @@ def test_the_tutorial(page, guard, labpress, tmp_path):
         chapter = folder / "index.md"
         chapter.write_bytes(chapter.read_bytes().replace(b"0.02", b"0.01"))
         expect(page.locator("#labpress-error")).to_contain_text(re.compile(r"index.md:\d+.*claim"))
+    assert "<samp>42</samp>" in (tmp_path / "dist/index.html").read_text(encoding="utf-8")
     assert '"left":1.0' in printed
     assert printed.count("goldens identical") == 5

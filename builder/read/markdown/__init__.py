@@ -7,11 +7,13 @@ from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 
 from builder.problems import Location
+from builder.read.cell_options import decoded, prose_cell, tags_of
 from builder.read.directive import Directives, Written, unchecked
 from builder.read.markdown import attributes, fences, foreign, raw_html
 from builder.read.markdown.gates import close_gates
 from builder.read.markdown.grammar import grammar
 from builder.read.markdown.grammar.blocks import TooDeep
+from builder.read.markdown.jupytext import at_breaks, raw_cell, with_metadata
 from builder.read.markdown.mending import mend_tex
 from builder.read.markdown.spans import read_spans
 from builder.read.tree import (
@@ -32,15 +34,21 @@ MYST = re.compile(r"(?:```|:::)\{[a-z]|^\(\S+\)=$|\{[a-z:]+\}`", re.MULTILINE)
 BROKEN_FENCE = re.compile(r"^`{3,}\{[\w:-]+\} (?!.*```)", re.MULTILINE)
 
 
-def read_markdown(text: str, start: Location, directives: Directives, smartquotes: bool) -> Parts:
-    reader = Reader(directives, smartquotes, myst=bool(MYST.search(text)))
+def read_markdown(
+    text: str, start: Location, directives: Directives, smartquotes: bool, dialect: str = "markdown"
+) -> Parts:
+    reader = Reader(directives, smartquotes, dialect)
+    reader.env["myst"] |= bool(MYST.search(text))
     return rewrite(reader.blocks(text, start, 0), reader.finish)
 
 
 class Reader:
-    def __init__(self, directives: Directives, smartquotes: bool, myst: bool) -> None:
-        self.directives, self.md = directives, grammar(smartquotes)
-        self.env: dict[str, Any] = {"myst": myst}  # and link definitions, which nested text shares
+    """The dialect is "markdown", "jupytext", "quarto" or "jupyter"."""
+
+    def __init__(self, directives: Directives, smartquotes: bool, dialect: str) -> None:
+        self.directives, self.md, self.dialect = directives, grammar(smartquotes), dialect
+        # It also gathers link definitions, which nested text shares.
+        self.env: dict[str, Any] = {"dialect": dialect, "myst": dialect == "jupytext"}
 
     def blocks(self, text: str, start: Location, depth: int) -> Parts:
         return close_gates(self.ungated(text, start, depth))
@@ -61,13 +69,13 @@ class Reader:
                 opened.append((_container(token, at), parts))
                 parts = []
             elif token.nesting == -1:
-                inside, (node, parts) = close_gates(parts), opened.pop()
+                inside, (node, parts) = close_gates(at_breaks(parts)), opened.pop()
                 attributes.add_block(parts, node.but(children=inside), tight=token.hidden)
                 for row, cells in token.meta.get("surplus", ()):
                     parts += foreign.surplus_cells(cells, start.below(row))
             else:
                 parts += self._leaf(token, at, depth)
-        return parts
+        return at_breaks(parts)
 
     def finish(self, node: Node, depth: int = 0) -> Parts:
         """The last pass: read what was left unread, and drop what must not be published."""
@@ -109,6 +117,8 @@ class Reader:
                 return (*notes, *self._callout(self._with_body(written, depth)))
             case "target":
                 return (Node("target", at, label=token.content),)
+            case "cell_break" | "table_caption":
+                return (Node(token.type, at, token.content),)
             case "html_block":
                 return raw_html.read_block(token.content, at)
         return (element(token.tag, at),)
@@ -127,10 +137,15 @@ class Reader:
         if written.name in foreign.NOT_MARKDOWN and not row:
             return foreign.unknown(written, (listing(written.text, written.name, at),))
         bare, notes = fences.take_options(written)
+        if written.name == "raw-cell":
+            metadata = decoded(bare.options)
+            return *notes, *prose_cell(raw_cell(bare.text, metadata, at), tags_of(metadata), at)
         if not row or row.body == "role":
             options = written.text.removesuffix(bare.text).strip("\n")
             return foreign.unknown(bare, self._with_body(bare, depth).body, options)
         written = self._with_body(bare, depth) if row.body == "markdown" else bare
+        if row.name == "code-cell":
+            written = with_metadata(written, row, free=self.dialect == "jupytext")
         made = row.make(written) if row.make else (fences.embed(written, row),)
         return (*made, *notes, *fences.unknown_options(written, row))
 

@@ -28,7 +28,8 @@ PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif)$", re.IGNORECASE)
 
 def warning(at: Location, source: str, tool: str, shown: str = "text") -> Node:
     outcome = f"it is shown as {shown}" if shown else "labpress reads it as best it can"
-    return problem("foreign", at, f"“{brief(source)}” is {tool} syntax; {outcome}")
+    note = problem("foreign", at, f"“{brief(source)}” is {tool} syntax; {outcome}")
+    return note.but(attrs={**note.attrs, "tool": tool, "shown": shown})
 
 
 def pairs(source: str) -> dict[str, str]:

@@ -42,6 +42,8 @@ def read_tag(source: str, at: Location) -> Parts:
     name, attrs = tag["tag"].lower(), dict[str, str]()
     for key, *values in ATTRIBUTE.findall(source, tag.end("tag"), len(source) - 1):
         attrs.setdefault(key.lower(), html.unescape("".join(values)))
+    for side in {"width", "height"} & attrs.keys() if name == "img" else ():
+        attrs[side] = re.sub(r"(?<=\d)v[wh]$", "", attrs[side])  # a browser reads these as pixels
     return (
         Node("image", at, "", attrs) if name == "img" else Node("tag", at, name, attrs, (written,)),
     )

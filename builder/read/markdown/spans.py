@@ -102,7 +102,11 @@ def _span(token: Token, at: Location, directives: Directives) -> Parts:
             return Node("footnote_ref", at, name), Node("footnote", at, name, {}, (text,))
         case "citation":
             return (Node("cite", at, meta["text"], {"style": "bracketed", "written": source}),)
-        case "mention" | "attributes":
+        case "bracketed":
+            return (Node(token.type, at, meta["text"], {"attributes": meta["attributes"]}),)
+        case "subscript" | "superscript":
+            return (element(token.type[:3], at, *unread(meta["text"], at)),)
+        case "mention" | "attributes" | "shortcode":
             return (Node(token.type, at, meta.get("text", source)),)
         case "raw_text":
             return raw_html.read_block(source, at)

@@ -253,3 +253,14 @@ def test_outputs_may_be_large_but_not_endless(write_project):
         sparse.truncate(300_000_001)
     with pytest.raises(BuildError, match="larger than 300 MB"):
         open_project(file)
+
+
+def test_a_notebook_may_be_written_for_quarto(read):
+    page = read(
+        raw("---\nexecute: {warning: false}\n---"),
+        markdown("::: {.callout-note}\nSee @fig-a, df[[1]] and {{x}}.\n:::\n\n```{python}\n1\n```"),
+        code("#| label: fig-a\n#| output: true\nf()", stream("a"), stream("b", "stderr")),
+    )
+    assert (page.text, page.problems) == ("Note See Figure 1, df[[1]] and {{x}}. 1 Figure 1.", [])
+    [cell] = page.embeds
+    assert (cell.text, cell.line(1).line, len(cell.outputs)) == ("f()", 3, 1)

@@ -12,6 +12,9 @@ CODE_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 ALERT = re.compile(r">\s*\[!([\w-]+)\]([+-]?)(.*)")
 INDENTED_CALLOUT = re.compile(r'(!!!|\?\?\?\+?) +([\w-]+)[\w -]*(?:"(.*)")?|(===)\+? +"(.*)"')
 TARGET = re.compile(r"\(([^()]+)\)=")
+CELL_BREAK = re.compile(r"\+\+\+ *(\{.*)?")
+METADATA = re.compile(r"---\n[\w-]+:(?:.*\n)*?---\n|(?::[\w-]+: .*\n)+")
+CAPTION = re.compile(r"(?:Table)?: +(.*)")
 HIGHLIGHT = re.compile(r"\{(?:%-?|\{[<%])\s*highlight\s+([\w+-]+)[^{}]*\}\}?")
 END_HIGHLIGHT = re.compile(r"\{(?:%-?|\{[<%])\s*(?:end|/ ?)highlight")
 
@@ -116,11 +119,33 @@ def target(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """MyST's `% comment` and `+++` break. In a file without MyST they are text."""
-    text = line_text(state, start)
-    if not state.env["myst"] or not (text.startswith(("%", "+++ {")) or text == "+++"):
+    """MyST's `% comment`. In a file without MyST it is text."""
+    if not state.env["myst"] or not line_text(state, start).startswith("%"):
         return False
     state.line = start + 1
+    return True
+
+
+def cell_break(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """MyST's `+++`, with the next cell's metadata as JSON on its line or as YAML just below."""
+    found = _opening(state, start, CELL_BREAK) if state.env["myst"] else None
+    if found and not silent:
+        below = METADATA.match(state.getLines(start + 1, min(end, start + 100), 0, True))
+        yaml = below[0] if below else ""
+        token = push(state, "cell_break", start, start + 1 + yaml.count("\n"))
+        token.content = found[1] or re.sub(r"(?m)^(?:---$|:)", "", yaml)
+    return bool(found)
+
+
+def table_caption(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Pandoc's `: Caption`, below a table."""
+    after_table = state.tokens and state.tokens[-1].type == "table_close"
+    found = _opening(state, start, CAPTION) if state.env["dialect"] == "quarto" else None
+    if not (found and after_table and state.level == 0):
+        return False
+    last = next((line for line in range(start, end) if state.isEmpty(line)), end)
+    words = [found[1], *(line_text(state, line) for line in range(start + 1, last))]
+    push(state, "table_caption", start, last).content = " ".join(words)
     return True
 
 

@@ -25,6 +25,14 @@ CITATION = rf"\[(?P<text>(?:[^\[\]@]*[\s;])?-?@{KEY}[^\[\]]*+)\]"
 TEMPLATE_IMAGE = r"!\[(?P<alt>[^\[\]]*)\]\((?P<tag>\{\{[^{}]*\}\})(?P<path>[^()\s]*)\)"
 SPACED_IMAGE = r"!\[(?P<alt>[^\[\]]*)\]\((?P<path>(?:[^()<>\n]|\([^()\n]*\))+?\.[a-zA-Z]{3,4})\)"
 MENTION = rf"(?<![\w/@.])@(?P<text>{KEY})"
+SHORTCODE = r"\{\{<(?P<text>[^<>{}]+)>\}\}"
+BRACKETED = rf"\[(?P<text>(?:[^\[\]]|\[[^\[\]]*\])*+)\](?P<attributes>{ATTRIBUTES})"
+SUBSCRIPT, SUPERSCRIPT = r"(?<!~)~(?P<text>[^\s~/]+)~(?!~)", r"\^(?P<text>[^\s^\[$]+)\^"
+ONLY_IN = {  # the kinds of file that have a pattern, where not all do
+    **dict.fromkeys(["template", "template_image", "wiki_link"], ("markdown", "jupytext")),
+    **dict.fromkeys(["shortcode", "bracketed"], ("quarto", "jupyter")),
+    **dict.fromkeys(["subscript", "superscript"], ("quarto",)),
+}
 
 
 def _take(state: StateInline, silent: bool, kind: str, end: int, **meta: object) -> bool:
@@ -37,12 +45,14 @@ def _take(state: StateInline, silent: bool, kind: str, end: int, **meta: object)
 
 def pattern(kind: str, source: str) -> Rule:
     """A rule that makes a token of this kind, with the pattern's named groups."""
-    match = re.compile(source).match
+    match, dialects = re.compile(source).match, ONLY_IN.get(kind)
 
     def rule(state: StateInline, silent: bool) -> bool:
         found = match(state.src, state.pos, state.posMax)
         # A bracket found while measuring a link's text would pass for a link inside a link.
         if found is None or (silent and found[0].startswith("[")):
+            return False
+        if dialects and state.env["dialect"] not in dialects:
             return False
         return _take(state, silent, kind, found.end(), **found.groupdict(""))
 
@@ -50,7 +60,7 @@ def pattern(kind: str, source: str) -> Rule:
 
 
 def formula(state: StateInline, silent: bool) -> bool:
-    find = jupyter_formula_at if state.env.get("jupyter") else formula_at
+    find = jupyter_formula_at if state.env["dialect"] == "jupyter" else formula_at
     found = state.src[state.pos] in "$\\" and find(state.src, state.pos, state.posMax)
     if not found:
         return False
@@ -59,7 +69,7 @@ def formula(state: StateInline, silent: bool) -> bool:
 
 def jupyter_dollar(state: StateInline, silent: bool) -> bool:
     r"""In Jupyter a dollar sign is often escaped twice, as \\$, for Markdown and for MathJax."""
-    if not (state.env.get("jupyter") and state.src.startswith("\\\\$", state.pos, state.posMax)):
+    if state.env["dialect"] != "jupyter" or not state.src.startswith("\\\\$", state.pos):
         return False
     state.pending += "" if silent else "$"
     state.pos += 3

@@ -1,0 +1,81 @@
+"""A code cell with Quarto's `#|` options, which a notebook's cells may have too."""
+
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from builder.project.notebook import mapping
+from builder.project.quarto import SWITCHES
+from builder.project.safe_yaml import NotYaml, load_yaml
+from builder.read.cell_options import tags_in, tags_of
+from builder.read.directive import Directives, Written
+from builder.read.markdown import fences
+from builder.read.tree import Node, Parts, problem, unread
+
+OPTION_LINES = re.compile(r"\n*(?:# ?\|.*(?:\n|\Z))+\n*")
+ANSWERS = dict.fromkeys(["true", "yes", "t", "fenced", "asis"], True)
+ANSWERS |= dict.fromkeys(["false", "no", "f", "show", "none"], False)
+TAGS = {
+    ("echo", False): "remove-input",
+    ("eval", False): "skip-execution",
+    ("output", False): "remove-output",
+    ("include", False): "remove-cell",
+    ("warning", False): "remove-stderr",
+    ("error", True): "raises-exception",
+    ("code-fold", True): "hide-input",
+}
+NBDEV = {"hide": "include", "hide_input": "echo", "hide_output": "output"}  # each means false
+
+
+def read_chunk(cell: Written, defaults: Mapping[str, str], directives: Directives) -> Parts:
+    """Options that cannot be understood are an error, since they may be meant to hide the cell."""
+    at, head = cell.location, OPTION_LINES.match(cell.text)
+    lines = head[0] if head else ""
+    try:
+        own = _options(lines)
+    except NotYaml as error:
+        line = at._replace(line=cell.text_line + min(error.line, lines.rstrip().count("\n")))
+        return (problem("error", line, f"the options after #| are not YAML: {error}"),)
+    options, notes = {**defaults, **own}, list[Node]()
+    tags = set(tags_in(cell.options.get("tags", "")) | tags_of({"tags": own.get("tags")}))
+    for key, value in options.items():
+        if key in SWITCHES and (answer := ANSWERS.get(str(value).lower())) is None:
+            notes.append(problem("error", at, f"the option `{key}` is true or false, not {value}"))
+        elif key in SWITCHES and (key, answer) in TAGS:
+            tags.add(TAGS[key, bool(answer)])
+        elif key not in SWITCHES and (meant := get_close_matches(key, SWITCHES, 1, 0.75)):
+            message = f"the option `{key}` has no effect; did you mean `{meant[0]}`?"
+            notes.append(problem("warning", at, message))
+    alt, label = _words(options.get("fig-alt")), _words(options.get("label"))
+    cell = cell._replace(
+        text=cell.text[len(lines) :],
+        text_line=cell.text_line + lines.count("\n"),
+        options={**cell.options, "tags": " ".join(sorted(tags)), **({"alt": alt} if alt else {})},
+    )
+    embed = fences.embed(cell, directives["code-cell"])
+    caption = unread(_words(options.get("fig-cap") or options.get("tbl-cap")), at)
+    counter = {"fig-": "figure", "tbl-": "table"}.get(label[:4], "")
+    if not (caption or counter) or tags & {"remove-cell", "remove-output"}:
+        return *notes, embed.but(label=label or cell.label)
+    attrs = {"counter": counter, "of": "table" if "tbl-cap" in options else "figure"}
+    return *notes, Node("figure", at, "", attrs, (embed,), caption, label)
+
+
+def _options(lines: str) -> dict[str, Any]:
+    if not lines:
+        return {}
+    text = re.sub(r"(?m)^# ?\| ?", "", lines)
+    text = re.sub(r"(?m)^([\w-]+):(?=\S)", r"\1: ", text)  # `echo:false` is a common slip
+    words = re.compile(r"(?m)^(\w+)(?: [^:\n]*)?$")  # nbdev's, such as `hide` and `export`
+    text = words.sub(lambda word: f"{NBDEV[word[1]]}: false" if word[1] in NBDEV else "", text)
+    loaded = load_yaml(text, typed=False)
+    if loaded and not isinstance(loaded, dict):
+        raise NotYaml("write each as `name: value`")
+    return {key.replace(".", "-"): value for key, value in mapping(loaded).items()}
+
+
+def _words(value: object) -> str:
+    """A cell with several figures has a list."""
+    items = value if isinstance(value, list) else [value]
+    return " ".join(item.strip() for item in items if isinstance(item, str))

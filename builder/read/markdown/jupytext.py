@@ -1,0 +1,56 @@
+"""What MyST has for notebooks: breaks between Markdown cells, and a code cell's metadata."""
+
+from difflib import get_close_matches
+from typing import Any
+
+from builder.problems import Location
+from builder.project.notebook import mapping
+from builder.project.safe_yaml import NotYaml, load_yaml
+from builder.read.cell_options import decoded, figure_options, prose_cell, tags_of
+from builder.read.directive import Directive, Written
+from builder.read.markdown import raw_html
+from builder.read.tree import Node, Part, Parts, listing, problem
+
+
+def with_metadata(cell: Written, row: Directive, free: bool) -> Written:
+    """If `free`, as in jupytext's files, any metadata may be there that is not a likely slip."""
+    metadata = decoded(cell.options)
+    options = figure_options(metadata) | {
+        key: value
+        for key, value in cell.options.items()
+        if not free or get_close_matches(key, row.options, 1, 0.8)
+    }
+    if (tags := tags_of(metadata, has_outputs=True)) != tags_of({"tags": metadata.get("tags")}):
+        options["tags"] = " ".join(sorted(tags))
+    name = options.pop("label", "")
+    return cell._replace(options=options, label=cell.label or name)
+
+
+def raw_cell(text: str, metadata: dict[str, Any], at: Location) -> Parts:
+    """One that is meant for another kind of output, such as LaTeX, is left out."""
+    form = metadata.get("raw_mimetype") or metadata.get("format") or "text/plain"
+    if form in ("text/html", "html"):
+        return raw_html.read_block(text, at)
+    return (listing(text, "", at),) if form == "text/plain" else ()
+
+
+def at_breaks(siblings: list[Part]) -> list[Part]:
+    """The metadata of a `+++` holds for all up to the next one, or the next code cell."""
+    cells: list[tuple[Node | None, list[Part]]] = [(None, [])]
+    for part in siblings:
+        if isinstance(part, Node) and part.kind == "cell_break":
+            cells.append((part, []))
+        elif isinstance(part, Node) and part.attrs.get("kind") == "code-cell":
+            cells.append((None, [part]))
+        else:
+            cells[-1][1].append(part)
+    return [part for start, parts in cells for part in _markdown_cell(start, tuple(parts))]
+
+
+def _markdown_cell(start: Node | None, parts: Parts) -> Parts:
+    if not (start and start.text):
+        return parts
+    try:
+        return prose_cell(parts, tags_of(mapping(load_yaml(start.text))), start.location)
+    except NotYaml as error:  # it may have been meant to hide the cell
+        return (problem("error", start.location, f"this cell's metadata is damaged: {error}"),)

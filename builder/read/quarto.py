@@ -1,0 +1,192 @@
+"""Quarto's Markdown: chunks, Pandoc's divs and captions, and shortcodes."""
+
+import re
+from collections.abc import Mapping
+
+from markdown_it.token import Token
+
+from builder.problems import Location
+from builder.read.chunks import read_chunk
+from builder.read.directive import Directives, Written
+from builder.read.markdown import Reader, fences, foreign, raw_html
+from builder.read.markdown.grammar.formulas import DEFINITION
+from builder.read.tree import (
+    Node,
+    Part,
+    Parts,
+    as_written,
+    brief,
+    element,
+    listing,
+    nodes_in,
+    plain_text,
+    problem,
+    rewrite,
+    unread,
+    walk,
+)
+
+CHUNK = re.compile(r"\{(python3?|r|julia|bash|sh|sql)(?:[\s,]+(.*))?\}", re.IGNORECASE)
+CLASS = re.compile(r"(?<![^\s{])\.([\w-]+)")
+STATEMENTS = {"thm": "theorem", "lem": "lemma", "cor": "corollary", "prp": "proposition"}
+STATEMENTS |= {"cnj": "conjecture", "def": "definition", "exm": "example", "exr": "exercise"}
+STATEMENTS |= {"rem": "remark", "alg": "algorithm", "sol": "solution"}
+BOXES = {"proof": "proof", "solution": "solution", "remark": "remark", "callout": "admonition"}
+BOXES |= {"column-margin": "margin", "aside": "aside"}
+BOXES |= {f"callout-{n}": n for n in ("note", "tip", "warning", "caution", "important")}
+OUR_FORMATS = ("html", "html:js", "html5")
+
+
+def read_quarto(
+    text: str,
+    start: Location,
+    directives: Directives,
+    smartquotes: bool,
+    defaults: Mapping[str, str],
+) -> Parts:
+    reader = QuartoReader(directives, smartquotes, "quarto", defaults)
+    return rewrite(reader.blocks(text, start, 0), reader.finish)
+
+
+class QuartoReader(Reader):
+    def __init__(
+        self, directives: Directives, smartquotes: bool, dialect: str, defaults: Mapping[str, str]
+    ) -> None:
+        super().__init__(directives, smartquotes, dialect)
+        self.defaults = defaults  # for the options of every chunk
+
+    def ungated(self, text: str, start: Location, depth: int) -> list[Part]:
+        blocks: list[Part] = []
+        for block in super().ungated(text, start, depth):
+            self._add(blocks, block)
+        return blocks
+
+    def _add(self, blocks: list[Part], block: Part) -> None:
+        """A picture that stands alone is a figure, and `: Words` below a table is its caption."""
+        if isinstance(block, Node) and block.kind == "paragraph":
+            parts = [p for p in block.children if p not in nodes_in(block.children, "problem")]
+            alone = parts[0] if len(parts) == 1 and isinstance(parts[0], Node) else block
+            if alone.kind == "image" and alone.text and self.dialect == "quarto":
+                block = element("figure", block.location, alone)
+                block = block.but(caption=unread(alone.text, block.location))
+            elif all(part == "\n" or _is_include(part) for part in parts):
+                block = block.but(kind="group")
+        elif isinstance(block, Node) and block.kind == "table_caption":
+            words, _, rest = block.text.partition("{#")
+            label = re.split(r"[\s}]", rest)[0]
+            caption = unread(re.sub(r"\{[\w-]+=[^{}]*\}\s*$", "", words).strip(), block.location)
+            attrs = {"of": "table", "counter": "table" if label else ""}
+            block = Node("figure", block.location, "", attrs, (blocks.pop(),), caption, label)
+        blocks.append(block)
+
+    def finish(self, node: Node, depth: int = 0) -> Parts:
+        at = node.location
+        if node.kind == "problem" and self._is_at_home(node):
+            return ()
+        if node.kind == "shortcode":
+            return _shortcode(node)
+        if node.kind == "bracketed" and _is_hidden(node.attrs["attributes"]):
+            return ()
+        if node.kind == "bracketed":
+            label = foreign.LABEL.search(node.attrs["attributes"])
+            node = Node(
+                "group", at, children=unread(node.text, at), label=label[1] if label else ""
+            )
+        if node.kind == "code" and plain_text(node.children).startswith("{python} "):
+            message = "an inline expression is shown as code; print its value from a cell"
+            return problem("warning", at, message), node
+        return super().finish(node, depth)
+
+    def _is_at_home(self, note: Node) -> bool:
+        """Pandoc's syntax is understood, and what only looks like a tool's is plain text here."""
+        tool, shown = note.attrs.get("tool", ""), note.attrs.get("shown")
+        return (tool.startswith("Pandoc") and not shown) or tool == "another tool's"
+
+    def _fenced(self, token: Token, at: Location, depth: int) -> Parts:
+        written, head = fences.take_apart(token, at), token.info.strip()
+        if token.markup.startswith(":"):
+            return super()._fenced(token, at, depth) if written.name else self._div(written, depth)
+        if chunk := CHUNK.fullmatch(head):
+            if self.dialect == "jupyter":  # only a code cell runs there
+                return (listing(written.text, chunk[1], at),)
+            options = dict(re.findall(r"([\w.-]+) *= *(\w+)", chunk[2] or ""))
+            cell = written._replace(argument=chunk[1].lower(), options={})
+            return read_chunk(cell, {**self.defaults, **options}, self.directives)
+        if head.startswith("{="):  # raw, for one kind of output
+            return raw_html.read_block(written.text, at) if head[2:-1] in OUR_FORMATS else ()
+        if not written.name:
+            language, name = re.search(r"[.{](?:\{|)([a-zA-Z][\w+]*)", head), foreign.pairs(head)
+            caption = unread(name.get("lst-cap", name.get("filename", "")), at)
+            code = listing(written.text, language[1] if language else "", at, caption)
+            label = foreign.LABEL.search(head)
+            return () if _is_hidden(head) else (code.but(label=label[1] if label else ""),)
+        return super()._fenced(token, at, depth)
+
+    def _div(self, written: Written, depth: int) -> Parts:
+        head = written.argument if "{" in written.argument else f".{written.argument}"
+        if "hidden" in CLASS.findall(head):  # Quarto's guide puts macros in such a div
+            formulas = nodes_in(walk(self._with_body(written, depth).body), "math")
+            return tuple(node for node in formulas if DEFINITION.match(node.text.strip()))
+        if _is_hidden(head):
+            return ()
+        classes, settings, label = (
+            CLASS.findall(head),
+            foreign.pairs(head),
+            foreign.LABEL.search(head),
+        )
+        div = self._with_body(written, depth)._replace(label=label[1] if label else "")
+        prefix = div.label.partition("-")[0]
+        if box := STATEMENTS.get(prefix) or next((BOXES[c] for c in classes if c in BOXES), ""):
+            folds = {"true": {"class": "dropdown"}, "false": {"class": "dropdown", "open": ""}}
+            title = settings.get("title", settings.get("name", ""))
+            options = folds.get(settings.get("collapse", ""), {})
+            return self._callout(div._replace(name=box, argument=title, options=options))
+        if prefix in ("fig", "tbl"):
+            last = nodes_in(div.body[1:][-1:], "paragraph")
+            kind = "figure" if prefix == "fig" else "table"
+            content = div.body[: len(div.body) - len(last)]
+            return (div.node("figure", content, tuple(last), counter=kind, of=kind),)
+        if div.label == "refs":
+            return (div.node("bibliography"),)
+        return (div.node("group", _tabs(div.body) if "panel-tabset" in classes else div.body),)
+
+
+def _is_hidden(head: str) -> bool:
+    """We write HTML, under no profile. Speaker's notes are not for readers."""
+    classes, settings = CLASS.findall(head), foreign.pairs(head)
+    holds = all(
+        (key.endswith("-format") and value in OUR_FORMATS) == key.startswith("when-")
+        for key, value in settings.items()
+        if key.startswith(("when-", "unless-"))
+    )
+    conditional = ("content-hidden" if holds else "content-visible") in classes
+    return conditional or bool({"hidden", "notes"}.intersection(classes))
+
+
+def _tabs(body: Parts) -> Parts:
+    """Each tab is a drop-down, which also prints and needs no script. The first is open."""
+    headings = nodes_in(body, "heading")
+    starts = [body.index(h) for h in headings if h.attrs["level"] == headings[0].attrs["level"]]
+    tabs = list(body[: starts[0]] if starts else body)
+    for start, end in zip(starts, [*starts[1:], len(body)], strict=False):
+        [title] = nodes_in([body[start]], "heading")
+        attrs = {"name": "tab", "tone": "tab", "fold": "open" if start == starts[0] else "closed"}
+        inside = body[start + 1 : end]
+        tabs.append(title.but(kind="callout", attrs=attrs, children=inside, caption=title.children))
+    return tuple(tabs)
+
+
+def _is_include(part: Part) -> bool:
+    return any(code.text.split()[:1] == ["include"] for code in nodes_in([part], "shortcode"))
+
+
+def _shortcode(node: Node) -> Parts:
+    at, (name, _, rest) = node.location, node.text.strip().partition(" ")
+    if name == "include":  # its path starts at the main file, also in an included one
+        return (Node("include", at, "/" * ("/" in at.file) + rest.strip(" \"'")),)
+    if name == "video" and (address := re.search(r"https?://[^\s\"']+", rest)):
+        return (element("link", at, address[0], href=address[0]),)
+    if name == "pagebreak":
+        return ()
+    message = f"labpress has no shortcode `{brief(name)}`; it is shown as it stands"
+    return problem("unknown", at, message), as_written(at, f"{{{{<{node.text}>}}}}")
