@@ -1,12 +1,58 @@
-"""Run a page's cells in order."""
+"""Run cells in order, with no more modules than the page has."""
 
-import json
+import sys
 from collections.abc import Iterator
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from typing import Any
 
-from builder.execute.tasks.requests import ask
-from lab_core.kit.replies.frames import Message
+from builder.execute.inputs import HOME
+from lab_core.cells.running import Message, notebook
+from lab_core.kit.replies.clues import watch
+
+WINDOWS = {"nt", "winreg", "msvcrt", "nturl2path"}  # there, the standard library needs them
 
 
-def run(requests: list[Message]) -> Iterator[Message]:
-    for request in requests:
-        yield json.loads(ask(request))
+def run(job: Message) -> Iterator[Message]:
+    """With "watch", each reply has the clues so far to why the page might give another."""
+    cells, labs = notebook(), str(Path("labs").absolute())
+    files = {f"<{request['name']}>" for request in job["cells"]}
+    watching = watch(lambda file: job["watch"] and (file in files or file.startswith(labs)))
+    _hide_all_but({*job["modules"], *WINDOWS})
+    try:
+        with watching as clues:
+            for request in job["cells"]:
+                yield cells.run(request) | {"clues": sorted(clues)}
+                clues.pop("raised", None)  # it explains no later cell
+    finally:
+        sys.stderr = sys.__stderr__  # for the traceback, should labpress itself fail
+
+
+def _hide_all_but(modules: set[str]) -> None:
+    """Private modules stay too, and those of the project, of its packages and of this worker."""
+    packages = sys.path[1 : sys.path.index(str(HOME))]
+    own = (str(Path.cwd().parent), str(HOME / "lab_core"), str(HOME / "builder"), *packages)
+
+    def allowed(spec: ModuleSpec) -> bool:
+        place = spec.origin or next(iter(spec.submodule_search_locations or ()), "")
+        return spec.name in modules or "._" in f".{spec.name}" or place.startswith(own)
+
+    class Finder:
+        def __init__(self, finder: Any) -> None:
+            self._finder = finder
+
+        def __getattr__(self, name: str) -> Any:
+            return getattr(self._finder, name)
+
+        def find_spec(self, *what: Any) -> ModuleSpec | None:
+            spec: ModuleSpec | None = self._finder.find_spec(*what)
+            return spec if spec and allowed(spec) else None
+
+    for name, module in list(sys.modules.items()):
+        if (
+            name not in modules
+            and (spec := getattr(module, "__spec__", None))
+            and not allowed(spec)
+        ):
+            del sys.modules[name]
+    sys.meta_path[:] = map(Finder, sys.meta_path)
