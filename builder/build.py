@@ -7,7 +7,7 @@ from threading import Event
 from typing import NamedTuple
 
 from builder.directives.baking import bake
-from builder.directives.shipping import missed, used_by
+from builder.directives.shipping import done_without, missed, used_by, uses_of
 from builder.directives.table import DIRECTIVES
 from builder.execute.executor import Executor
 from builder.execute.files import MOST_BYTES, Files
@@ -23,7 +23,7 @@ from builder.read import read_book
 from builder.render import render
 from builder.resolve import resolve
 from builder.resolve.embeds import embeds_in
-from builder.runtime import host_packages, pack_runtime
+from builder.runtime import Packages, pack_runtime
 from lab_core.kit.words import SHIPPED_OVERRIDES, use_words
 
 
@@ -65,11 +65,15 @@ def make_site(
     embeds = embeds_in(chapter.tree)
 
     made = {SHIPPED_OVERRIDES: json.dumps(words, sort_keys=True).encode()} if words else {}
-    files, packages = Files(project.root, project.names("files"), made), project.names("packages")
-    installed = host_packages(packages, project.root) if embeds else []
+    files = Files(project.root, project.names("files"), made)
+    packages = Packages(project.names("packages"), project.root)
     # A preview is not published. If it can have every file, it need not find out which are used.
     quick = preview and sum(files.sizes.values()) <= MOST_BYTES
-    outcome = bake(project, embeds, Executor(files, installed, stop), problems, not quick)
+    outcome = bake(project, embeds, Executor(files, packages, stop), problems, not quick)
+    given: list[str] = []
+    while more := done_without(outcome.live, packages):
+        given += more
+        outcome = bake(project, embeds, Executor(files, packages, stop, given), problems, not quick)
     shipped = files.published(files.sizes if quick else used_by(outcome.live))
     for warning in () if quick else missed(outcome.live, files):
         problems.warning(project.location_of("files"), warning)
@@ -78,7 +82,8 @@ def make_site(
     problems.stop_on_errors()
 
     ours = any("lab_core/labs/__init__.py" in run.used("ours") for run in outcome.live)
-    runtime = pack_runtime(shipped, packages, project.root, ours) if outcome.live else None
+    uses = uses_of(outcome.live)
+    runtime = pack_runtime(shipped, packages, uses, ours) if outcome.live else None
     own = [*(shipped.keys() - made.keys() if runtime else ()), *page.files]
     notes = [f"Publishing these files of yours: {', '.join(sorted(own))}"] if own else []
     return assemble(project.settings, page, outcome, runtime), [*outcome.notes, *notes]

@@ -9,8 +9,10 @@ build_site(files, **flags)  The same, built: returns the site's folder. `files` 
 labpress(*args, cwd=, env=) Runs the command in a process of its own, and returns the
                             CompletedProcess. `env` adds to the environment.
 corpus                      The folder that LABPRESS_CORPUS names, for tests marked `corpus`.
+mirror                      For tests marked `packages`: builds in this module use the folder that
+                            LABPRESS_PYODIDE_PACKAGES names. In others they use an empty one.
 
-All but `corpus` last for the session, so module-scoped fixtures can use them.
+All but those two last for the session, so module-scoped fixtures can use them.
 """
 
 import os
@@ -22,7 +24,27 @@ from textwrap import dedent
 import pytest
 from filelock import FileLock
 
+from tests.mirrors import write_mirror
+
 ROOT = Path(__file__).parent.parent
+MIRROR = "LABPRESS_PYODIDE_PACKAGES"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def given_mirror(tmp_path_factory):
+    """No test may reach Pyodide's own distribution, so all start with a mirror that is empty."""
+    with pytest.MonkeyPatch.context() as patch:
+        given = os.environ.get(MIRROR, "")
+        patch.setenv(MIRROR, str(write_mirror(tmp_path_factory.mktemp("mirror"))))
+        yield given
+
+
+@pytest.fixture(scope="module")
+def mirror(given_mirror):
+    assert given_mirror and Path(given_mirror).is_dir(), f"{MIRROR} must name the mirror's folder"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(MIRROR, str(folder := Path(given_mirror).resolve()))
+        yield folder
 
 
 @pytest.fixture(scope="session")

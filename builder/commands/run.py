@@ -50,14 +50,19 @@ def _enter(path: Path | None) -> Path:
     if path is None:
         sys.path.insert(0, str(Path.cwd()))
         return Path.cwd()
+    from builder.execute.finding import Finder
     from builder.project import open_project
     from builder.project.words import project_words
-    from builder.runtime import host_packages
+    from builder.runtime import Packages
+    from builder.runtime.distribution import findable
     from lab_core.kit.words import use_words
 
     project = open_project(path)
     use_words(project_words(project.root))
-    sys.path[:0] = map(str, [project.root, *host_packages(project.names("packages"), project.root)])
+    packages = Packages(project.names("packages"), project.root)
+    folders = [*map(str, packages.folders(packages.recorded()))]
+    sys.path[:0] = [str(project.root), *folders]
+    Finder(findable(), folders, lambda module: [*map(str, packages.folders([module]))]).start()
     return project.root
 
 

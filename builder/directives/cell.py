@@ -198,10 +198,11 @@ def _for_the_page(cells: dict[Embed, Cell], replies: dict[Embed, Reply]) -> Outc
     places = [str(embed.location) for embed, cell in cells.items() if cell.tags & UNSEEN]
     note = f"Publishing removed code, since the cells below it need it to run: {', '.join(places)}"
     script = payload_script("cells", baked)
+    imports = {c.name: names for e, c in cells.items() if (names := replies[e].get("imports"))}
     own = Outcome(
         assets=[script],
         goldens=[golden_file("cells", goldens)],
-        config={"bakedCells": script.path},
+        config={"bakedCells": script.path, "cellImports": imports},
         scripts=scripts,
         notes=[note] if places else [],
     )

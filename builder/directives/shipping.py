@@ -7,12 +7,31 @@ from pathlib import Path
 
 from builder.execute.executor import Result
 from builder.execute.files import Files
+from builder.execute.inputs import Kind
+from builder.runtime import Packages, Uses
 
 NUMBER = re.compile(r"\d+")
 
 
 def used_by(runs: Sequence[Result]) -> set[str]:
-    return {name for run in runs for name in run.used("read")}
+    return _all(runs, "read")
+
+
+def uses_of(runs: Sequence[Result]) -> Uses:
+    labs = [run for run in runs if "lab_core/cells/running.py" not in run.used("ours")]
+    return Uses(_all(runs, "imported"), _all(labs, "imported"), _all(runs, "packaged"))
+
+
+def done_without(runs: Sequence[Result], packages: Packages) -> list[str]:
+    """Modules that a library missed in one run, though the page has them for another's sake."""
+    if not (missing := _all(runs, "missed")):
+        return []
+    there = {name for each in packages.providing(_all(runs, "imported")) for name in each.imports}
+    return sorted(missing & there - set.intersection(*(run.used("imported") for run in runs)))
+
+
+def _all(runs: Sequence[Result], kind: Kind) -> set[str]:
+    return {name for run in runs for name in run.used(kind)}
 
 
 def missed(runs: Sequence[Result], files: Files) -> Iterator[str]:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from builder.cache import fingerprint, installed_versions, recall, store
 from builder.execute.files import Files
 from builder.execute.inputs import Input, Kind, state_of
+from builder.runtime.packages import Packages
 
 STOPPED = "Python ended or got stuck while it ran this code"
 
@@ -30,13 +31,15 @@ class Result(NamedTuple):
 
 
 class Executor:
-    def __init__(self, files: Files, packages: Sequence[Path], stop: Event | None = None) -> None:
-        """`packages` are folders of extra packages. Setting `stop` ends the work."""
-        self.files, self._packages, self._stop = files, [*map(str, packages)], stop or Event()
-        self._state_of = cache(partial(state_of, files=files))
+    def __init__(
+        self, files: Files, packages: Packages, stop: Event | None = None, given: Sequence[str] = ()
+    ) -> None:
+        """Setting `stop` ends the work. Jobs have the `given` modules without importing them."""
+        self.files, self._packages, self._stop = files, packages, stop or Event()
+        self._given = given
+        self._state_of = cache(partial(state_of, files=files, packages=packages))
         self._version = fingerprint(
             installed_versions(),
-            *(folder.name for folder in packages),
             *(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))),
             repr([*files.sizes, *files.withheld]),
             *map(files.read, sorted(files.listed)),
@@ -44,7 +47,8 @@ class Executor:
 
     def run(self, jobs: Sequence[Job]) -> list[Result]:
         """Jobs share nothing, so those that must run do so side by side."""
-        keys = [fingerprint(self._version, json.dumps(job)) for job in jobs]
+        packages = self._packages.version(self._given) if jobs else ""
+        keys = [fingerprint(self._version, packages, json.dumps(job)) for job in jobs]
         results = {key: result for key in keys if (result := self._recall(key))}
         if waiting := {key: job for key, job in zip(keys, jobs, strict=True) if key not in results}:
             from concurrent.futures import ThreadPoolExecutor
@@ -58,6 +62,7 @@ class Executor:
             results |= zip(waiting, fresh, strict=True)
         for result in results.values():
             self.files.refuse_withheld(result.used("read", "looked at"))
+            self._packages.record(result.used("imported"))
         return [results[key] for key in keys]
 
     def _recall(self, key: str) -> Result | None:
@@ -70,8 +75,10 @@ class Executor:
 
     def _run_afresh(self, key: str, job: Job) -> Result:
         from builder.execute.process import run_job
+        from builder.execute.supply import Supply
 
-        result = Result(*run_job(*job, self.files, self._packages, self._stop))
+        supply = Supply(self._packages, [*self._given])
+        result = Result(*run_job(*job, self.files, supply, self._stop))
         if result.finished and not result.used("outside", "unsteady"):
             store("results", self._key_with(key, result.inputs), result)
             store("results", key, result.inputs)

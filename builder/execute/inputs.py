@@ -2,17 +2,24 @@
 
 import os
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from builder.cache import fingerprint
 from builder.execute.files import Files
 
+if TYPE_CHECKING:
+    from builder.runtime.packages import Packages
+
 HOME = Path(__file__).parents[2]  # of labpress's own packages
 CHECKPOINT = "checkpoint"  # a worker that ends with this file in its scratch folder starts again
+ASKED, GIVEN = "asked", "given"  # there too: a module that it needs, and the folders that have it
+AFRESH = "afresh"  # a worker that ends with this one starts its job again, with all it was given
 
 # In order: a file of the project; one that was not opened, or with a final slash a folder that was
 # listed; a path of labpress; a variable, or with no name all; a file elsewhere; the clock or such.
-type Kind = Literal["read", "looked at", "ours", "variable", "outside", "unsteady"]
+type Kind = Literal["read", "looked at", "ours", "variable", "outside", "unsteady"] | OfPackages
+# A module for which the job needed a package; one that a library did without; a package's file.
+type OfPackages = Literal["imported", "missed", "packaged"]
 
 
 class Input(NamedTuple):
@@ -20,9 +27,11 @@ class Input(NamedTuple):
     name: str = ""
 
 
-def state_of(used: Input, files: Files) -> str:
+def state_of(used: Input, files: Files, packages: "Packages") -> str:
     """Which files the project has is part of every key, so it is left out here."""
     kind, name = used
+    if kind in ("imported", "missed", "packaged"):
+        return packages.version([name]) if kind == "imported" else ""
     if kind == "variable":
         return repr(os.environ.get(name) if name else sorted(os.environ.items()))
     if kind == "looked at":

@@ -13,11 +13,16 @@ from threading import Event
 from typing import Any
 
 from builder.execute.files import Files
-from builder.execute.inputs import CHECKPOINT, HOME, Input
+from builder.execute.inputs import AFRESH, CHECKPOINT, HOME, Input
+from builder.execute.supply import Supply
+from builder.runtime.distribution import findable
 
 SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TZ": "UTC", "LC_ALL": "C.UTF-8"}
 SETTINGS |= {"PYTHONOPTIMIZE": "", "PYTHONWARNINGS": "", "PYTHONSAFEPATH": ""}
 SETTINGS |= {"PYTHONPYCACHEPREFIX": "", "PYTHONDEVMODE": "", "PYTHONDONTWRITEBYTECODE": "1"}
+# Like the page, a job has no screen, no second processor and no time zones but a package's.
+SETTINGS |= {"MPLBACKEND": "agg", "MATPLOTLIBRC": "", "PYTHONTZPATH": ""}
+SETTINGS |= {"OMP_NUM_THREADS": "1", "JOBLIB_MULTIPROCESSING": "0"}
 
 
 class Interrupted(BaseException):
@@ -25,7 +30,7 @@ class Interrupted(BaseException):
 
 
 def run_job(
-    task: str, request: Any, files: Files, packages: list[str], stop: Event
+    task: str, request: Any, files: Files, supply: Supply, stop: Event
 ) -> tuple[list[Any], bool, list[Input]]:
     """The answers, whether they are all there, and what the job used."""
     with TemporaryDirectory(prefix="labpress-") as folder:
@@ -39,20 +44,24 @@ def run_job(
             (scratch / "project" / name).write_bytes(
                 files.read(name) if name in files.sizes else b""
             )
-        (scratch / "job").write_bytes(pickle.dumps((task, request, packages)))
-        places = {"PYTHONPATH": os.pathsep.join([*packages, str(HOME)]), "TMPDIR": str(scratch)}
-        _wait_for_worker(scratch / "project", os.environ | SETTINGS | places, stop)
-        while (scratch / CHECKPOINT).exists():
-            _wait_for_worker(scratch / "project", os.environ | SETTINGS | places, stop)
-        inputs = sorted({Input(*used) for used in _unpickled(scratch / "inputs")})
-        return [*_unpickled(scratch / "answers")], (scratch / "finished").exists(), inputs
+        (scratch / "job").write_bytes(pickle.dumps((task, request, {*findable()})))
+        _wait_for_worker(scratch, supply, stop)
+        while (scratch / CHECKPOINT).exists() and not (scratch / AFRESH).exists():
+            _wait_for_worker(scratch, supply, stop)
+        if (scratch / AFRESH).exists():
+            return run_job(task, request, files, supply, stop)
+        inputs = {Input(*used) for used in _unpickled(scratch / "inputs")}
+        inputs |= {Input("imported", module) for module in supply.modules}
+        return [*_unpickled(scratch / "answers")], (scratch / "finished").exists(), sorted(inputs)
 
 
-def _wait_for_worker(folder: Path, environment: dict[str, str], stop: Event) -> None:
+def _wait_for_worker(scratch: Path, supply: Supply, stop: Event) -> None:
+    places = {"TMPDIR": str(scratch), "MPLCONFIGDIR": str(scratch / "matplotlib")}
+    packages = supply.folders(scratch)
     with subprocess.Popen(
-        [sys.executable, "-m", "builder.execute.worker"],
-        cwd=folder,
-        env=environment,
+        [sys.executable, "-m", "builder.execute.worker", *packages],
+        cwd=scratch / "project",
+        env=os.environ | SETTINGS | places | {"PYTHONPATH": str(HOME)},
         stdin=subprocess.DEVNULL,
         stdout=2,  # what the author's code prints is no part of the command's output
         start_new_session=True,
@@ -61,6 +70,7 @@ def _wait_for_worker(folder: Path, environment: dict[str, str], stop: Event) -> 
             while worker.poll() is None:
                 if stop.wait(0.005):
                     raise Interrupted
+                supply.answer(scratch)
         finally:
             if sys.platform != "win32":
                 with suppress(ProcessLookupError, PermissionError):

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import re
 import site
 import sys
 import sysconfig
@@ -27,19 +28,28 @@ UNSTEADY_CALLS = {
 }
 OURS = (str(HOME / "builder") + os.sep, str(HOME / "lab_core") + os.sep)
 LIBRARIES = [sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib")]
-LIBRARIES += [*site.getsitepackages(), site.getusersitepackages()]
-INSTALLED = tuple(os.path.normpath(folder) + os.sep for folder in LIBRARIES)
+SITE_FOLDERS = [*site.getsitepackages(), site.getusersitepackages()]
+SITES = tuple(os.path.normpath(folder) + os.sep for folder in SITE_FOLDERS)
+INSTALLED = (*SITES, *(os.path.normpath(folder) + os.sep for folder in LIBRARIES))
+# These read clocks and look the machine over only for their own housekeeping, and their compiled
+# code opens no file by itself, but for SciPy's reader of Matrix Market files.
+STEADY = re.compile(
+    r"(matplotlib|contourpy|kiwisolver|PIL|fontTools|pandas|sklearn|joblib|threadpoolctl"
+    r"|dateutil/tz|scipy(?!/io/_fast_matrix_market))\b"
+)
+SYSTEM = ("/proc/", "/sys/", "/usr/share/zoneinfo/", "/etc/localtime")  # what they read of it
+PACKAGES: list[str] = []  # the folders of the page's packages that this process has so far
 MONITOR = 4  # the number of a tool of sys.monitoring that no debugger or profiler claims
 
 
 class Watcher:
-    """Watches this process from now on. `packages` are the folders of extra packages."""
+    """Watches this process from now on."""
 
-    def __init__(self, packages: list[str], journal: Path) -> None:
+    def __init__(self, journal: Path) -> None:
         self._journal = journal.open("ab", buffering=0)  # it outlasts a process that is ended
         self._seen, self._replaced, self._search_path = set[Input](), set[str](), set(sys.path)
-        self._project, self._packages = Path.cwd(), tuple(packages)
-        self._covered = (*INSTALLED, *packages, str(self._project.parent), os.devnull)
+        self._project = Path.cwd()
+        self._covered = (*INSTALLED, str(self._project.parent), os.devnull)
         sys.addaudithook(self._on_event)
         self._watch_stat()
         self._watch_environment()
@@ -47,7 +57,7 @@ class Watcher:
         sys.monitoring.register_callback(MONITOR, sys.monitoring.events.CALL, self._on_call)
         sys.monitoring.set_events(MONITOR, sys.monitoring.events.CALL)
 
-    def _note(self, kind: Kind, name: str = "") -> None:
+    def note(self, kind: Kind, name: str = "") -> None:
         if (used := Input(kind, name)) not in self._seen:
             self._seen.add(used)
             self._journal.write(pickle.dumps(tuple(used)))  # a cell cannot import our types
@@ -57,17 +67,31 @@ class Watcher:
             self._on_path(event, values[0].removeprefix("file:").partition("?")[0])
         elif event in READING or event in LISTING:
             self._on_path(event, values[0], values[2] if event == "open" else 0)
-        elif event.startswith(UNSEEN_EVENTS) and _for_the_author():
-            self._note("unsteady")
-        elif event == "import" and str(values[1]).startswith(self._packages):
-            self._note("read", "./")  # compiled code may open any file
+        elif event.startswith(UNSEEN_EVENTS) and self._matters():
+            self.note("unsteady")
+        elif event == "import" and (name := self._in_package(str(values[1]))):
+            self.note("packaged", name)
+            if not STEADY.match(name):
+                self.note("read", "./")  # compiled code may open any file
+
+    def _in_package(self, path: str) -> str:
+        """Its name inside a folder of packages, if it is in one."""
+        for folder in PACKAGES:
+            if (path + os.sep).startswith(folder + os.sep):
+                return path[len(folder) + 1 :].replace(os.sep, "/") or "."
+        return ""
+
+    def _matters(self) -> bool:
+        """Whether what the running call gives may reach the author's results."""
+        file = _caller()
+        return bool(file) and not STEADY.match(self._in_package(file))
 
     def _on_call(self, _code: CodeType, _offset: int, function: Any, first: object) -> object:
         name = function.__qualname__ if type(function) is type(len) else ""
         now = type(first) is str and first in ("now", "today")  # as NumPy and pandas ask for it
         if (now or name in UNSTEADY_CALLS) and Input("unsteady") not in self._seen:
-            if _for_the_author():
-                self._note("unsteady")
+            if self._matters():
+                self.note("unsteady")
             return None
         return sys.monitoring.DISABLE  # for this place in the code, which then runs at full speed
 
@@ -77,24 +101,29 @@ class Watcher:
         path = os.path.abspath(os.fsdecode(target or "."))  # noqa: PTH100 - `resolve` would stat
         if path.endswith(f".{sys.implementation.cache_tag}.pyc") and "__pycache__" in path:
             path = source_from_cache(path)
-        if Path(path).is_relative_to(self._project):
+        if name := self._in_package(path):
+            if event == "open":
+                self.note("packaged", name)
+        elif Path(path).is_relative_to(self._project):
             name = Path(path).relative_to(self._project).as_posix()
             if flags & os.O_TRUNC:
                 self._replaced.add(name)
             elif name in self._replaced:
                 pass
             elif event in READING:
-                self._note("read", name)
-            elif _for_the_author():
-                self._note("looked at", f"{name}/" if event in LISTING else name)
+                self.note("read", name)
+            elif _caller():
+                self.note("looked at", f"{name}/" if event in LISTING else name)
         elif (path + os.sep).startswith(OURS):
-            self._note("ours", Path(path).relative_to(HOME).as_posix())
+            self.note("ours", Path(path).relative_to(HOME).as_posix())
         elif (path + os.sep).startswith(self._covered) or path in self._search_path:
             pass
-        elif path.endswith(".py") or (_for_the_author() and event in READING):
-            self._note("outside", path)
-        elif _for_the_author() and not self._project.is_relative_to(path):
-            self._note("unsteady")
+        elif path.startswith(SYSTEM) and not self._matters():
+            return
+        elif path.endswith(".py") or (_caller() and event in READING):
+            self.note("outside", path)
+        elif self._matters() and not self._project.is_relative_to(path):
+            self.note("unsteady")
 
     def _watch_stat(self) -> None:
         """No audit event tells of these, and `exists` is built on them."""
@@ -110,7 +139,7 @@ class Watcher:
             setattr(os, name, watched(getattr(os, name)))
 
     def _watch_environment(self) -> None:
-        note, plain = self._note, type(os.environ)
+        note, plain = self.note, type(os.environ)
 
         class Environment(plain):  # type: ignore[misc, valid-type]
             def __getitem__(self, name: Any) -> Any:
@@ -125,14 +154,14 @@ class Watcher:
             getattr(os, name).__class__ = Environment
 
 
-def _for_the_author() -> bool:
-    """Whether the author's code is behind the running call, and not an import or labpress."""
+def _caller() -> str:
+    """The author's or a package's file behind the running call; none for an import or labpress."""
     frame: FrameType | None = sys._getframe()
     while frame:
         file = frame.f_code.co_filename
         if file.startswith((*OURS, "<frozen importlib")) and file != __file__:
-            return False
+            return ""
         if not file.startswith((*INSTALLED, "<frozen", __file__)):
-            return True
+            return file
         frame = frame.f_back
-    return True  # a thread that the author started
+    return "thread"  # one that the author started

@@ -4,19 +4,29 @@ import faulthandler
 import os
 import pickle
 import sys
+import time
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 
-from builder.execute.watching import Watcher
+from builder.execute.finding import Finder
+from builder.execute.inputs import AFRESH, ASKED, GIVEN
+from builder.execute.watching import PACKAGES, Watcher
 
 MOST_SECONDS = 300  # for one answer; then the traceback shows where it was stuck
 
 
 def work(scratch: Path) -> None:
-    task, request, packages = pickle.loads((scratch / "job").read_bytes())
+    task, request, findable = pickle.loads((scratch / "job").read_bytes())
     module, function = task.split(":")
     process = os.getpid()
-    Watcher(packages, scratch / "inputs")
+    PACKAGES[:], sys.argv[1:] = sys.argv[1:], []
+    sys.path[1:1] = PACKAGES
+    on_miss = partial(Watcher(scratch / "inputs").note, "missed")
+    ask, start_again = cache(partial(_ask, scratch)), partial(_start_again, scratch)
+    finder = Finder(findable, PACKAGES, ask, on_miss, start_again)
+    finder.start()
+    finder.watch_failures()
     from lab_core.cells.chance import seed
 
     seed()
@@ -29,6 +39,24 @@ def work(scratch: Path) -> None:
             faulthandler.dump_traceback_later(MOST_SECONDS, file=2, exit=True)
     if os.getpid() == process:
         (scratch / "finished").touch()
+
+
+def _ask(scratch: Path, module: str) -> list[str]:
+    """The build may have to download its package, which is no part of an answer's time."""
+    faulthandler.cancel_dump_traceback_later()
+    (scratch / "asking").write_text(module, encoding="utf-8")
+    (scratch / "asking").rename(scratch / ASKED)
+    while not (scratch / GIVEN).exists():
+        time.sleep(0.005)
+    folders: list[str] = pickle.loads((scratch / GIVEN).read_bytes())
+    (scratch / GIVEN).unlink()
+    faulthandler.dump_traceback_later(MOST_SECONDS, file=2, exit=True)
+    return folders
+
+
+def _start_again(scratch: Path) -> None:
+    (scratch / AFRESH).touch()
+    os._exit(0)
 
 
 if __name__ == "__main__":

@@ -1,19 +1,19 @@
-"""Python for the page: Pyodide, NumPy, the project's own code and the packages it names."""
+"""Python for the page: Pyodide, NumPy, the project's own code and its packages."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from builder.assets import Asset
 from builder.listing import files_under
 from builder.runtime.interpreter import EVERY_LIBRARY, interpreter_packs
 from builder.runtime.notices import page_notices, python_notices
+from builder.runtime.packages import Packages
 from builder.runtime.sources import source_packs
 from builder.runtime.target import TARGET
 from builder.runtime.worker import worker_pack
 from builder.toolchain import LAB_CORE
 
-__all__ = ["Runtime", "host_packages", "pack_runtime", "page_notices"]
+__all__ = ["Packages", "Runtime", "Uses", "pack_runtime", "page_notices"]
 
 
 class Runtime(NamedTuple):
@@ -23,8 +23,19 @@ class Runtime(NamedTuple):
     sources: Mapping[str, bytes]  # all in the page's working directory, which is on sys.path
 
 
+class Uses(NamedTuple):
+    """What the build saw the page's code do."""
+
+    imported: Collection[str] = ()  # the modules for which it needed one of Pyodide's packages
+    by_labs: Collection[str] = ()  # those of them that labs needed
+    files: Collection[str] = ()  # that it opened inside packages
+
+
 def pack_runtime(
-    own: Mapping[str, bytes], packages: Sequence[str], root: Path, library_first: bool = False
+    own: Mapping[str, bytes],
+    packages: Packages | None = None,
+    uses: Uses = Uses(),  # noqa: B008 - it cannot change
+    library_first: bool = False,
 ) -> Runtime:
     """`own` holds the project's files that the page gets, by their paths in the project.
 
@@ -34,10 +45,10 @@ def pack_runtime(
     sources = {name: (LAB_CORE.parent / name).read_bytes() for name in ours} | dict(own)
     # In the order of need, which a single file keeps.
     sets = [worker_pack(), *source_packs(sources, library_first), interpreter_packs()]
-    if packages:
-        from builder.runtime.packages import package_pack
+    if packages and (uses.imported or any(packages.named)):
+        from builder.runtime.package_packs import package_packs
 
-        sets.append(package_pack(packages, root))
+        sets += package_packs(packages, *uses)
     packs = {name: pack for each in sets for name, pack in each.packs.items()}
     if {*packs["ipython"]["modules"]} & {*packs.get("packages", {}).get("modules", ())}:
         packs["ipython"]["needs"] = [*EVERY_LIBRARY, "packages"]  # such as the whole of Pygments
@@ -47,12 +58,3 @@ def pack_runtime(
         notices=python_notices() + "".join(each.notices for each in sets),
         sources=sources,
     )
-
-
-def host_packages(packages: Sequence[str], root: Path) -> list[Path]:
-    """Folders for CPython's sys.path, with the versions of `packages` that the page gets."""
-    if not packages:
-        return []
-    from builder.runtime.packages import host_folder
-
-    return [host_folder(packages, root)]

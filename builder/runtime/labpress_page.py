@@ -4,8 +4,10 @@ Code that answers a request may call `send(text)`; the page gets it at once, as 
 """
 
 import json
+import os
 import sys
 import time
+import warnings
 from collections.abc import Generator
 from contextlib import suppress
 from importlib import import_module
@@ -18,6 +20,7 @@ import labpress_worker as worker  # type: ignore[import-not-found]
 
 TURN_SECONDS = 0.004  # how long a request keeps its turn while it has nothing to show
 LAPACK = "numpy.linalg._umath_linalg"  # inside/snapshot.py leaves a stand-in for it
+LIBRARY = os.environ["PYTHONPATH"]
 
 send = worker.send
 lapack = sys.modules[LAPACK]
@@ -46,6 +49,14 @@ class LaterModules:
             return None
         require(pack_of[name])
         return PathFinder.find_spec(name, path)
+
+
+def fetch_on_use(event: str, values: tuple[Any, ...]) -> None:
+    """An audit hook. A package's file may be a placeholder for a part that has not arrived."""
+    if event == "open" or event == "import":
+        path = str(values[event == "import"])
+        if path.startswith(LIBRARY) and (pack := worker.packHolding(path)):
+            require(pack)
 
 
 def load_lapack(attribute: str) -> object:
@@ -111,3 +122,10 @@ vars(lapack)["__getattr__"] = load_lapack
 read_time_zone()
 sys.path[0] = str(Path.cwd())
 sys.meta_path.append(LaterModules())
+if worker.hasParts:
+    sys.addaudithook(fetch_on_use)
+os.environ["MPLCONFIGDIR"] = f"{LIBRARY}/site-packages/matplotlib-settings"  # it lists the fonts
+os.environ["MPLBACKEND"] = "agg"
+warnings.filterwarnings(
+    "ignore", "JsProxy.as_object_map"
+)  # threadpoolctl calls it

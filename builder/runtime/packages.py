@@ -1,42 +1,29 @@
-"""A project's extra packages: their lock file, their pack, and their copy for CPython."""
+"""A project's packages: those that it names, and those of Pyodide's that its code imports."""
 
-import json
-import re
-import sys
-import sysconfig
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from threading import RLock
+from typing import TYPE_CHECKING, NamedTuple
 
-from builder.cache import fingerprint, remember_folder, replace_file
+from builder.cache import fingerprint
 from builder.problems import LabpressError
-from builder.runtime.downloads import Pin, pinned_wheels, pip, read_pins
-from builder.runtime.interpreter import EVERY_LIBRARY
-from builder.runtime.notices import notice
-from builder.runtime.packs import PackSet, archive, remember_packs
-from builder.runtime.pyodide import cached_bytecode, compress, recipe
-from builder.runtime.target import PLATFORM, SITE_PACKAGES
-from builder.toolchain import download_failure
+from builder.runtime.distribution import Listed, findable, offered, plain, pyodides_own, shipped
+from builder.runtime.downloads import Pin, pinned_wheels, read_pins
+from builder.runtime.lock import Lock, read_lock, write_lock
+from builder.runtime.target import PLATFORM
 
 if TYPE_CHECKING:
     from builder.runtime.wheel import Wheel
 
-LOCK = "labpress.lock"
-LOCK_VERSION = 1
-AFRESH = "Restore it, or delete it to choose the versions afresh."
-PIN = re.compile(r"\w[\w.-]*==[\w.!+-]+ [0-9a-f]{64}")
 
+class Named(NamedTuple):
+    """What the `packages` setting comes to."""
 
-@dataclass(frozen=True)
-class Locked:
-    pins: list[Pin]
-    own: dict[str, Path]  # the project's own wheels, by hash
-
-    def key(self, *more: str) -> str:
-        hashes = (pin.sha256 for pin in self.pins)
-        return fingerprint(recipe("packages", "wheel", "notices"), *hashes, *more)
+    pins: Sequence[Pin] = ()
+    own: Mapping[str, Path] = {}  # the project's own wheels, by hash
+    needed: Sequence[str] = ()  # of Pyodide's packages
 
     def wheels(self) -> "list[Wheel]":
         from builder.runtime.wheel import Wheel
@@ -50,90 +37,107 @@ class Locked:
         ]
 
 
-def package_pack(packages: Sequence[str], root: Path) -> PackSet:
-    locked = lock(packages, root)
+class Packages:
+    """Nothing is read or fetched until it is asked for. Jobs may ask from several threads."""
 
-    def make() -> PackSet:
-        wheels = locked.wheels()
-        files = {
-            path: data
-            for wheel in wheels
-            for path, data in wheel.files.items()
-            if "/tests/" not in path
-        }
-        tops = {re.split("[/.]", path)[0] for path in files}
-        files |= cached_bytecode(files)
-        blob = archive({SITE_PACKAGES + path: data for path, data in files.items()})
-        notices = "".join(notice(f"{each.name} {each.version}", each.licence) for each in wheels)
-        frame = compress({"all": blob}, level=15)["all"]
-        modules = sorted(filter(str.isidentifier, tops))
-        return PackSet(notices=notices).add_compressed(
-            "packages", frame, len(blob), modules=modules, needs=EVERY_LIBRARY
+    def __init__(self, names: Sequence[str], root: Path) -> None:
+        self._names, self._root, self._turn = names, root, RLock()
+        self._folders: dict[str, Path] = {}
+
+    @cached_property
+    def named(self) -> Named:
+        """The lock file is brought up to date with the names first."""
+        if not self._names:
+            return Named()
+        own = {name: _inside(self._root, name) for name in self._names if name.endswith(".whl")}
+        hashes = {name: sha256(file.read_bytes()).hexdigest() for name, file in own.items()}
+        runtime = [PLATFORM, *map(str, read_pins("shipped.txt"))]
+        asked = {"runtime": runtime, "packages": sorted(set(self._names)), "own wheels": hashes}
+        if self._lock.asked != asked:
+            from builder.runtime.resolve import own_wheel, resolve
+
+            were_own = self._lock.asked.get("own wheels", {}).values()
+            wheels, needed = resolve(
+                [name for name in self._names if name not in own],
+                [own_wheel(file, file.read_bytes()) for file in own.values()],
+                [pin for pin in self._lock.wheels if pin.sha256 not in were_own],
+                self._entry,
+            )
+            pins = [Pin(wheel.name, wheel.version, wheel.sha256) for wheel in wheels]
+            entries = self._lock.pyodide | {each.name: each for each in needed}
+            self._lock = Lock(asked, pins, [each.name for each in needed], entries)
+            write_lock(self._root, self._lock)
+        files = {hashes[name]: file for name, file in own.items()}
+        return Named(self._lock.wheels, files, self._lock.needed)
+
+    def closure(self, names: Iterable[str]) -> list[Listed]:
+        """Those of Pyodide's packages, with all that they need and the page has in no other way."""
+        found: dict[str, Listed] = {}
+        for name in (queue := list(names)):
+            elsewhere = shipped() | {plain(pin.name) for pin in self.named.pins}
+            if name not in found and name not in elsewhere and (entry := self._entry(name)):
+                found[name] = entry
+                queue += entry.depends
+        return [found[name] for name in sorted(found)]
+
+    def providing(self, modules: Iterable[str]) -> list[Listed]:
+        """Pyodide's packages for code that imports these, the ones that are named included."""
+        wanted = (findable()[module] for module in modules if module in findable())
+        return self.closure([*self.named.needed, *wanted])
+
+    def version(self, modules: Iterable[str] = ()) -> str:
+        """A cache key's share for all that `folders` would give."""
+        beside = sorted(
+            file for own in self.named.own.values() for file in own.parent.glob("*.whl")
         )
+        pinned: list[Pin | Listed] = [*self.named.pins, *self.providing(modules)]
+        return fingerprint(*(each.sha256 for each in pinned), *map(Path.read_bytes, beside))
 
-    return remember_packs(locked.key(), make) if locked.pins else PackSet()
+    def folders(self, modules: Iterable[str] = ()) -> list[Path]:
+        """For CPython's sys.path, with the versions that the page gets."""
+        from builder.runtime.host import install, install_named
 
+        with self._turn:
+            wheels = [each for each in self.providing(modules) if each.is_wheel]
+            self._folders |= install([each for each in wheels if each.name not in self._folders])
+            if self.named.pins and "" not in self._folders:
+                self._folders[""] = install_named(self.named, self.version())
+            names = [*([""] if self.named.pins else []), *(each.name for each in wheels)]
+            return [self._folders[name] for name in names]
 
-def host_folder(packages: Sequence[str], root: Path) -> Path:
-    locked = lock(packages, root)
+    def font_list(self, modules: Iterable[str] = ("matplotlib",)) -> Path | None:
+        """The folder of Matplotlib's list of fonts, if code that imports these has Matplotlib."""
+        for each in self.providing(modules):
+            if each.name == "matplotlib":
+                from builder.runtime.host import font_list
 
-    def fill(folder: Path) -> None:
-        from builder.runtime.resolve import host_twin
+                return font_list(each.sha256, self.folders(["matplotlib"]))
+        return None
 
-        for wheel in locked.wheels():
-            own = locked.own.get(wheel.sha256)
-            if wheel.compiled and not own:
-                _install_from_index(wheel, folder)
-                continue
-            for path, data in (host_twin(own) if own and wheel.compiled else wheel).files.items():
-                (folder / path).parent.mkdir(parents=True, exist_ok=True)
-                (folder / path).write_bytes(data)
+    def record(self, modules: Iterable[str]) -> None:
+        """Entries are only added, since the folder's other notebooks share the lock file."""
+        if entries := {each.name: each for each in self.providing(modules)}:
+            lock = read_lock(self._root)
+            if entries.keys() - lock.pyodide.keys():
+                write_lock(self._root, lock._replace(pyodide=lock.pyodide | entries))
 
-    beside = sorted(file for own in locked.own.values() for file in own.parent.glob("*.whl"))
-    hashes = (sha256(file.read_bytes()).hexdigest() for file in beside)
-    key = locked.key(sys.version, sysconfig.get_platform(), *hashes)
-    return remember_folder("packages", key, fill)
+    def recorded(self) -> list[str]:
+        """The modules of those of Pyodide's packages that the project's builds have needed."""
+        return [module for each in self._lock.pyodide.values() for module in each.imports]
 
+    @cached_property
+    def _lock(self) -> Lock:
+        return read_lock(self._root)
 
-def lock(packages: Sequence[str], root: Path) -> Locked:
-    """Read the project's lock file, after bringing it up to date with `packages`."""
-    own = {name: _inside(root, name) for name in packages if name.endswith(".whl")}
-    hashes = {name: sha256(file.read_bytes()).hexdigest() for name, file in own.items()}
-    asked = {
-        "version": LOCK_VERSION,
-        "runtime": [PLATFORM, *map(str, read_pins("shipped.txt"))],
-        "packages": sorted(set(packages)),
-        "own wheels": hashes,
-    }
-    recorded, pins = _read_lock(root / LOCK)
-    if recorded != asked:
-        from builder.runtime.resolve import own_wheel, resolve
+    @cached_property
+    def _offered(self) -> dict[str, Listed]:
+        return offered()
 
-        were_own = recorded.get("own wheels", {}).values()
-        wheels = resolve(
-            [name for name in packages if name not in own],
-            [own_wheel(file, file.read_bytes()) for file in own.values()],
-            [pin for pin in pins if pin.sha256 not in were_own],
-        )
-        pins = [Pin(wheel.name, wheel.version, wheel.sha256) for wheel in wheels]
-        text = json.dumps(asked | {"wheels": [pin._asdict() for pin in pins]}, indent=2)
-        replace_file(root / LOCK, f"{text}\n".encode())
-    return Locked(pins, {hashes[name]: file for name, file in own.items()})
-
-
-def _read_lock(file: Path) -> tuple[dict[str, Any], list[Pin]]:
-    if not file.exists():
-        return {}, []
-    try:
-        recorded = json.loads(file.read_bytes())
-        if recorded["version"] != LOCK_VERSION:
-            raise LabpressError(f"{LOCK} was written by another version of labpress. {AFRESH}")
-        pins = [Pin(**pin) for pin in recorded.pop("wheels")]
-        if all(PIN.fullmatch(f"{pin} {pin.sha256}") for pin in pins):
-            return recorded, pins
-    except (ValueError, KeyError, TypeError):
-        pass
-    raise LabpressError(f"{LOCK} is damaged. {AFRESH}")
+    def _entry(self, name: str) -> Listed | None:
+        """No mirror is asked for a package that is pinned, or that Pyodide does not have."""
+        if name in self._lock.pyodide:
+            return self._lock.pyodide[name]
+        return self._offered.get(name) if name in pyodides_own() else None
 
 
 def _inside(root: Path, name: str) -> Path:
@@ -143,9 +147,3 @@ def _inside(root: Path, name: str) -> Path:
     if not file.is_file():
         raise LabpressError(f"packages: {name} does not exist.")
     return file
-
-
-def _install_from_index(wheel: "Wheel", folder: Path) -> None:
-    wanted = f"{wheel.name}=={wheel.version}"
-    if complaint := pip("install", "--target", folder, "--no-deps", "--no-compile", wanted):
-        raise download_failure(f"{wanted} for this computer", "pip", complaint)

@@ -18,6 +18,7 @@ class PackSet:
         self.assets: list[Asset] = []
         self.notices = notices
         self.modules: list[str] = []  # all that they make importable, where that is known
+        self.places: dict[str, str] = {}  # a package's folders and large files, with their packs
 
     def add(self, name: str, parts: Iterable[object], stamp: str, **facts: object) -> Self:
         """The stamp stands in each part and in the page, which so notices a stale file."""

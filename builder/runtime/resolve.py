@@ -1,7 +1,7 @@
 """From the packages that an author names to the wheels that the page needs."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -10,6 +10,8 @@ from packaging.tags import compatible_tags, cpython_tags, sys_tags
 from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel_filename
 
 from builder.problems import LabpressError
+from builder.runtime.distribution import Listed
+from builder.runtime.distribution import shipped as shipped_packages
 from builder.runtime.downloads import Pin, download, pinned_wheels, read_pins
 from builder.runtime.target import EMSCRIPTEN_VERSION, MAJOR, MINOR, PLATFORM, PYTHON_VERSION
 from builder.runtime.wheel import Wheel
@@ -37,8 +39,15 @@ ENVIRONMENTS = [
 ]
 
 
-def resolve(names: Sequence[str], own: Sequence[Wheel], earlier: Sequence[Pin]) -> list[Wheel]:
+type Lookup = Callable[[str], Listed | None]
+
+
+def resolve(
+    names: Sequence[str], own: Sequence[Wheel], earlier: Sequence[Pin], in_pyodide: Lookup
+) -> tuple[list[Wheel], list[Listed]]:
     """`own` wheels, and the newest that fit of the others, unless an `earlier` pin still fits.
+
+    Pyodide's build is the first choice for a dependency, and the second for one of the `names`.
 
     When a later requirement rules out a choice, the walk starts again knowing it. It never tries
     an older version of one package to suit another, which the author can do with a specifier.
@@ -50,7 +59,7 @@ def resolve(names: Sequence[str], own: Sequence[Wheel], earlier: Sequence[Pin]) 
         raise LabpressError(f"packages: labpress ships {shipped[clash[0]]}; remove that wheel.")
     roots = [(_parse(name), "") for name in [*names, *fixed]]
     allowed: dict[str, SpecifierSet] = {}
-    chosen: dict[str, Wheel] = dict(fixed.items())
+    chosen: dict[str, Wheel | Listed] = dict(fixed.items())
 
     while True:
         reached: dict[str, set[str]] = {}  # with the extras that were followed
@@ -68,14 +77,17 @@ def resolve(names: Sequence[str], own: Sequence[Wheel], earlier: Sequence[Pin]) 
                 if name in shipped:
                     continue
             elif name not in chosen or not versions.contains(chosen[name].version, True):
-                chosen[name] = _choose(name, versions, need, preferred)
+                chosen[name] = _choose(name, versions, need, preferred, in_pyodide, bool(parent))
                 if name in reached:
                     break
             extras = {"", *requirement.extras} - reached.setdefault(name, set())
             reached[name] |= extras
-            queue += [(each, name) for each in _dependencies(chosen[name], extras)]
+            if isinstance(wheel := chosen[name], Wheel):  # Pyodide's lock knows what its own need
+                queue += [(each, name) for each in _dependencies(wheel, extras)]
         else:
-            return [chosen[name] for name in sorted(reached)]
+            found = [chosen[name] for name in sorted(reached)]
+            wheels = [each for each in found if isinstance(each, Wheel)]
+            return wheels, [each for each in found if isinstance(each, Listed)]
 
 
 def own_wheel(file: Path, data: bytes) -> Wheel:
@@ -130,12 +142,27 @@ def _dependencies(wheel: Wheel, extras: set[str]) -> Iterator[Requirement]:
             yield _parse(line.partition(";")[0])
 
 
-def _choose(name: str, versions: SpecifierSet, need: str, preferred: Mapping[str, Pin]) -> Wheel:
+def _choose(
+    name: str,
+    versions: SpecifierSet,
+    need: str,
+    preferred: Mapping[str, Pin],
+    in_pyodide: Lookup,
+    is_dependency: bool,
+) -> Wheel | Listed:
+    def pyodides() -> Listed | None:
+        entry = None if name in shipped_packages() else in_pyodide(name)
+        return entry if entry and versions.contains(entry.version, prereleases=True) else None
+
     if (pin := preferred.get(name)) and versions.contains(pin.version, prereleases=True):
         return Wheel(pinned_wheels([pin])[0], name)
+    if is_dependency and (entry := pyodides()):
+        return entry
     wheels, complaint = download([f"{name}{versions}"])
     if wheels:
         return Wheel(wheels[0], name)
+    if entry := pyodides():
+        return entry
     if NETWORK_TROUBLE.search(complaint):
         raise download_failure(name, "pip", complaint)
     offered = re.search(r"from versions: (\d[^)]*)\)", complaint)
@@ -144,4 +171,6 @@ def _choose(name: str, versions: SpecifierSet, need: str, preferred: Mapping[str
         if offered
         else f"A wheel must be {KINDS}, and pip finds none. Is the name spelled right?"
     )
+    if entry := in_pyodide(name):
+        reason = f"Pyodide has only {entry}."
     raise LabpressError(f"packages: {need} has no wheel that runs in a browser. {reason}")

@@ -4,8 +4,10 @@ import json
 
 from builder.toolchain import SITE_ASSETS
 
-_versions = json.loads((SITE_ASSETS / "package.json").read_bytes())["pyodide"]
+_package = json.loads((SITE_ASSETS / "package.json").read_bytes())
+_versions = _package["pyodide"]
 
+PYODIDE_VERSION: str = _package["dependencies"]["pyodide"]
 PYTHON_VERSION: str = _versions["python"]
 EMSCRIPTEN_VERSION: str = _versions["emscripten"]
 ABI: str = _versions["abi"]

@@ -3,31 +3,32 @@
 import os
 import re
 import sys
+from functools import cache
 from pathlib import Path
 
 ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]{5,}")
 OVERWRITTEN = re.compile(r"^.*\r(?=.)", re.MULTILINE)  # as by a progress bar
 TERMINAL_CODES = re.compile(r"(\x1b\[[\d;]*m)|\x1b\[[\d;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
 PROJECT, LIBRARY = "/project", "/lib/python"
+START, HOME, TEMPORARY = str(Path.cwd()), os.environ.get("HOME", ""), os.environ.get("TMPDIR", "")
 
 
-def _places() -> dict[str, str]:
-    """This machine's folders, and what stands for each."""
-    folders = dict.fromkeys(sys.path, f"{LIBRARY}/site-packages")
+@cache
+def _places(*path: str) -> tuple[re.Pattern[str], dict[str, str]]:
+    """This machine's folders, and what stands for each. A package may join `path` at any time."""
+    folders = dict.fromkeys(filter(os.path.isabs, path), f"{LIBRARY}/site-packages")
     folders |= {str(Path(re.__path__[0]).parent): LIBRARY, sys.executable: "/bin/python"}
     folders |= {sys.prefix: "/python", sys.base_prefix: "/python"}
-    folders |= {os.environ.get("TMPDIR", ""): "/tmp", os.environ.get("HOME", ""): "/home"}
+    folders |= {TEMPORARY: "/tmp", HOME: "/home"}
     telling = {old: new for old, new in folders.items() if len(Path(old).parts) > 2}
-    telling |= {str(Path(__file__).parent.parent): f"{PROJECT}/lab_core", str(Path.cwd()): PROJECT}
-    return {form: new for old, new in telling.items() for form in (old, repr(old)[1:-1])}
-
-
-PLACES = _places()
-PLACE = re.compile("|".join(map(re.escape, sorted(PLACES, key=len, reverse=True))))
+    telling |= {str(Path(__file__).parent.parent): f"{PROJECT}/lab_core", START: PROJECT}
+    places = {form: new for old, new in telling.items() for form in (old, repr(old)[1:-1])}
+    return re.compile("|".join(map(re.escape, sorted(places, key=len, reverse=True)))), places
 
 
 def steady(text: str) -> str:
-    text = PLACE.sub(lambda place: PLACES[place[0]], ADDRESS.sub("…", text))
+    pattern, places = _places(*(each for each in map(str, sys.path) if not each.startswith(START)))
+    text = pattern.sub(lambda place: places[place[0]], ADDRESS.sub("…", text))
     return text.encode(errors="replace").decode()
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from builder.execute.inputs import HOME
+from builder.execute.watching import PACKAGES
 from lab_core.cells.running import Message, notebook
 from lab_core.kit.replies.clues import watch
 
@@ -22,16 +23,23 @@ def run(job: Message) -> Iterator[Message]:
     try:
         with watching as clues:
             for request in job["cells"]:
-                yield cells.run(request) | {"clues": sorted(clues)}
+                before, reply = _from_packages(), cells.run(request)
+                yield reply | {"clues": sorted(clues), "imports": sorted(_from_packages() - before)}
                 clues.pop("raised", None)  # it explains no later cell
     finally:
         sys.stderr = sys.__stderr__  # for the traceback, should labpress itself fail
 
 
+def _from_packages() -> set[str]:
+    """The top-level modules that packages have given so far."""
+    tops = [(name, module) for name, module in sys.modules.items() if "." not in name]
+    files = {name: getattr(module, "__dict__", {}).get("__file__") for name, module in tops}
+    return {name for name, file in files.items() if str(file).startswith((*PACKAGES,))}
+
+
 def _hide_all_but(modules: set[str]) -> None:
     """Private modules stay too, and those of NumPy, the project, its packages and this worker."""
-    packages = sys.path[1 : sys.path.index(str(HOME))]
-    own = (str(Path.cwd().parent), str(HOME / "lab_core"), str(HOME / "builder"), *packages)
+    own = (str(Path.cwd().parent), str(HOME / "lab_core"), str(HOME / "builder"))
 
     def allowed(spec: ModuleSpec) -> bool:
         place = spec.origin or next(iter(spec.submodule_search_locations or ()), "")
@@ -39,7 +47,7 @@ def _hide_all_but(modules: set[str]) -> None:
             spec.name in modules
             or "._" in f".{spec.name}"
             or spec.name.startswith("numpy.")
-            or place.startswith(own)
+            or place.startswith((*own, *PACKAGES))
         )
 
     class Finder:

@@ -58,6 +58,19 @@ function restart() {
   if (wasReady) void warmUp();
 }
 
+/**
+ * Starts Python and fetches the packages that these cells imported in the build. Otherwise each
+ * such import would start its cell again. An edited cell may have no more use for one.
+ * @param {Source[]} cells
+ */
+async function warmUpFor(cells) {
+  const imports = cells.flatMap(({ name, code = "", steady }) =>
+    (config.cellImports?.[name] ?? []).filter((/** @type {string} */ module) => steady || code.includes(module)),
+  );
+  const [history] = await Promise.all([warmUp(), python.prepare(imports)]);
+  return history;
+}
+
 /** @template T @param {() => Promise<T>} work */
 function inTurn(work) {
   waiting++;
@@ -69,7 +82,7 @@ function inTurn(work) {
 /** The raw reply to a request, with no limit on its time. @param {Source[]} above @param {any} request */
 export function askCell(above, request) {
   return inTurn(async () => {
-    const history = await warmUp();
+    const history = await warmUpFor([...above, request]);
     if (!history) throw new Error(python.status.cause);
     return runAfter(history, above, request, (each) => python.ask(each));
   });
@@ -157,7 +170,7 @@ async function supervise(above, target, { signal, onPhase, onText, onRestart }) 
   signal.addEventListener("abort", stop);
   try {
     onPhase(python.status.phase === "ready" ? "running" : "starting");
-    const history = await warmUp();
+    const history = await warmUpFor([...above, target]);
     if (ending) return { ending };
     if (!history) return { ending: "unstarted", cause: python.status.cause };
     onPhase("running");

@@ -13,6 +13,8 @@ import { fromBase85 } from "./worker/base85.js";
  * @property {boolean} [first] Python starts with it.
  * @property {string[]} [modules] An import of one of these fetches it.
  * @property {string[]} [needs] The packs that come with it.
+ * @property {string} [partOf] The main pack of its package, which has placeholders for its files.
+ * @property {boolean} [forLabs] It is of a package that labs use.
  */
 
 /** @type {Map<string, Promise<unknown>>} */

@@ -1,5 +1,6 @@
 // Python in a worker: its status, and whose turn it is.
 
+import { loadPack } from "./packs.js";
 import { Session } from "./session.js";
 
 /** @typedef {"idle" | "loading" | "ready" | "failed"} Phase */
@@ -90,6 +91,20 @@ export class Python extends EventTarget {
   terminate() {
     this.#end(new DOMException("Python was stopped.", "AbortError"));
     this.#report("idle");
+  }
+
+  /**
+   * Fetches the packs of modules that are about to be imported. An import will report any failure.
+   * @param {string[]} modules
+   */
+  async prepare(modules) {
+    const { packs } = this.#config;
+    const names = Object.keys(packs).filter((name) => packs[name].modules?.some((each) => modules.includes(each)));
+    if (!names.length) return;
+    const started = this.start();
+    const downloads = names.flatMap((name) => [...(packs[name].needs ?? []), name]);
+    await Promise.allSettled([started, ...downloads.map((name) => loadPack(packs[name]))]);
+    if (this.status.phase === "ready") await this.#session?.call("install", ...names).catch(() => {});
   }
 
   /** The bytes of WebAssembly memory that Python holds. @returns {Promise<number>} */

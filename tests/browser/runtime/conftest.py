@@ -11,7 +11,7 @@ from builder.assets import Asset, script_json
 from builder.problems import Problems
 from builder.publish.folder import write_folder
 from builder.publish.hosted import OFFLINE_FILE, PAGE, hosted_files
-from builder.runtime import pack_runtime
+from builder.runtime import Packages, pack_runtime
 from builder.toolchain import BUNDLER, SITE_ASSETS, run_node
 from lab_core.kit.words import default_words
 
@@ -64,7 +64,7 @@ def make_site(tmp_path_factory):
 
     def make(packages=(), root=Path(), policy=True):
         folder = tmp_path_factory.mktemp("runtime")
-        runtime = pack_runtime(SOURCES, packages, root)
+        runtime = pack_runtime(SOURCES, Packages(packages, root))
         script = page_script(tmp_path_factory.getbasetemp())
         config = script_json({"runtime": runtime.config, "words": default_words()})
         (text := tmp_path_factory.mktemp("text") / "index.md").write_text("# Runtime")

@@ -24,6 +24,7 @@ from builder.read import read_book
 from builder.render import render
 from builder.resolve import resolve
 from builder.resolve.embeds import embeds_in
+from builder.runtime import Packages
 from lab_core.kit import Plot
 from tests.builder.execute.test_never_stale import cache_of_tools
 from tests.programs import page_of, plain_python, random_cells
@@ -42,7 +43,7 @@ def baking(write_project):
         )
         problems = Problems()
         book = resolve(read_book(project, DIRECTIVES, problems), problems)
-        executor = Executor(Files(project.root, [], {}), [])
+        executor = Executor(Files(project.root, [], {}), Packages([], project.root))
         baked = bake(project, embeds_in(book.pages[0].tree), executor, problems, checked=False)
         body = render(book, book.pages[0], baked.drawings, problems).body
         return body, [str(problem) for problem in sorted(problems.found)], baked

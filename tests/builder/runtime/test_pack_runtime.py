@@ -5,7 +5,6 @@ import subprocess
 import sys
 import time
 from importlib.metadata import version
-from pathlib import Path
 
 import pytest
 
@@ -18,14 +17,14 @@ SOURCES = {"labs/wave.py": b"speed = 1\n"}
 LIST_ASSETS = f"""
 import json, pathlib
 from builder.runtime import pack_runtime
-runtime = pack_runtime({SOURCES}, [], pathlib.Path())
+runtime = pack_runtime({SOURCES})
 print(json.dumps([[asset.path for asset in runtime.assets], runtime.config, runtime.notices]))
 """
 
 
 @pytest.fixture(scope="module")
 def runtime():
-    return pack_runtime(SOURCES, [], Path())
+    return pack_runtime(SOURCES)
 
 
 def test_the_page_and_the_host_have_the_same_versions():
@@ -43,7 +42,7 @@ def test_the_versions_beside_pyodide_are_those_of_its_own_lock():
 
 def test_a_lab_edit_changes_one_file_and_starts_no_tool(runtime, monkeypatch):
     monkeypatch.setattr(subprocess, "run", None)
-    edited = pack_runtime({"labs/wave.py": b"speed = 2\n"}, [], Path())
+    edited = pack_runtime({"labs/wave.py": b"speed = 2\n"})
     before = {asset.path for asset in runtime.assets}
     [changed] = [asset for asset in edited.assets if asset.path not in before]
     assert b'"labs/wave.py":"speed = 2\\n"' in changed.data

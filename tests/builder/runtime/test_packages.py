@@ -7,8 +7,8 @@ import pytest
 
 from builder.cache import _entry
 from builder.problems import LabpressError
-from builder.runtime import host_packages
-from builder.runtime.packages import LOCK, lock
+from builder.runtime import Packages
+from builder.runtime.lock import LOCK
 from builder.runtime.target import PLATFORM
 from tests.builder.runtime.wheel_maker import make_wheel
 
@@ -29,6 +29,14 @@ def index(monkeypatch, tmp_path):
 def root(tmp_path, index):
     (tmp_path / "project").mkdir()
     return tmp_path / "project"
+
+
+def lock(packages, root):
+    return Packages(packages, root).named
+
+
+def host_packages(packages, root):
+    return Packages(packages, root).folders()
 
 
 def versions(packages, root):
@@ -136,7 +144,7 @@ def test_refusals_give_the_reason(root, package, reason):
 
 @pytest.mark.parametrize(
     ("text", "reason"),
-    [("<<<<<<< HEAD", "damaged"), ("[]", "damaged"), ('{"version": 2}', "another version")],
+    [("<<<<<<< HEAD", "damaged"), ("[]", "damaged"), ('{"version": 3}', "another version")],
 )
 def test_a_bad_lock_file_is_left_for_the_author(root, text, reason):
     (root / LOCK).write_text(text)

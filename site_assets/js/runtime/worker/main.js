@@ -6,6 +6,9 @@ import { deliver, PackError, packBytes, packFiles, writeFiles } from "./unpack.j
 
 /** @typedef {import("../session.js").Compiled} Compiled */
 
+const PLACEHOLDER = "\0pack "; // as builder/runtime/package_packs.py writes it
+const LONGEST_PLACEHOLDER = 100;
+
 /** @type {Awaited<ReturnType<typeof startPyodide>>} */
 let python;
 /** @type {{step: any, close: any}} The functions of labpress_page.py. */
@@ -36,7 +39,7 @@ async function boot({ compiled, first, target, stateful, memoryLimit, ...config 
     Promise.all([engine, numpy, saved]).catch(reject);
     startPyodide({ engine, numpy, saved, target }, onFatal, memoryLimit).then(resolve, reject);
   }).then((started) => (python = started));
-  await Promise.all([starting, ...first.map(install)]);
+  await Promise.all([starting, install(...first)]);
   if (stateful) states = new States(python.parts, unpacked);
   first.forEach(unpack);
 
@@ -46,6 +49,8 @@ async function boot({ compiled, first, target, stateful, memoryLimit, ...config 
   python.pyodide.registerJsModule("labpress_worker", {
     packOf: JSON.stringify(Object.fromEntries(packOf)),
     unpack,
+    packHolding,
+    hasParts: Object.values(packs).some((pack) => pack.partOf),
     send: (/** @type {string} */ output) => postMessage({ output }),
   });
   const page = python.pyodide.pyimport("labpress_page");
@@ -53,14 +58,30 @@ async function boot({ compiled, first, target, stateful, memoryLimit, ...config 
   return compiled ? undefined : { engine: await engine, numpy: await numpy };
 }
 
-/** @param {string} pack */
+/**
+ * The packs that come with one. A package's parts go last, since they replace its placeholders.
+ * Only a Python with saved states can undo half an import, so any other takes all that labs use.
+ * @param {string} pack
+ */
 function withNeeds(pack) {
-  return [...(packs[pack].needs ?? []), pack];
+  const { needs = [], partOf, forLabs } = packs[pack];
+  const along = Object.keys(packs).filter(
+    (name) => (partOf && packs[name].partOf === partOf) || (forLabs && !states && packs[name].forLabs),
+  );
+  const all = [...new Set([...needs, ...along, pack])];
+  return [...all.filter((name) => !packs[name].partOf), ...all.filter((name) => packs[name].partOf)];
 }
 
-/** @param {string} pack */
-async function install(pack) {
-  const missing = withNeeds(pack).filter((name) => !arrived.has(name));
+/** The pack that has the real file, if this one is a placeholder. @param {string} path */
+function packHolding(path) {
+  const { contents, usedBytes } = python.pyodide.FS.analyzePath(path).object ?? {};
+  if (!(usedBytes < LONGEST_PLACEHOLDER)) return undefined;
+  return String.fromCharCode(...contents.subarray(0, usedBytes)).split(PLACEHOLDER)[1];
+}
+
+/** @param {string[]} wanted */
+async function install(...wanted) {
+  const missing = [...new Set(wanted.flatMap(withNeeds))].filter((name) => !arrived.has(name));
   await Promise.all(
     missing.map(async (name) => arrived.set(name, await packFiles(name, !packs[name].size))),
   );

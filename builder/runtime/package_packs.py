@@ -1,0 +1,61 @@
+"""The packs of a project's packages. What the build's own runs used decides which come together."""
+
+from collections.abc import Collection, Sequence
+
+from builder.cache import fingerprint
+from builder.runtime.cutting import LEVEL, pack_name, packs_of, places_of, top_modules
+from builder.runtime.distribution import Listed
+from builder.runtime.interpreter import EVERY_LIBRARY
+from builder.runtime.notices import notice
+from builder.runtime.packages import Named, Packages
+from builder.runtime.packs import PackSet, archive, remember_packs
+from builder.runtime.pyodide import cached_bytecode, compress, recipe
+from builder.runtime.target import SITE_PACKAGES
+
+NAMED = "packages"  # the one pack of those that came from the index or with the project
+
+
+def package_packs(
+    packages: Packages, imported: Collection[str], by_labs: Collection[str], used: Collection[str]
+) -> list[PackSet]:
+    """The page's code `imported` these modules, and `used` these files of packages."""
+    entries = packages.providing(imported)
+    sets = packs_of(entries, packages.font_list)
+    made, places = [*sets.values()], {place for path in used for place in places_of(path)}
+    in_use = {name for each in made for place, name in each.places.items() if place in places}
+    in_use |= {pack_name(entry.name) for entry in entries if not entry.is_wheel}
+
+    def every_pack(chosen: Sequence[Listed]) -> list[str]:
+        return [name for entry in chosen for name in sets[entry.name].packs]
+
+    for entry in entries:
+        main, needs = pack_name(entry.name), every_pack(packages.closure([entry.name]))
+        needs = [name for name in needs if name in in_use or main not in in_use]
+        sets[entry.name].packs[main]["needs"] = [*EVERY_LIBRARY, *needs]
+    if packages.named.pins:
+        made.append(_named_pack(packages.named))
+        needs = [name for name in every_pack(packages.providing([])) if name in in_use]
+        made[-1].packs[NAMED]["needs"] = [*EVERY_LIBRARY, *needs]
+    for_labs = {NAMED, *every_pack(packages.providing(by_labs))}
+    for each in made:
+        for name in each.packs.keys() & for_labs:
+            each.packs[name]["forLabs"] = True
+    return made
+
+
+def _named_pack(named: Named) -> PackSet:
+    """With its sources, for tracebacks and `inspect`."""
+
+    def make() -> PackSet:
+        wheels = named.wheels()
+        files = {path: data for wheel in wheels for path, data in wheel.files.items()}
+        files = {path: data for path, data in files.items() if "/tests/" not in path}
+        modules = top_modules(files)
+        files |= cached_bytecode(files)
+        blob = archive({SITE_PACKAGES + path: data for path, data in files.items()})
+        notices = "".join(notice(f"{each.name} {each.version}", each.licence) for each in wheels)
+        frame = compress({"all": blob}, LEVEL)["all"]
+        return PackSet(notices).add_compressed(NAMED, frame, len(blob), modules=modules)
+
+    code = recipe("package_packs", "cutting", "wheel", "notices")
+    return remember_packs(fingerprint(code, *(pin.sha256 for pin in named.pins)), make)
