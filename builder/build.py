@@ -7,6 +7,7 @@ from threading import Event
 from typing import NamedTuple
 
 from builder.directives.baking import bake
+from builder.directives.outcome import merged
 from builder.directives.shipping import missed, used_by
 from builder.directives.table import DIRECTIVES
 from builder.execute.executor import Executor
@@ -17,6 +18,7 @@ from builder.project.words import project_words
 from builder.publish.carried import goldens_block
 from builder.publish.folder import seal, write_folder
 from builder.publish.hosted import PAGE, hosted_files
+from builder.publish.notebook import notebook_download
 from builder.publish.single import one_file
 from builder.publish.site import Site, assemble
 from builder.read import read_book
@@ -79,6 +81,10 @@ def make_site(
 
     ours = any("lab_core/labs/__init__.py" in run.used("ours") for run in outcome.live)
     runtime = pack_runtime(shipped, packages, project.root, ours) if outcome.live else None
+    if not preview:  # it changes with every word, and a preview could then never be patched
+        sources = runtime.sources if runtime else {}
+        download = notebook_download(book, chapter, page, outcome, sources, files.listed)
+        outcome = merged([outcome, download])
     own = [*(shipped.keys() - made.keys() if runtime else ()), *page.files]
     notes = [f"Publishing these files of yours: {', '.join(sorted(own))}"] if own else []
     return assemble(project.settings, page, outcome, runtime), [*outcome.notes, *notes]

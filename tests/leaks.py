@@ -11,7 +11,7 @@ from contextlib import suppress
 
 BASE64 = re.compile(rb"[A-Za-z0-9+/]{40,}={0,2}")
 # These hold only Python and its libraries, in Zstandard, and are the same for every project.
-SAME_EVERYWHERE = re.compile(rb'labpressAsset\("(?!sources|frames)[^<]*')
+SAME_EVERYWHERE = re.compile(rb'labpressAsset\("(?!sources|frames|notebook)[^<]*')
 
 
 def texts_in(folder):

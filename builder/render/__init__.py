@@ -39,6 +39,7 @@ class Rendered(NamedTuple):
     direction: str  # for <html dir>
     headings: list[Heading]
     assets: list[Asset]  # pictures and fonts
+    pictures: dict[Node, Asset | str]  # the asset or address of each image that is shown
     files: list[str]  # the author's, among those assets
     font_css: str  # with KaTeX's rules; its addresses are relative to the page
     allowed: dict[str, set[str]]  # sources that `allow` adds, by Content-Security-Policy directive
@@ -85,6 +86,7 @@ def render(
             if node is not masthead and (html := writer.html(quoted(node.children)).strip())
         ],
         assets=[*media.assets.values(), *fonts.assets],
+        pictures=media.pictures,
         files=[os.path.relpath(file, book.root) for file in media.assets],
         font_css=fonts.css,
         allowed=dict(media.allowed),

@@ -35,6 +35,7 @@ class Media:
         self.book, self.report = book, report
         self.allowances = page.is_chapter, page.is_excerpt
         self.assets: dict[Path, Asset] = {}
+        self.pictures: dict[Node, Asset | str] = {}  # what each image shows
         self.allowed: dict[str, set[str]] = defaultdict(set)  # sources, by CSP directive
 
     def image(self, node: Node, in_link: bool) -> str:
@@ -51,6 +52,7 @@ class Media:
             if private or os.path.isfile(source):  # noqa: PTH113
                 return f'<span class="absent">{escape(words)}</span>'
             return start_tag("img", attrs | {"alt": words, "class": "absent"})
+        self.pictures[node] = address
         size = _size(address.data) if isinstance(address, Asset) else None
         if style := self._sizing(node, attrs, scale, size):
             attrs["style"] = style + attrs.get("style", "")

@@ -45,10 +45,10 @@ def project(value="2 * state.count", options=""):
 
 
 @contextmanager
-def serving(folder):
+def serving(folder, *arguments):
     """`labpress serve` on a free port. Yields its address, and checks that Ctrl-C ends it."""
     with subprocess.Popen(
-        [sys.executable, "-P", "-m", "builder", "serve", "--port", "0"],
+        [sys.executable, "-P", "-m", "builder", "serve", "--port", "0", *arguments],
         cwd=folder,
         env=os.environ | {"PYTHONPATH": str(ROOT)},
         stdout=subprocess.PIPE,

@@ -21,6 +21,7 @@ class Converted:
     embeds: list[Embed]
     page: Rendered
     problems: list[str]
+    tree: tuple
 
     @property
     def html(self):
@@ -58,6 +59,6 @@ def convert(write_project):
         [page] = book.pages
         rendered = render(book, page, {}, problems)
         found = [str(problem) for problem in sorted(problems.found)]
-        return Converted(project, embeds_in(page.tree), rendered, found)
+        return Converted(project, embeds_in(page.tree), rendered, found, page.tree)
 
     return convert

@@ -2,6 +2,7 @@
 
 import { say } from "../words.js";
 import { Cell } from "./cell.js";
+import { offerNotebook } from "./notebook.js";
 import { offerEarlierEdits } from "./recovery.js";
 import { askCell as askAfter } from "./runner.js";
 
@@ -18,6 +19,7 @@ export function startCells() {
   const editable = cells.filter((cell) => !cell.part(".cell-input").closest("[hidden]"));
   for (const cell of editable) cell.edit.follow();
   offerEarlierEdits(editable);
+  offerNotebook(editable);
 }
 
 /** The raw reply. The request runs `after` that many of the page's cells, unedited. @param {any} request */

@@ -1,5 +1,6 @@
 // Files that a lab or a static figure makes on request.
 
+import { saveFile } from "../dom.js";
 import { messageOf } from "../words.js";
 import { askOrThrow } from "./asking.js";
 
@@ -20,21 +21,11 @@ export function offerDownloads(labs, python) {
       const request = { op: "download", name };
       const still = { lab: figure.dataset.figure, link: figure.dataset.link };
       const { text } = await (lab ? lab.ask(request) : askOrThrow(python, { ...request, ...still }));
-      save(name, text);
+      saveFile(name, [text], TYPES[name.split(".").at(-1) ?? ""] ?? "application/octet-stream");
     } catch (error) {
       target.dataset.said = messageOf(error);
       lab?.screen.showError(target.dataset.said);
     }
     target.ariaBusy = null;
   });
-}
-
-/** @param {string} name @param {string} text */
-function save(name, text) {
-  const type = TYPES[name.split(".").at(-1) ?? ""] ?? "application/octet-stream";
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

@@ -1,9 +1,11 @@
 """A Markdown page, its notebook and its Quarto file are the same page."""
 
 import random
+import re
 
 import pytest
 
+from builder.render.markdown import MarkdownWriter
 from tests.notebooks import code, markdown, notebook
 
 SPANS = ["heat", "*flows*", "**fast**", "`a_b`", "$x_1^2$", r"$\alpha$,", "[up](https://a.b/c)"]
@@ -32,3 +34,19 @@ def test_twins(convert, seed):
         assert [(cell.text.rstrip(), cell.options) for cell in page.embeds] == [
             ("".join(cell["source"]), {"tags": cell["metadata"]["tags"][0]}) for cell in cells[1::2]
         ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_markdown_of_a_readers_notebook_gives_the_page_again(convert, seed):
+    choose, spans = random.Random(seed), [*SPANS[:-1], r"\_a\_", r"\<b>", "``a`b``", r"\[a\](b)"]
+    shapes = [shape for shape in BLOCKS if not re.search("align|NOTE", shape)]  # these change form
+    shapes += [r"\# {1}", r"1\. {1}", "- {1}\n  - {1}", "> - {1}\n>\n> {1}", "{1} a\\|b ~~c~~"]
+    blocks = []
+    for number in range(80):
+        words = " ".join(["so", *choose.choices(spans, k=5)])
+        blocks += [choose.choice(shapes).format(words, words, number), "Then"]
+    page = convert("\n\n".join(blocks), "a.md")
+    written = MarkdownWriter(page.tree, {}, {}, "python").blocks(page.tree)
+    again = convert({"a.ipynb": notebook(markdown("\n\n".join(written)))}, "a.ipynb")
+    assert (again.text, again.problems) == (page.text, [])
+    assert re.findall(r"</?\w+", again.html) == re.findall(r"</?\w+", page.html)

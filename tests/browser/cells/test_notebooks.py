@@ -1,0 +1,138 @@
+"""A notebook in, a live page, and the reader's own notebook out."""
+
+import subprocess
+import sys
+from base64 import b64decode
+from zipfile import ZipFile
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.authoring import serving
+from tests.leaks import texts_in
+from tests.notebooks import code, markdown, notebook, stream
+
+SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"><!-- HUSH_HUSH --></svg>'
+LECTURE = notebook(
+    markdown("# Café\n\n<!-- HUSH_HUSH -->\n![A dot](dot.svg) costs $x^2$."),
+    markdown("HUSH_HUSH", tags=["remove-cell"]),
+    code("from labs.helper import double", tags=["remove-cell"]),
+    code("n = int(open('data/n.txt').read())\nprint(double(n))", stream("HUSH_HUSH")),
+    code("1 / 0", tags=["raises-exception"]),
+    code("not Python", tags=["skip-execution"]),
+    code("print('done')"),
+    code("'HUSH_HUSH'", tags=["remove-cell"]),
+    widgets={"state": "HUSH_HUSH"},
+)
+FILES = {"café.ipynb": LECTURE, "dot.svg": SVG, "data/n.txt": "21", "data/key.txt": "HUSH_HUSH"}
+FILES["labs/helper.py"] = "def double(x):\n    return 2 * x\n"
+CHAPTER = """
+    # Roots
+    ```{setup}
+    hidden = "HUSH_HUSH"
+    ```
+    There are {eval}`1 + 1`.
+    ```{code-cell}
+    from lab_core.numerics.elementary import exp
+    print(exp(0.0))
+    ```
+    ````{checkpoint}
+    Set `a` to 2.
+    ```{check:starter}
+    a = 1
+    ```
+    ```{check:tests}
+    assert a == 2
+    ```
+    ```{check:solution}
+    a = 2  # the answer
+    ```
+    ````
+    """
+
+
+def download(page, folder):
+    with page.expect_download() as coming:
+        page.get_by_role("button", name="Download as a notebook").click()
+    coming.value.save_as(file := folder / coming.value.suggested_filename)
+    if file.suffix == ".zip":
+        with ZipFile(file) as archive:
+            archive.extractall(folder)
+    saved = nbformat.reads(file.with_suffix(".ipynb").read_text(encoding="utf-8"), 4)
+    nbformat.validate(saved)
+    return saved
+
+
+def printed_by(saved, folder):
+    """As Jupyter's Run All would, in a Python that has no labpress but the folder's."""
+    script = (
+        "import sys; from IPython import InteractiveShell; sys.path.insert(0, '')\n"
+        f"for cell in {[dict(cell) for cell in saved.cells if cell.cell_type == 'code']}:\n"
+        "    done = InteractiveShell.instance().run_cell(cell['source'])\n"
+        "    assert done.success or 'raises-exception' in cell['metadata']['tags']"
+    )
+    return subprocess.check_output([sys.executable, "-I", "-c", script], cwd=folder, text=True)
+
+
+@pytest.mark.parametrize("flags", [[], ["--single-file"]], ids=["folder", "single"])
+def test_the_download_has_the_readers_edits_and_runs(
+    page, labpress, write_project, tmp_path, flags
+):
+    project = write_project(FILES)
+    built = labpress("build", "café.ipynb", "--strict", *flags, cwd=project)
+    assert built.returncode == 0, built.stderr
+    assert not any(b"HUSH_HUSH" in text for text in texts_in(project / "dist"))
+    page.goto((project / "dist/index.html").as_uri())
+    edit = "n = int(open('data/n.txt').read())\nprint(double(n) + 1)  # é"
+    assert page.evaluate("code => labpress.cell(1, code)", edit) == [{"text/plain": "43\n"}]
+    page.reload()
+
+    saved = download(page, tmp_path)
+    names = {file.relative_to(tmp_path).as_posix() for file in tmp_path.rglob("*.*")}
+    assert names == {"café.zip", "café.ipynb", "data/n.txt", "labs/helper.py"}
+    [(name, picture)] = saved.cells[0].attachments.items()
+    assert [(cell.cell_type, cell.source) for cell in saved.cells] == [
+        ("markdown", f"# Café\n\n![A dot](attachment:{name}) costs $x^2$."),
+        ("code", "from labs.helper import double"),
+        ("code", edit),
+        ("code", "1 / 0"),
+        ("markdown", "```python\nnot Python\n```"),
+        ("code", "print('done')"),
+    ]
+    assert b"<svg" in b64decode(picture["image/svg+xml"])
+    assert b"HUSH_HUSH" not in b64decode(picture["image/svg+xml"])
+    lines = printed_by(saved, tmp_path).splitlines()
+    assert (lines[0], lines[-1]) == ("43", "done")
+
+
+def test_a_chapter_gives_its_values_and_exercises_but_no_answers(page, build_site, host, tmp_path):
+    page.goto(host(build_site({"index.md": CHAPTER})))
+    saved = download(page, tmp_path)
+    assert [cell.source for cell in saved.cells] == [
+        "# Roots\n\nThere are 2.",
+        "from lab_core.numerics.elementary import exp\nprint(exp(0.0))",
+        "**Checkpoint 1**\n\nSet `a` to 2.",
+        "a = 1",
+    ]
+    assert (tmp_path / "lab_core/numerics/elementary.py").is_file()
+    assert printed_by(saved, tmp_path) == "1.0\n"
+
+
+def test_serve_follows_jupyters_saves(page, guard, write_project):
+    guard.allow("net::ERR_")  # the page outlives the server
+    file = write_project({"a.ipynb": notebook(markdown("First"), code("6 * 7"))}) / "a.ipynb"
+    with serving(file.parent, "a.ipynb") as address:
+        page.goto(address)
+        expect(page.locator(".cell-output")).to_have_text("42")
+        file.write_bytes(b'{"cells": [')
+        expect(page.locator("#labpress-error")).to_contain_text("a.ipynb:1: error")
+        file.write_bytes(notebook(markdown("Second"), code("6 * 9")))
+        expect(page.locator(".cell-output")).to_have_text("54")
+
+
+def test_with_no_files_the_download_is_the_notebook_alone(page, build_site, tmp_path):
+    site = build_site({"index.md": "# Two words\n```{code-cell}\n6 * 7\n```"})
+    page.goto((site / "index.html").as_uri())
+    assert [cell.source for cell in download(page, tmp_path).cells] == ["# Two words", "6 * 7"]
+    assert [file.name for file in tmp_path.iterdir()] == ["Two-words.ipynb"]
