@@ -9,7 +9,7 @@ from typing import Any
 from builder.problems import Location
 from builder.project.notebook import joined, mapping
 from builder.project.safe_yaml import NotYaml, load_yaml
-from builder.read.tree import Node, Parts, problem
+from builder.read.tree import Node, Parts, nodes_in, problem
 
 # Where Jupyter, its extensions, Colab and nbsphinx note in a cell's metadata that it is hidden.
 HIDING = [
@@ -53,7 +53,7 @@ def prose_cell(parts: Parts, tags: frozenset[str], at: Location) -> Parts:
     """A Markdown cell's text, unless its tags remove it or fold it away."""
     if tags.intersection(REMOVING):
         return ()
-    if tags.intersection(FOLDING):
+    if tags.intersection(FOLDING) and not nodes_in(parts, "gate"):  # which spans cells
         attrs = {"name": "dropdown", "tone": "dropdown", "fold": "closed"}
         parts = (Node("callout", at, "", attrs, parts),)
     for tag in sorted(tags.difference(FOLDING, ["remove-output", "hide-output"])):

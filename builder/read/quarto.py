@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping
+from itertools import pairwise
+from textwrap import dedent
 
 from markdown_it.token import Token
 
@@ -9,6 +11,7 @@ from builder.problems import Location
 from builder.read.chunks import read_chunk
 from builder.read.directive import Directives, Written
 from builder.read.markdown import Reader, fences, foreign, raw_html
+from builder.read.markdown.grammar.blocks import GRID_RULE
 from builder.read.markdown.grammar.formulas import DEFINITION
 from builder.read.tree import (
     Node,
@@ -102,8 +105,37 @@ class QuartoReader(Reader):
         tool, shown = note.attrs.get("tool", ""), note.attrs.get("shown")
         return (tool.startswith("Pandoc") and not shown) or tool == "another tool's"
 
+    def _leaf(self, token: Token, at: Location, depth: int) -> Parts:
+        if token.type != "grid_table":
+            return super()._leaf(token, at, depth)
+        lines, rows = token.content.split("\n"), []
+        edges = [place for place, sign in enumerate(lines[0]) if sign == "+"]
+        rules = [number for number, line in enumerate(lines) if GRID_RULE.fullmatch(line)]
+        if rules[-1] < len(lines) - 1 or any(
+            line[edge : edge + 1] != "|+"[number in rules]
+            for number, line in enumerate(lines)
+            for edge in edges
+        ):
+            message = "this table has joined or uneven cells, so it is shown as it was typed"
+            return problem("warning", at, message), listing(token.content, "", at)
+        for top, bottom in pairwise(rules):
+            kind, cells = "th" if top == 0 and "=" in lines[bottom] else "td", []
+            for left, right in pairwise(edges):
+                text = "\n".join(
+                    line[left + 1 : right].rstrip() for line in lines[top + 1 : bottom]
+                )
+                blocks = self.blocks(dedent(text), at.below(top + 1), depth + 1)
+                only = nodes_in(blocks, "paragraph") if len(blocks) == 1 else []
+                cells.append(element(kind, at, *(only[0].children if only else blocks)))
+            rows.append(element("tr", at, *cells))
+        return (element("table", at, *rows),)
+
     def _fenced(self, token: Token, at: Location, depth: int) -> Parts:
         written, head = fences.take_apart(token, at), token.info.strip()
+        if token.markup.startswith(":") and _is_hidden(head) and fences.left_open(token, at):
+            message = "this hidden div is never closed, so what it should hide could be published"
+            advice = "; tag its cells `remove-cell` instead" * bool(at.cell)
+            return (problem("error", at, message + advice),)
         if token.markup.startswith(":"):
             return super()._fenced(token, at, depth) if written.name else self._div(written, depth)
         if chunk := CHUNK.fullmatch(head):

@@ -23,7 +23,7 @@ HOME = re.compile(
     r"(?<![\w.])(?:/home/|/Users/|[A-Za-z]:[/\\]+Users[/\\]+)[^/\\\n'\"<>:]+(?=[/\\])"
 )
 FOLDERS = re.compile(  # of a file that is named from the root, perhaps just after a colour's code
-    r"(?:(?<![\w.:/\\])|(?<=\dm))(?:~|[A-Za-z]:)?[/\\]+(?:[^\s/\\'\":][^/\\\n'\":]*[/\\]+)+"
+    r"(?:(?<![\w.:/\\])|(?<=\dm))(?:(?:~|[A-Za-z]:)[/\\]|/)[/\\]?(?:[^\s/\\'\":][^/\\\n'\":]*[/\\]+)+"
 )
 
 
@@ -108,6 +108,8 @@ def _value(bundle: dict[str, Any], metadata: dict[str, Any]) -> Output:
                 errors="replace"
             )
             facts = mapping(metadata.get(kind))
-            if kept := {key: str(facts[key]) for key in ("width", "height", "alt") if key in facts}:
+            if kept := {
+                key: joined(str(facts[key])) for key in ("width", "height", "alt") if key in facts
+            }:
                 output.setdefault("metadata", {})[kind] = kept
     return output

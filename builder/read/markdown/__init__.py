@@ -7,13 +7,12 @@ from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 
 from builder.problems import Location
-from builder.read.cell_options import decoded, prose_cell, tags_of
 from builder.read.directive import Directives, Written, unchecked
 from builder.read.markdown import attributes, fences, foreign, raw_html
 from builder.read.markdown.gates import close_gates
 from builder.read.markdown.grammar import grammar
 from builder.read.markdown.grammar.blocks import TooDeep
-from builder.read.markdown.jupytext import at_breaks, raw_cell, with_metadata
+from builder.read.markdown.jupytext import at_breaks, of_jupyter_book, with_metadata
 from builder.read.markdown.mending import mend_tex
 from builder.read.markdown.spans import read_spans
 from builder.read.tree import (
@@ -133,13 +132,12 @@ class Reader:
             if written.argument or (row and row.make is self.directives["note"].make):
                 return (note, *self._callout(written))
             return (note, written.node("group", written.body))
+        if self.dialect != "markdown" and written.name in ("index", "raw", "raw-cell"):
+            return of_jupyter_book(written)
         row = self.directives.get(written.name)
         if written.name in foreign.NOT_MARKDOWN and not row:
             return foreign.unknown(written, (listing(written.text, written.name, at),))
         bare, notes = fences.take_options(written)
-        if written.name == "raw-cell":
-            metadata = decoded(bare.options)
-            return *notes, *prose_cell(raw_cell(bare.text, metadata, at), tags_of(metadata), at)
         if not row or row.body == "role":
             options = written.text.removesuffix(bare.text).strip("\n")
             return foreign.unknown(bare, self._with_body(bare, depth).body, options)

@@ -8,7 +8,7 @@ from builder.project.notebook import mapping
 from builder.project.safe_yaml import NotYaml, load_yaml
 from builder.read.cell_options import decoded, figure_options, prose_cell, tags_of
 from builder.read.directive import Directive, Written
-from builder.read.markdown import raw_html
+from builder.read.markdown import fences, raw_html
 from builder.read.tree import Node, Part, Parts, listing, problem
 
 
@@ -24,6 +24,15 @@ def with_metadata(cell: Written, row: Directive, free: bool) -> Written:
         options["tags"] = " ".join(sorted(tags))
     name = options.pop("label", "")
     return cell._replace(options=options, label=cell.label or name)
+
+
+def of_jupyter_book(written: Written) -> Parts:
+    """{raw} and {raw-cell}, and {index}, which shows nothing where it stands."""
+    bare, notes = fences.take_options(written)
+    metadata, at = {"format": bare.argument, **decoded(bare.options)}, bare.location
+    if written.name == "index":
+        return (Node("target", at, label=bare.label),) if bare.label else ()
+    return *notes, *prose_cell(raw_cell(bare.text, metadata, at), tags_of(metadata), at)
 
 
 def raw_cell(text: str, metadata: dict[str, Any], at: Location) -> Parts:

@@ -1,14 +1,19 @@
 import json
+import random
 import struct
 import subprocess
 import sys
 import zlib
 from base64 import b64decode, b64encode
+from contextlib import suppress
 
 import pytest
 
-from builder.problems import BuildError
+from builder.directives.table import DIRECTIVES
+from builder.problems import BuildError, Problems
 from builder.project import open_project
+from builder.read import read_book
+from builder.read.tree import walk
 from tests.notebooks import code, display, markdown, notebook, raw, stream
 
 
@@ -264,3 +269,33 @@ def test_a_notebook_may_be_written_for_quarto(read):
     assert (page.text, page.problems) == ("Note See Figure 1, df[[1]] and {{x}}. 1 Figure 1.", [])
     [cell] = page.embeds
     assert (cell.text, cell.line(1).line, len(cell.outputs)) == ("f()", 3, 1)
+
+
+def test_a_hidden_div_that_spans_cells_stops_the_build(read):
+    page = read(markdown("::: {.content-hidden}"), markdown("SECRET"), markdown(":::"))
+    assert "a.ipynb:cell 1:1: error" in page.places
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_value_in_any_place_is_read_or_refused(write_project, seed):
+    choose, file = random.Random(seed), write_project({}) / "a.ipynb"
+    odd = [None, True, -1, 1.5, "", "\ud800", "<", [], [1], ["a"], {}, {"a": []}]
+    picture = markdown("![](attachment:a)", {"a": {"image/png": png()}}, tags=["a"])
+    cells = [raw("a", format="html"), picture, code("1", *OUTPUTS, mystnb={"image": {"alt": "a"}})]
+    sound = notebook(*cells, title="a", authors=[{"name": "a"}], labpress={"files": ["a"]})
+
+    def places(value):
+        for key in range(len(value)) if isinstance(value, list) else value:
+            yield value, key
+            yield from places(value[key]) if isinstance(value[key], list | dict) else ()
+
+    built = 0
+    for _ in range(100):
+        holder, key = choose.choice(list(places(whole := json.loads(sound))))
+        holder[key] = choose.choice(odd)
+        file.write_text(json.dumps(whole))
+        with suppress(BuildError):
+            book = read_book(open_project(file), DIRECTIVES, Problems())
+            shown = [(node.attrs, node.text, node.outputs) for node in walk(book.pages[0].tree)]
+            built += bool(json.dumps([book.settings, shown], ensure_ascii=False).encode())
+    assert 50 < built < 100

@@ -141,3 +141,18 @@ def test_what_is_not_understood_warns_and_stays_visible(read):
     page = read("{{< kbd A >}}\n\n`{python} x`\n\n```{mermaid}\ngraph\n```")
     assert page.places == ["a.qmd:1: warning", "a.qmd:3: warning", "a.qmd:5: warning"]
     assert page.text == "{{< kbd A >}} {python} x {mermaid} graph"
+
+
+def test_grid_tables(read):
+    grid = (
+        "+-----+-----+\n| a   | b   |\n+=====+=====+\n| `|` | - c |\n| d   | - e |\n+-----+-----+\n"
+    )
+    page = read(f"{grid}\n: Words")
+    assert page.problems == []
+    assert (
+        'Words</figcaption><div class="scroll table" tabindex="0"><table>'
+        "<tr><th>a</th><th>b</th></tr>"
+        "<tr><td><code>|</code>d</td><td><ul><li>c</li><li>e</li></ul></td></tr>"
+    ) in page.html.replace("\n", "")
+    joined = read(grid.replace("| a   | b", "| a     b"))
+    assert (joined.places, "| a     b" in joined.html) == (["a.qmd:1: warning"], True)

@@ -19,6 +19,7 @@ BLOCK_RULES = [  # the built-in rule that it precedes, the rule, and what it may
     ("fence", blocks.liquid_highlight, INTERRUPTS),
     ("fence", blocks.cell_break, INTERRUPTS),
     ("fence", blocks.comment, []),
+    ("table", blocks.grid_table, []),
     ("fence", blocks.table_caption, []),
     ("blockquote", blocks.alert, []),
     ("reference", footnote_def, ["paragraph", "reference"]),

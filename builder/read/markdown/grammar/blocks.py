@@ -14,6 +14,7 @@ INDENTED_CALLOUT = re.compile(r'(!!!|\?\?\?\+?) +([\w-]+)[\w -]*(?:"(.*)")?|(===
 TARGET = re.compile(r"\(([^()]+)\)=")
 CELL_BREAK = re.compile(r"\+\+\+ *(\{.*)?")
 METADATA = re.compile(r"---\n[\w-]+:(?:.*\n)*?---\n|(?::[\w-]+: .*\n)+")
+GRID_RULE = re.compile(r"\+(?:[-=:]+\+)+")
 CAPTION = re.compile(r"(?:Table)?: +(.*)")
 HIGHLIGHT = re.compile(r"\{(?:%-?|\{[<%])\s*highlight\s+([\w+-]+)[^{}]*\}\}?")
 END_HIGHLIGHT = re.compile(r"\{(?:%-?|\{[<%])\s*(?:end|/ ?)highlight")
@@ -137,9 +138,19 @@ def cell_break(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return bool(found)
 
 
+def grid_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Pandoc's table that is drawn with + - = and |."""
+    if state.env["dialect"] != "quarto" or not _opening(state, start, GRID_RULE):
+        return False
+    last = next((n for n in range(start, end) if line_text(state, n)[:1] not in ("+", "|")), end)
+    lines = [line_text(state, line) for line in range(start, last)]
+    push(state, "grid_table", start, last).content = "\n".join(lines)
+    return True
+
+
 def table_caption(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Pandoc's `: Caption`, below a table."""
-    after_table = state.tokens and state.tokens[-1].type == "table_close"
+    after_table = state.tokens and state.tokens[-1].type in ("table_close", "grid_table")
     found = _opening(state, start, CAPTION) if state.env["dialect"] == "quarto" else None
     if not (found and after_table and state.level == 0):
         return False

@@ -42,3 +42,8 @@ def test_load_takes_the_code_from_a_file(read):
 def test_raw_cells(read):
     page = read("```{raw-cell}\n:format: text/latex\nA\n```\n```{raw-cell}\n*B*\n```")
     assert (page.text, page.problems) == ("*B*", [])
+
+
+def test_jupyter_books_raw_and_index(read):
+    page = read("```{index} single: a\n```\n```{raw} jupyter\nA\n```\n```{raw} html\n<b>B</b>\n```")
+    assert (page.html, page.problems) == ("<b>B</b>\n", [])
