@@ -15,7 +15,6 @@ MAX_NESTING = 32  # of directives, of includes, and of lists
 type Part = Node | str
 type Parts = tuple[Part, ...]
 type Change = Callable[[Node], Parts | None]
-type Tokens = tuple[tuple[str, str], ...]  # of code: Pygments' short class name, and the text
 # A "kind" (stdout, stderr, value or error), a MIME bundle as "data", and perhaps "metadata".
 type Output = dict[str, Any]
 
@@ -34,7 +33,6 @@ class Node:
     caption: Parts = ()
     label: str = ""  # as written, and once the page is resolved, the id
     number: str = ""
-    tokens: Tokens = ()
     outputs: tuple[Output, ...] = ()  # of a notebook's code cell, as the notebook stores them
 
     def but(self, **changes: Any) -> "Node":

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from itertools import groupby
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from builder.assets import Asset
 from builder.directives.outcome import Drawing, Filled
@@ -220,6 +220,7 @@ class MarkdownWriter:
 
     def _image(self, node: Node, is_raw: bool) -> str:
         picture, alt = self.pictures.get(node), " ".join(node.attrs.get("alt", "").split())
+        alt = alt if _is_public(alt) else ""
         if isinstance(picture, Asset):
             name = PurePosixPath(picture.path)
             kind = {".jpg": "jpeg", ".svg": "svg+xml"}.get(name.suffix, name.suffix[1:])
@@ -247,7 +248,9 @@ def _is_block(part: Part) -> bool:
 
 
 def _is_public(value: str) -> bool:
-    return not (LOCAL_PATH.match(value) or re.match(r"(?i)\s*(?:javascript|data):", value))
+    return not (
+        LOCAL_PATH.search(unquote(value)) or re.match(r"(?i)\s*(?:javascript|data):", value)
+    )
 
 
 def _formula(node: Node, space: str) -> str:

@@ -26,6 +26,7 @@ LOADING = {
 FRAMES = ("iframe", "frame", "object", "embed")
 SCRIPTED = re.compile(r"(?i)on|[^=]*=\s*javascript:")
 EDITORS_ATTRIBUTE = re.compile(r"(?:inkscape|sodipodi|sketch|serif|i):")  # in an inline <svg>
+CANNOT_CLEAN = "it is damaged, or its metadata cannot be removed; export it again without any"
 
 type Size = tuple[int, int]
 
@@ -127,7 +128,7 @@ class Media:
         if scripts and self._permits("scripts", node, f"the script in `{scripts[0]}` is left out"):
             self.allowed["script-src"].add("'unsafe-inline'")
             scripts = []
-        local = [key for key, value in node.attrs.items() if LOCAL_PATH.match(unquote(value))]
+        local = [key for key, value in node.attrs.items() if _is_local(key, value)]
         if "href" in local:
             self._warn(node, f"the link to {node.attrs['href']} would lead readers nowhere")
         dropped = {*scripts, *local, *filter(EDITORS_ATTRIBUTE.match, node.attrs)}
@@ -162,7 +163,7 @@ class Media:
         except Missing as missing:
             self._warn(node, f"the image {missing}" if node.kind == "image" else str(missing))
         except Damaged:
-            self._warn(node, f"{name} is left out: it is damaged; export it again")
+            self._warn(node, f"{name} is left out: {CANNOT_CLEAN}")
         return None
 
     def _permits(self, permission: str, node: Node, consequence: str) -> bool:
@@ -173,6 +174,11 @@ class Media:
 
     def _warn(self, node: Node, message: str) -> None:
         self.report("warning", node.location, message)
+
+
+def _is_local(key: str, value: str) -> bool:
+    """Words, such as a description, may mention a path. A style has it within url()."""
+    return bool((LOCAL_PATH.search if key == "style" else LOCAL_PATH.match)(unquote(value)))
 
 
 def _path(address: Asset | str) -> str:
