@@ -10,14 +10,12 @@ from builder.project.front_matter import split_front_matter
 from builder.project.notebook import Cell
 from builder.read.directive import Directives
 from builder.read.excerpts import excerpt
-from builder.read.highlighting import highlight
 from builder.read.parsed import parsed
 from builder.read.tree import (
     MAX_NESTING,
     Node,
     Parts,
     as_written,
-    listing,
     problem,
     rewrite,
     rewrite_inside,
@@ -75,11 +73,9 @@ class Includer:
         tree = self._parsed(file, text, parse)
         return with_stored(rewrite(tree, lambda node: self._expand(node, (file,), 0)), cells)
 
-    def _parsed(self, place: object, text: str, parse: Callable[[], Parts]) -> Parts:
+    def _parsed[T](self, place: object, text: str, parse: Callable[[], T]) -> T:
         how = self.smartquotes, self.defaults, *self.directives
-        return parsed(
-            (self.root, place, how), text, lambda earlier: highlight(parse(), earlier or ())
-        )
+        return parsed((self.root, place, how), text, parse)
 
     def _expand(self, node: Node, files: tuple[str, ...], depth: int) -> Parts:
         if depth > MAX_DEPTH:
@@ -91,11 +87,10 @@ class Includer:
         try:
             return self._include(node, files, depth)
         except Missing as missing:
-            at, name = node.location, PureWindowsPath(node.text).name
+            at = node.location
             note = problem("error" if isinstance(missing, Refused) else "fault", at, str(missing))
-            return (
-                node.but(kind="group", children=(note, as_written(at, name, kind="paragraph"))),
-            )
+            name = as_written(at, PureWindowsPath(node.text).name, kind="paragraph")
+            return (node.but(kind="group", children=(note, name)),)
         except BuildError as error:
             return tuple(problem("error", each.location, each.message) for each in error.problems)
 
@@ -107,7 +102,7 @@ class Includer:
         except (Missing, BuildError) as error:
             return (problem("error", cell.location, str(error)),)
         attrs = {**cell.attrs, "text_line": "1"}
-        return (cell.but(location=Location(name, 1), text=code, attrs=attrs, tokens=()),)
+        return (cell.but(location=Location(name, 1), text=code, attrs=attrs),)
 
     def _include(self, node: Node, files: tuple[str, ...], depth: int) -> Parts:
         if self.count > MAX_INCLUDES or self.size > MAX_TEXT_BYTES:
@@ -128,16 +123,10 @@ class Includer:
             text, line = excerpt(split_front_matter(text, name)[1], options, node.text)
             parts = self.read(text, Location(name, line), files, depth + 1)
             return (node.but(kind="group", children=parts, caption=()),)
-        suffix = file.suffix[1:]
-        language = options.get("language") or options.get("code") or suffix
-        language = "python" if language == "py" else language
-
-        def parse() -> Parts:
-            return (listing(excerpt(text, options, node.text)[0], language, Location(name, 1)),)
-
-        [code] = self._parsed((name, options), text, parse)
-        assert isinstance(code, Node)
-        return (code.but(location=node.location, caption=node.caption, label=node.label),)
+        language = options.get("language") or options.get("code") or file.suffix[1:]
+        code, _ = self._parsed((name, options), text, lambda: excerpt(text, options, node.text))
+        attrs = {"language": "python" if language == "py" else language}
+        return (node.but(kind="listing", text=code, attrs=attrs),)
 
     def _find(self, node: Node, literal: bool) -> tuple[str, Path]:
         try:

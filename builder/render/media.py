@@ -26,6 +26,7 @@ LOADING = {
 FRAMES = ("iframe", "frame", "object", "embed")
 SCRIPTED = re.compile(r"(?i)on|[^=]*=\s*javascript:")
 EDITORS_ATTRIBUTE = re.compile(r"(?:inkscape|sodipodi|sketch|serif|i):")  # in an inline <svg>
+CANNOT_CLEAN = "it is damaged, or its metadata cannot be removed; export it again without any"
 
 type Size = tuple[int, int]
 
@@ -35,6 +36,7 @@ class Media:
         self.book, self.report = book, report
         self.allowances = page.is_chapter, page.is_excerpt
         self.assets: dict[Path, Asset] = {}
+        self.pictures: dict[Node, Asset | str] = {}  # what each image shows
         self.allowed: dict[str, set[str]] = defaultdict(set)  # sources, by CSP directive
 
     def image(self, node: Node, in_link: bool) -> str:
@@ -51,6 +53,7 @@ class Media:
             if private or os.path.isfile(source):  # noqa: PTH113
                 return f'<span class="absent">{escape(words)}</span>'
             return start_tag("img", attrs | {"alt": words, "class": "absent"})
+        self.pictures[node] = address
         size = _size(address.data) if isinstance(address, Asset) else None
         if style := self._sizing(node, attrs, scale, size):
             attrs["style"] = style + attrs.get("style", "")
@@ -125,7 +128,7 @@ class Media:
         if scripts and self._permits("scripts", node, f"the script in `{scripts[0]}` is left out"):
             self.allowed["script-src"].add("'unsafe-inline'")
             scripts = []
-        local = [key for key, value in node.attrs.items() if LOCAL_PATH.match(unquote(value))]
+        local = [key for key, value in node.attrs.items() if _is_local(key, value)]
         if "href" in local:
             self._warn(node, f"the link to {node.attrs['href']} would lead readers nowhere")
         dropped = {*scripts, *local, *filter(EDITORS_ATTRIBUTE.match, node.attrs)}
@@ -160,7 +163,7 @@ class Media:
         except Missing as missing:
             self._warn(node, f"the image {missing}" if node.kind == "image" else str(missing))
         except Damaged:
-            self._warn(node, f"{name} is left out: it is damaged; export it again")
+            self._warn(node, f"{name} is left out: {CANNOT_CLEAN}")
         return None
 
     def _permits(self, permission: str, node: Node, consequence: str) -> bool:
@@ -171,6 +174,11 @@ class Media:
 
     def _warn(self, node: Node, message: str) -> None:
         self.report("warning", node.location, message)
+
+
+def _is_local(key: str, value: str) -> bool:
+    """Words, such as a description, may mention a path. A style has it within url()."""
+    return bool((LOCAL_PATH.search if key == "style" else LOCAL_PATH.match)(unquote(value)))
 
 
 def _path(address: Asset | str) -> str:

@@ -1,12 +1,12 @@
 """What a link or a cross-reference points to, and what it says."""
 
 import re
-from pathlib import Path
+from pathlib import Path, PurePath
 from urllib.parse import unquote
 
 from builder.project.files import LOCAL_PATH, OTHER_PAGE, Missing, find_text
 from builder.read.book import Report
-from builder.read.tree import Node, Part, Parts, as_written, element
+from builder.read.tree import Node, Part, Parts, as_written, element, plain_text
 from builder.resolve.index import Index, Target, name_of
 from builder.resolve.labels import slug
 
@@ -41,7 +41,7 @@ class References:
             message = f"the link to {label} leads to a file that this build does not publish"
             self.report("warning", node.location, message)
         if LOCAL_PATH.match(label):
-            return node.children
+            return (PurePath(label).name,) if plain_text(node.children) == label else node.children
         bare = not node.children and (href.startswith("#") or OTHER_PAGE.fullmatch(href))
         return (node.but(kind="a", label="", children=(label,) if bare else node.children),)
 
@@ -75,9 +75,7 @@ class References:
         from difflib import get_close_matches
 
         self.missed += 1
-        near = (
-            get_close_matches(label[:100], self.index, 1, 0.75) if self.missed < MAX_HINTS else []
-        )
+        near = self.missed < MAX_HINTS and get_close_matches(label[:100], self.index, 1, 0.75)
         hint = f"; did you mean `{near[0]}`?" if near else ""
         self.report(severity, node.location, f"nothing has the label `{label}`{hint}")
 
