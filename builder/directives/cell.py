@@ -2,9 +2,11 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import zip_longest
+from typing import Any
 
 from builder.assets import payload_script
 from builder.directives.editable import (
@@ -12,14 +14,14 @@ from builder.directives.editable import (
     Reply,
     cell_job,
     code_of,
-    complaint,
     golden,
     seconds_of,
     unique_key,
 )
 from builder.directives.outcome import Drawing, Filled, Outcome, merged
-from builder.directives.outputs import draw, live_scripts
-from builder.execute.executor import STOPPED, Executor
+from builder.directives.outputs import described, draw, live_scripts
+from builder.directives.stored import Stored, expected_error
+from builder.execute.executor import STOPPED, Executor, Result
 from builder.goldens import golden_file
 from builder.problems import Problems
 from builder.project import Project
@@ -33,7 +35,7 @@ PARTS = ("cell", "input", "output")
 TAGS = ["platform-dependent", "raises-exception", "skip-execution", "remove-stdout"]
 TAGS += ["remove-stderr", *(f"{verb}-{part}" for verb in ("hide", "remove") for part in PARTS)]
 UNSEEN = {"remove-cell", "remove-input"}
-ABSENCES = ("NameError", "FileNotFoundError")  # of what a cell that did not run might have made
+KEPT_TIMING = re.compile(r"%timeit( -\w+( \d+)?)* -\w*[ov]")  # its result is a value
 RUN_ABOVE = b"""\
 import contextlib, io, pathlib
 
@@ -49,31 +51,36 @@ def run_cells_above(file, names):
 def bake_cells(
     project: Project, embeds: list[Embed], executor: Executor, problems: Problems
 ) -> Outcome:
-    drawings: dict[Embed, Drawing] = {}
+    listings: dict[Embed, dict[str, Any]] = {}
     cells: dict[Embed, Cell] = {}
     keys: set[str] = set()
+    stored = Stored(project, executor.files, problems)
     for number, embed in enumerate(embed for embed in embeds if embed.kind == "code-cell"):
         language = str(embed.argument or project.settings.get("kernelspec") or "python").lower()
         tags = _tags(embed, project, problems)
-        listing = {"code": code_of(embed), "language": language, "tags": tags, "cell": None}
-        drawings[embed] = Filled("cell-static.html", listing)
+        listings[embed] = {"code": code_of(embed), "language": language, "tags": tags, "cell": None}
         if language not in PYTHONS and "skip-execution" not in tags:
-            _not_run(embed, None, f"its language is {language}, and only Python runs", problems)
+            stored.in_language(embed, language)
         elif "skip-execution" not in tags:
             cells[embed] = _cell(embed, number, tags, keys, problems)
-    if not cells:
-        return Outcome(drawings)
 
-    # What differs between two runs depends on the clock or the like.
-    requests = [_request(cell) for cell in cells.values()]
-    first, second = executor.run([cell_job(requests), cell_job(requests, watch=True)])
+    requests = [_request(cell) | expected_error(embed) for embed, cell in cells.items()]
+    first, second = _run(requests, executor, twice=not project.is_notebook)
     replies = dict(zip(cells, [*first.answers, {"error": STOPPED}], strict=False))
-    if not _judge(cells, replies, project, problems):
-        return Outcome(drawings)
-    for (embed, cell), again in zip_longest(cells.items(), second.answers):
+    if not stored.judge(cells, replies):
+        cells = {}
+    for (embed, cell), again in zip_longest(cells.items(), second.answers[: len(cells)]):
         if not cell.stored:
             _fill_outputs(cell, replies[embed], again or {}, embed, problems)
-    styles = draw([output for cell in cells.values() for output in cell.outputs])
+    is_live = [embed in cells and not cells[embed].stored for embed in listings]
+    outputs = [output for cell in cells.values() for output in cell.outputs]
+    for embed, runs in zip(listings, is_live, strict=True):
+        listings[embed] |= stored.shown(embed, runs)
+        outputs += listings[embed]["outputs"]
+    drawn = draw(outputs)._replace(cells=is_live)
+    drawings: dict[Embed, Drawing] = {
+        embed: Filled("cell-static.html", listing) for embed, listing in listings.items()
+    }
 
     # Code that the reader does not see is published only for the sake of a cell that they can run.
     runnable = [n for n, c in enumerate(cells.values(), 1) if not (c.stored or c.tags & UNSEEN)]
@@ -83,14 +90,34 @@ def bake_cells(
             cell = cell if embed in shipped else replace(cell, code="", key="")
             drawings[embed] = Filled("cell.html", {"cell": cell})
         elif embed in shipped:
-            listing = {"code": cell.code, "language": "python", "tags": cell.tags}
             hidden = replace(cell, tags=cell.tags | {"remove-cell"}, label=None, caption="")
-            drawings[embed] = Filled("cell-static.html", listing | {"cell": hidden})
+            drawings[embed] = Filled("cell-static.html", listings[embed] | {"cell": hidden})
     if not shipped:
-        return merged([Outcome(drawings), styles])
-    # A file that only the cells below those read is not published either.
-    live = [first] if shipped == cells else executor.run([cell_job(requests[: len(shipped)])])
-    return merged([Outcome(drawings, live), styles, _for_the_page(shipped, replies)])
+        return merged([Outcome(drawings), drawn])
+    live = [_up_to(len(shipped), first)]
+    return merged([Outcome(drawings, live), drawn, _for_the_page(shipped, replies)])
+
+
+def _run(requests: list[Reply], executor: Executor, twice: bool) -> Sequence[Result]:
+    """Two runs, of which the second has clues. What differs depends on the clock or the like.
+
+    A notebook may take minutes, so one run serves as both unless there is cause for doubt.
+    """
+    if not requests:
+        return [Result([], True, [])] * 2
+    plain, watched = cell_job(requests), cell_job(requests, watch=True)
+    if twice or any(KEPT_TIMING.search(request["code"]) for request in requests):
+        return executor.run([plain, watched])
+    [only] = executor.run([watched])
+    doubt = only.used("unsteady") or any("chance" in reply["clues"] for reply in only.answers)
+    return [*executor.run([plain]), only] if doubt else [only, only]
+
+
+def _up_to(count: int, run: Result) -> Result:
+    """The run without what only its later cells used, which is not to be published."""
+    later = {used for reply in run.answers[count:] for used in reply["used"]}
+    later |= {("imported", name) for reply in run.answers[count:] for name in reply["imports"]}
+    return run._replace(inputs=[used for used in run.inputs if used not in later])
 
 
 def _tags(embed: Embed, project: Project, problems: Problems) -> frozenset[str]:
@@ -118,44 +145,13 @@ def _cell(
         seconds=seconds_of(embed, problems),
         tags=tags,
         caption=embed.options.get("caption") or (json.loads(mystnb[1]).strip() if mystnb else ""),
+        alt=embed.options.get("alt", ""),
     )
 
 
 def _request(cell: Cell) -> Reply:
     stored = "raises-exception" not in cell.tags  # that is, if it should fail
     return {"op": "cell", "name": cell.name, "code": cell.code, "seeded": True, "stored": stored}
-
-
-def _judge(
-    cells: dict[Embed, Cell],
-    replies: dict[Embed, Reply],
-    project: Project,
-    problems: Problems,
-) -> bool:
-    """Mark the cells that cannot run in a page, and return whether no other one failed."""
-    sound, gap = True, False
-    for place, (embed, reply) in enumerate(replies.items()):
-        cell, fault = cells[embed], reply.get("fault", {})
-        ending = reply.get("ending")
-        if ending == "done" or (ending == "raised" and "raises-exception" in cell.tags):
-            continue
-        gap |= place != cell.number  # a cell above was skipped
-        follows = gap and fault.get("type") in ABSENCES
-        cell.stored = gap = True
-        if ending and (follows or fault.get("obstacle") or project.for_another_tool):
-            if sound or not follows:
-                advice = "; if the page should have it, add it to the front matter's `packages`"
-                cause = complaint(reply) + advice * (fault.get("type") == "ModuleNotFoundError")
-                reason = f"it needs a cell that is not run ({cause})" if follows else cause
-                _not_run(embed, fault.get("line"), reason, problems)
-        else:
-            problems.error(embed.line(fault.get("line")), f"this cell failed: {complaint(reply)}")
-            sound = False
-    return sound
-
-
-def _not_run(embed: Embed, line: int | None, reason: str, problems: Problems) -> None:
-    problems.warning(embed.line(line), f"this cell is shown but not run: {reason}")
 
 
 def _fill_outputs(cell: Cell, reply: Reply, again: Reply, embed: Embed, problems: Problems) -> None:
@@ -167,7 +163,8 @@ def _fill_outputs(cell: Cell, reply: Reply, again: Reply, embed: Embed, problems
         problems.warning(embed.location, message)
         cell.note = say("cell.unsteady")
         return
-    cell.outputs = [output for output in reply["outputs"] if output["kind"] not in cell.removed]
+    kept = [output for output in reply["outputs"] if output["kind"] not in cell.removed]
+    cell.outputs = described(kept, cell.alt)
     if fault := reply.get("fault"):  # its lines of code are in "text" alone
         cell.outputs.append(
             text_output("error", fault["summary" if cell.tags & UNSEEN else "text"])

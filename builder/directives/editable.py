@@ -31,6 +31,7 @@ class Cell:
     tests: str | None = None
     tags: frozenset[str] = frozenset()
     caption: str = ""
+    alt: str = ""  # for its pictures
     note: str = ""
     outputs: list[Reply] = field(default_factory=list)
     stored: bool = False  # it cannot run in a page

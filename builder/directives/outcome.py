@@ -26,10 +26,11 @@ class Outcome(NamedTuple):
     notes: Sequence[str] = ()  # for the author, who need not act on them
     styles: Sequence[str] = ()  # join the page's CSS
     media: Sequence[Asset] = ()  # that those name
+    cells: Sequence[bool] = ()  # whether each code cell is live
 
 
 def merged(outcomes: Iterable[Outcome]) -> Outcome:
-    whole: list[Any] = [{}, [], [], [], {}, {}, [], [], []]
+    whole: list[Any] = [{}, [], [], [], {}, {}, [], [], [], []]
     for outcome in outcomes:
         for total, part in zip(whole, list[Any](outcome), strict=True):
             total.update(part) if isinstance(total, dict) else total.extend(part)

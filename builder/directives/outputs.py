@@ -2,18 +2,54 @@
 
 import json
 import re
-from base64 import b64encode
+import struct
+from base64 import b64decode, b64encode
+from collections.abc import Iterable
+from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 
 from builder.assets import Asset, payload_script
 from builder.cache import code_version, fingerprint, remember
 from builder.directives.outcome import Outcome
 from builder.toolchain import bundle, node_modules, npm_fingerprint, run_node
-from lab_core.cells.outputs import PLAIN, Output
+from lab_core.cells.outputs import PICTURES, PLAIN, RICH, Output
+from lab_core.kit.words import say
 
 SCRIPTS = ("editor", "rich", "typeset")
+SMALL = 4000  # characters of a picture, past which it is a file and does not hold up the text
 DRAW = Path(__file__).with_suffix(".cjs")
 FONT = re.compile(r"src:url\(fonts/([\w-]+\.woff2)\)[^}]*")
+
+
+def described(outputs: Iterable[Output], alt: str) -> list[Output]:
+    """Copies, in which each picture has a size, and the author's text alternative if any."""
+    return [
+        output | {"metadata": {kind: _facts(output, kind, alt)}}
+        if (kind := _picture_in(output))
+        else {**output}
+        for output in outputs
+    ]
+
+
+def _picture_in(output: Output) -> str:
+    """The type of the picture that the page will show, if that is what it will show."""
+    kind = next((kind for kind in RICH if kind in output["data"]), "")
+    return kind if kind.startswith("image/") else ""
+
+
+def _facts(output: Output, kind: str, alt: str) -> dict[str, str]:
+    facts = {"alt": say("cell.picture"), **output.get("metadata", {}).get(kind, {})}
+    if kind in PICTURES and not ("width" in facts and "height" in facts):
+        import imagesize
+
+        with suppress(ValueError, ZeroDivisionError, struct.error):  # then the browser finds out
+            width, height = imagesize.get(BytesIO(b64decode(output["data"][kind])))[:2]
+            scale = float(facts.get("width", 0)) / width or float(facts.get("height", 0)) / height
+            if width > 0:
+                facts["width"] = str(round(width * (scale or 1)))
+                facts["height"] = str(round(height * (scale or 1)))
+    return facts | ({"alt": alt} if alt else {})
 
 
 def draw(outputs: list[Output]) -> Outcome:
@@ -24,14 +60,20 @@ def draw(outputs: list[Output]) -> Outcome:
     scripts = [bundle(f"cells/{name}.js").decode() for name in ("rich", "typeset")]
     job = json.dumps({"scripts": scripts, "outputs": rich})
     answers = remember("formulas", fingerprint(job), lambda: json.loads(run_node(DRAW, job)))
+    pictures = []
     for output, (html, _) in zip(rich, answers, strict=True):
         output["html"] = html
+        if (kind := _picture_in(output)) in PICTURES and len(data := output["data"][kind]) > SMALL:
+            with suppress(ValueError):  # no base 64
+                pictures.append(Asset.of(kind.replace("image/", "output."), b64decode(data)))
+                output["html"] = html.replace(f"data:{kind};base64,{data}", pictures[-1].path)
+    pictures = list(dict.fromkeys(pictures))
     if not any(typeset for _, typeset in answers):
-        return Outcome()
+        return Outcome(media=pictures)
     css, fonts = _formula_style()
     assets = {name: Asset.of(f"output-{name}", data) for name, data in fonts.items()}
     css = FONT.sub(lambda font: f"src:url({assets[font[1]].path})", css)
-    return Outcome(styles=[css], media=[*assets.values()])
+    return Outcome(styles=[css], media=[*pictures, *assets.values()])
 
 
 def live_scripts() -> Outcome:

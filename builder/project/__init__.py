@@ -32,6 +32,11 @@ class Project(NamedTuple):
         return Location(self.file, self.lines.get(setting, 1), int(in_cell))
 
     @property
+    def is_notebook(self) -> bool:
+        jupyters = {"jupytext", "kernelspec"} & {*self.lines}
+        return self.file.lower().endswith((".ipynb", ".qmd")) or bool(jupyters)
+
+    @property
     def for_another_tool(self) -> bool:
         return self.file.lower().endswith((".ipynb", ".qmd")) or bool(OTHER_TOOLS & {*self.lines})
 

@@ -31,7 +31,7 @@ LAPACK = "numpy.linalg._umath_linalg"  # the snapshot has a stand-in: see labpre
 # start again after an import has failed half-way through it.
 NEEDS = {name: ["python-common"] for name in ("numpy-rest", "python-rest", "ipython")}
 EVERY_LIBRARY = ["python-common", "python-rest", "numpy-rest"]
-SHELL = ("ipython", "pygments", "traitlets")
+SHELL = ("ipython", "matplotlib_inline", "pygments", "traitlets")
 
 
 def interpreter_packs() -> PackSet:

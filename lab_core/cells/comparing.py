@@ -1,7 +1,9 @@
 """Whether a cell gave in the page what it gave at build time. The page and `verify` ask here."""
 
 import re
+from base64 import b64decode
 from collections.abc import Collection
+from contextlib import suppress
 from decimal import Decimal
 from itertools import groupby, zip_longest
 from operator import itemgetter
@@ -9,13 +11,17 @@ from os.path import commonprefix
 from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
-from lab_core.cells.outputs import PICTURES, PLAIN, RICH, Output
+from lab_core.cells.outputs import DRAWN, PICTURES, PLAIN, RICH, Output
+from lab_core.cells.sketches import SKETCH, agree, sketch
 from lab_core.kit.replies.numerals import last_digit, without_integer_width, words_and_numbers
 
 # What unittest, %time and %timeit measure.
 TIMINGS = re.compile(
     r"(?m)^(Ran \d+ tests? in |CPU times: |Wall time: ).*|^.* per loop \(mean ± std\. dev\..*"
 )
+ASIDES = re.compile(r"(?m)^(The slowest run took|Compiler time:|Compiler :|Parser   :) \d.*\n")
+SOUND = re.compile(r"data:audio/(?:x-)?wav;base64,([\w+/=]+)")
+EMBEDDED = re.compile(r"(?<=;base64,)[\w+/=]{100,}")
 LAST_BITS = Decimal("1e-10")  # of a number's size
 LAST_DIGIT = Decimal("1e-6")  # the most that one unit of the last printed digit may be of it
 NOISE = Decimal("1e-18"), Decimal("1e-13")  # what is left of a zero, among numbers near 1
@@ -40,7 +46,7 @@ def comparable(reply: Reply, depth: str, removed: Collection[str] = ()) -> Reply
     if depth == "output":
         shown = [each for each in reply["outputs"] if each["kind"] not in {"warning", *removed}]
         kept["outputs"] = [
-            {"kind": kind, "text": TIMINGS.sub(r"\1…", "".join(map(_content, run)))}
+            {"kind": kind, "text": TIMINGS.sub(r"\1…", ASIDES.sub("", "".join(map(_content, run))))}
             for kind, run in groupby(shown, itemgetter("kind"))
         ]
     return kept
@@ -49,24 +55,54 @@ def comparable(reply: Reply, depth: str, removed: Collection[str] = ()) -> Reply
 def compare(expected: Reply, actual: Reply) -> Comparison:
     """Two comparable replies agree if they differ only by rounding, or in an integer's width."""
     if expected == actual:
-        return Comparison("identical")
+        return Comparison("agrees" if SKETCH.search(str(expected)) else "identical")
     if (endings := (_ending(expected), _ending(actual)))[0] != endings[1]:
         return Comparison("differs", *endings)
     nothing = {"kind": "", "text": ""}
     pairs = zip_longest(expected.get("outputs", ()), actual.get("outputs", ()), fillvalue=nothing)
     for wanted, found in pairs:
         if wanted["kind"] != found["kind"] or not _alike(wanted["text"], found["text"]):
-            same = commonprefix([wanted["text"], found["text"]]).rfind("\n") + 1  # noqa: RUF071
-            return Comparison("differs", wanted["text"][same:], found["text"][same:])
+            texts = [wanted["text"], _reconciled(wanted["text"], found["text"])]
+            same = commonprefix(texts).rfind("\n") + 1  # noqa: RUF071
+            return Comparison("differs", texts[0][same:], texts[1][same:])
     return Comparison("agrees")
 
 
 def _content(output: Output) -> str:
-    """The form of a bundle that the page shows. A picture is known by its checksum."""
+    """The form of a bundle that the page shows. A picture is known by its checksum.
+
+    A figure is known by what it draws, and a sound by its samples.
+    """
     kind = next(kind for kind in (*RICH, PLAIN) if kind in output["data"])
     text: str = output["data"][kind]
-    text = f"<{kind} {crc32(text.encode())}>" if kind in PICTURES else text
+    if kind in PICTURES:
+        drawn = output.get("metadata", {}).get(kind, {}).get(DRAWN)
+        text = f"A figure {sketch([])}\n{drawn}" if drawn is not None else _checksum(kind, text)
+    elif kind != PLAIN:
+        text = EMBEDDED.sub(lambda data: _checksum("", data[0]), SOUND.sub(_samples, text))
     return f"{text}\n" if output["kind"] == "value" else text
+
+
+def _checksum(kind: str, text: str) -> str:
+    return f"<{kind} {crc32(text.encode())}>"
+
+
+def _samples(sound: re.Match[str]) -> str:
+    """Rounding may move a sample by one step of its 65,536."""
+    with suppress(ValueError, TypeError):
+        return sketch(memoryview(b64decode(sound[1])).cast("h"), precision=2e-5)
+    return sound[0]
+
+
+def _reconciled(expected: str, actual: str) -> str:
+    """`actual`, with the expected sketch in place of each one that agrees with it."""
+    sketches = SKETCH.finditer(expected)
+
+    def nearest(found: re.Match[str]) -> str:
+        wanted = next(sketches, found)
+        return (wanted if agree(wanted, found) else found)[0]
+
+    return SKETCH.sub(nearest, actual)
 
 
 def _ending(reply: Reply) -> str:
@@ -76,6 +112,9 @@ def _ending(reply: Reply) -> str:
 
 
 def _alike(expected: str, actual: str) -> bool:
+    if SKETCH.findall(expected) != SKETCH.findall(actual := _reconciled(expected, actual)):
+        return False
+    expected, actual = SKETCH.sub("", expected), SKETCH.sub("", actual)
     wanted, found = without_integer_width(expected), without_integer_width(actual)
     (words, numbers), (other_words, other_numbers) = map(words_and_numbers, (wanted, found))
     if wanted == found or len(numbers) != len(other_numbers):

@@ -26,6 +26,8 @@ class _Once:
             spec: Any = find_spec(name)
         finally:
             self._name = name
+        if spec is None:
+            return None
         execute = spec.loader.exec_module
 
         def execute_and_adapt(module: Any) -> None:

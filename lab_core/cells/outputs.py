@@ -19,6 +19,7 @@ LONGEST_VALUE = 10_000
 PLAIN = "text/plain"
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")  # as base 64
 RICH = ("text/html", "text/markdown", "text/latex", "image/svg+xml", *PICTURES)  # the best first
+DRAWN = "drawn"  # in a figure's metadata: its numbers and words
 STREAMS = ("stdout", "stderr")
 
 # Its "kind" is a stream, "value", "warning" or "error". It has "data", and perhaps "metadata".
@@ -125,7 +126,8 @@ def _value(data: Mapping[str, Any], metadata: Any) -> Output:
     output: Output = {"kind": "value", "data": {kind: _text(kind, data[kind]) for kind in kinds}}
     for kind in {*PICTURES, "image/svg+xml"}.intersection(kinds):
         facts = (metadata or {}).get(kind) or metadata or {}
-        if kept := {key: str(facts[key]) for key in ("width", "height", "alt") if key in facts}:
+        keys = ("width", "height", "alt", DRAWN)
+        if kept := {key: str(facts[key]) for key in keys if key in facts}:
             output.setdefault("metadata", {})[kind] = kept
     return output
 

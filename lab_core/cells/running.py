@@ -8,7 +8,8 @@ and the page goes back to a saved state.
     seeded       makes random numbers repeat from here on, as baked output must
     again        this state has been run from before, so unseeded random numbers need renewing
     muted        keeps no output, as for a cell above the one that the reader runs
-    stored       if the cell fails, make the best of it for those below; see `step_around`
+    stored       if the cell fails, make the best of it for those below; see skipping.py
+    raises       the type of an error that is no failure
     stream       sends printed text to the page at once
     compare      "output" or "ending": keep only what two machines should agree on
     removed      the kinds of output that are not compared
@@ -19,16 +20,15 @@ The reply's "ending" is "done", "raised", "timeout", "flood" or "memory".
 
 import gc
 import sys
-from contextlib import suppress
 from functools import cache
 from json import dumps
 from typing import Any
 
 from lab_core.cells.checks import first_failure
 from lab_core.cells.comparing import comparable, compare
-from lab_core.cells.obstacles import step_around
 from lab_core.cells.outputs import Flood, Outputs
 from lab_core.cells.shell import start_shell
+from lab_core.cells.skipping import Gaps, Skipped
 from lab_core.cells.tracebacks import describe
 from lab_core.cells.unseeded import Unseeded
 from lab_core.kit.replies.causes import ROUNDERS, cause_of
@@ -47,6 +47,7 @@ class Notebook:
         self._sources: dict[str, str] = {}
         self._unseeded = Unseeded() if sys.platform == "emscripten" else None
         self._seeded = False
+        self._gaps = Gaps(self._shell.user_ns, self._shell.transform_cell)
         gc.freeze()  # all that exists by now lasts to the end
 
     def run(self, request: Message) -> Message:
@@ -62,13 +63,15 @@ class Notebook:
         except BaseException as raised:  # the tests, too, may be interrupted or call exit()
             error = raised
         self._shell.outputs = Outputs(muted=True)
+        if self._gaps.drew_out_of_turn(code) and request.get("stored"):
+            error = error or Skipped(say("cell.out_of_turn"))
         if error:
             ending = next((word for kind, word in ENDINGS.items() if isinstance(error, kind)), None)
             reply |= {"ending": ending or "raised", "fault": describe(error, name, self._sources)}
-            if request.get("stored"):
-                with suppress(SyntaxError, ValueError):  # then none of it could be read
-                    python = self._shell.transform_cell(code)
-                    step_around(python, reply["fault"]["statement"], self._shell.user_ns)
+            if request.get("stored") and reply["fault"]["type"] != request.get("raises"):
+                # Unless the code chose a seed, one random number is as good as another.
+                seeded = self._seeded and any("seed(" in each for each in self._sources.values())
+                reply["forgot"] = self._gaps.step_around(code, reply["fault"]["statement"], seeded)
         reply["outputs"] = outputs.finished()
         reply["chance"] = bool(self._unseeded and not self._seeded and self._unseeded.drawn())
         return reply

@@ -1,6 +1,7 @@
 """IPython as a page needs it: no terminal, no files of its own, and outputs that go to a list."""
 
 import builtins
+import os
 import sys
 import warnings
 from contextlib import nullcontext
@@ -20,9 +21,12 @@ from lab_core.cells.awaiting import run_awaiting, use_plain_loop
 from lab_core.cells.importing import after_import
 from lab_core.cells.obstacles import Unavailable, no_input, refuse
 from lab_core.cells.outputs import PLAIN, Outputs, text_stream
+from lab_core.cells.timing import keep_brief
 from lab_core.cells.tracebacks import file_of
 from lab_core.kit.display.panels import Download, Panel
 from lab_core.kit.words import say
+
+INLINE = "module://matplotlib_inline.backend_inline"
 
 
 class Shell(InteractiveShell):
@@ -46,6 +50,13 @@ class Shell(InteractiveShell):
         raise Unavailable(say("cell.no_shell"))
 
     getoutput = system  # type: ignore[assignment]
+
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
+        """A page has one backend, from the start. So `%matplotlib` alone downloads nothing."""
+        if matplotlib := sys.modules.get("matplotlib"):
+            matplotlib.use(INLINE)
+            matplotlib.interactive(True)
+        return None, "inline"
 
     def show_warning(self, message: object, category: type, file: str, line: int, *_: Any) -> None:
         place = say("cell.line", line=line) + ": " if file == file_of(self.cell_name) else ""
@@ -94,6 +105,10 @@ class Formatter(DisplayFormatter):
         """The kit's panels are drawn, and so is each of a list of them."""
         if _is_panel(obj):
             return {"text/html": _drawing(obj), PLAIN: f"<{type(obj).__name__}>"}, {}
+        if isinstance(obj, getattr(sys.modules.get("matplotlib.figure"), "Figure", ())):
+            from lab_core.cells.figures import bundle
+
+            return bundle(obj)
         if type(obj) in (list, tuple) and obj and all(map(_is_panel, obj)):
             display(*obj)
             return {}, {}
@@ -127,6 +142,11 @@ def start_shell() -> Shell:
     warnings.filterwarnings("ignore", "To exit: use")
     sys.addaudithook(refuse)
     after_import("asyncio", use_plain_loop)
+    after_import("IPython.core.magics.execution", keep_brief)
+    os.environ["MPLBACKEND"] = INLINE
+    # pandas would take this shell for a terminal, and scikit-learn's diagrams need style sheets.
+    after_import("pandas", lambda pandas: pandas.set_option("display.max_columns", 20))
+    after_import("sklearn", lambda sklearn: sklearn.set_config(display="text"))
     shell.run_cell("pass", silent=True)  # what IPython leaves to a first run, no rerun repeats
     display([0])  # to outputs that nobody reads
     return shell

@@ -128,6 +128,8 @@ export class Cell {
     if (signal.reason === "reset") return outcome;
     this.#running = undefined;
     area.replaceChildren(...drawn, ...(outcome.notice ? [make("p", "cell-differs", outcome.notice)] : []));
+    const { alt } = this.element.dataset; // the author's words are true only of the author's code
+    if (alt && !edited) for (const picture of area.querySelectorAll("img")) picture.alt = alt;
     this.#shownFor = code;
     this.#showEditState();
     this.#conclude({ seconds: Number(this.element.dataset.seconds), ...outcome });

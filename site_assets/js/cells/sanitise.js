@@ -1,11 +1,11 @@
-// What may remain of the HTML that a cell shows: text, tables, drawings and its own pictures.
+// What may remain of the HTML that a cell shows: text, tables, drawings, and its own pictures and sounds.
 
 import sanitizeHtml from "sanitize-html";
 
 const list = (/** @type {string} */ names) => names.split(/\s+/);
 const ELEMENTS = list(`div span p br hr h1 h2 h3 h4 h5 h6 blockquote pre code kbd samp a img
   b i u s em strong small sub sup mark del ins abbr ul ol li dl dt dd details summary figure
-  figcaption table caption colgroup col thead tbody tfoot tr th td
+  figcaption table caption colgroup col thead tbody tfoot tr th td audio source
   svg g path line rect circle ellipse polygon polyline text tspan`);
 const ATTRIBUTES = list(`style role tabindex aria-label aria-hidden title lang dir open start
   colspan rowspan scope align alt width height viewBox preserveAspectRatio overflow transform
@@ -23,7 +23,7 @@ const PLAIN_STYLE = /^(?:[\w\s#%.,'"+-]|(?:rgb|hsl)a?\([\w\s%.,/]*\))+$/;
 /** The attributes that are not free text, each with the values that it may have. */
 const VALUES = {
   href: /^(https?:\/\/|mailto:)/i,
-  src: /^data:image\//,
+  src: /^data:(image|audio)\//,
   role: /^(img|group)$/,
   tabindex: /^0$/,
   fill: PLAIN_STYLE, // so no url()
@@ -42,10 +42,10 @@ function withKnownValues(tagName, attribs) {
 export function sanitise(html, more = []) {
   return sanitizeHtml(html, {
     allowedTags: [...ELEMENTS, ...more],
-    allowedAttributes: { "*": ATTRIBUTES, a: ["href"], img: ["src"] },
+    allowedAttributes: { "*": ATTRIBUTES, a: ["href"], img: ["src"], audio: ["controls", "src"], source: ["src"] },
     allowedClasses: { "*": CLASSES },
     allowedStyles: { "*": Object.fromEntries(STYLES.map((name) => [name, [PLAIN_STYLE]])) },
-    allowedSchemesByTag: { img: ["data"] },
+    allowedSchemesByTag: { img: ["data"], audio: ["data"], source: ["data"] },
     transformTags: { "*": withKnownValues },
     nonTextTags: list("script style textarea option title metadata"),
     nestingLimit: 32,

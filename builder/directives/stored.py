@@ -1,0 +1,127 @@
+"""Cells that cannot run in a page: which they are, why, and what is shown in their place."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from builder.directives.editable import Cell, Reply, complaint
+from builder.directives.outputs import described
+from builder.execute.files import Files
+from builder.problems import Location, Problems
+from builder.project import Project
+from builder.resolve.embeds import Embed
+from lab_core.cells.outputs import MOST_CHARACTERS, PLAIN, Output
+from lab_core.cells.steady import as_on_a_terminal
+from lab_core.kit.words import say
+
+ABSENCES = ("NameError", "FileNotFoundError")  # of what a cell that did not run might have made
+REFUSED = ("cell.no_network", "cell.no_shell")  # libraries wrap these in errors of their own
+QUOTED = re.compile(r"'([^']*)'")
+
+
+@dataclass
+class Cause:
+    location: Location
+    message: str
+    others: int = 0  # how many cells below are stored for it too
+
+
+def expected_error(embed: Embed) -> Reply:
+    """A cell whose saved output is an error is there to show it, and stays live if it does."""
+    errors = [output["data"][PLAIN] for output in embed.outputs if output["kind"] == "error"]
+    return {"raises": errors[0].partition(":")[0]} if errors else {}
+
+
+class Stored:
+    def __init__(self, project: Project, files: Files, problems: Problems) -> None:
+        self._project, self._files, self._problems = project, files, problems
+        self._reasons: dict[Embed, str] = {}  # for the reader
+        self._causes: dict[str, Cause] = {}  # for the author
+        self._lost: dict[str, str] = {}  # the cause for which each name is forgotten
+
+    def in_language(self, embed: Embed, language: str) -> None:
+        message = f"its language is {language}, and only Python runs"
+        reason = say("cell.stored", reason=say("cell.stored_language", language=language))
+        self._store(embed, None, message, reason)
+
+    def judge(self, cells: dict[Embed, Cell], replies: dict[Embed, Reply]) -> bool:
+        """Mark the cells that are stored, name each cause once, and say if no other one failed."""
+        sound, gap, latest = True, False, ""
+        for place, (embed, reply) in enumerate(replies.items()):
+            cell, fault, ending = cells[embed], reply.get("fault", {}), reply.get("ending")
+            if ending == "raised" and "forgot" not in reply:
+                cell.tags |= {"raises-exception"}
+            if ending == "done" or (ending == "raised" and "raises-exception" in cell.tags):
+                continue
+            gap |= place != cell.number  # a cell above was skipped
+            missing = "".join(QUOTED.findall(fault.get("summary", ""))[:1])
+            out_of_turn = fault.get("summary") == say("cell.out_of_turn")
+            follows = gap and (out_of_turn or fault.get("type") in ABSENCES)
+            follows &= missing not in self._files.left_out
+            cell.stored = gap = True
+            if ending and follows:
+                unknown = f"it needs a cell that is not run ({complaint(reply)})"
+                latest = self._lost.get(missing) or latest or unknown
+                if sound:
+                    reason = say("cell.stored", reason=say("cell.stored_follows"))
+                    self._store(embed, fault.get("line"), latest, reason)
+            elif ending and (fault.get("obstacle") or self._project.for_another_tool):
+                latest, reason = self._explain(reply, missing)
+                self._store(embed, fault.get("line"), latest, reason)
+            else:
+                message = f"this cell failed: {complaint(reply)}"
+                self._problems.error(embed.line(fault.get("line")), message)
+                sound = False
+            self._lost |= dict.fromkeys(reply.get("forgot", ()), latest)
+        for cause in self._causes.values():
+            more = f" and {cause.others} more below it are" if cause.others else " is"
+            self._problems.warning(
+                cause.location, f"this cell{more} shown but not run: {cause.message}"
+            )
+        return sound
+
+    def shown(self, embed: Embed, is_live: bool) -> dict[str, Any]:
+        """The values of cell-static.html that stand for a run."""
+        outputs = [] if is_live else map(_as_text_is_shown, embed.outputs)
+        return {
+            "outputs": described(outputs, embed.options.get("alt", "")),
+            "reason": self._reasons.get(embed, ""),
+        }
+
+    def _store(self, embed: Embed, line: int | None, message: str, reason: str) -> None:
+        self._reasons[embed] = reason
+        if message in self._causes:
+            self._causes[message].others += 1
+        else:
+            self._causes[message] = Cause(embed.line(line), message)
+
+    def _explain(self, reply: Reply, missing: str) -> tuple[str, str]:
+        """What to tell the author, and what the reader."""
+        fault, cause = reply["fault"], complaint(reply)
+        advice, reason = "", say("cell.stored_error", cause=cause.partition("\n")[0][:300])
+        if reply["ending"] == "flood":
+            reason = say("cell.stored_flood")
+        elif fault["type"] == "ModuleNotFoundError":
+            advice = "if the page should have it, name its package under `packages` or with --with"
+            reason = say("cell.stored_module", module=missing) if missing else reason
+        elif fault["obstacle"]:
+            reason = next((say(key) for key in REFUSED if say(key) in cause), cause)
+        elif missing in self._files.left_out:
+            advice = f"{missing} {self._files.left_out[missing]}"
+        elif fault["type"] == "FileNotFoundError":
+            advice = "put the file in the notebook's folder, or below it"
+        else:
+            advice = "mend it, or tag it `raises-exception` if the error is meant"
+        return "; ".join(filter(None, [cause, advice])), say("cell.stored", reason=reason)
+
+
+def _as_text_is_shown(output: Output) -> Output:
+    data = dict(output["data"])
+    if text := data.get(PLAIN):
+        text = as_on_a_terminal(text)
+        if (excess := len(text) - MOST_CHARACTERS) > 0:
+            text = f"{text[:MOST_CHARACTERS]}\n{say('cell.shortened', count=f'{excess:,}')}"
+        data[PLAIN] = text
+    if "<script" in data.get("text/html", "") and any(kind[:6] == "image/" for kind in data):
+        del data["text/html"]  # without its script it shows nothing
+    return {**output, "data": data}

@@ -1,0 +1,41 @@
+"""A few numbers that stand for many: rounding hardly moves them, and a change to any one does.
+
+A sketch holds the least and the greatest value, and for each of a few blocks a sum with irregular
+signs, in which errors of rounding cancel. It reads ⟦count, gaps, tolerance: numbers⟧.
+"""
+
+import re
+from typing import Any
+from zlib import crc32
+
+SKETCH = re.compile(r"⟦(\d+, \w+), ([\d.e+-]+): ([\d.e+ -]*)⟧")
+BLOCKS = 16
+PRECISION = 1e-6  # of the range of the values; single precision and most solvers are that good
+NOISE = 1e-13  # what is left of a zero, among numbers near 1
+
+
+def sketch(numbers: Any, precision: float = PRECISION) -> str:
+    import numpy as np
+
+    values = np.ma.asarray(numbers, float).filled(np.nan).ravel().copy()
+    finite = np.abs(values) < 1e300  # the others cannot be drawn, nor added
+    head = f"{values.size}, {crc32(np.packbits(~finite).tobytes()) if not finite.all() else 0:x}"
+    if not finite.any():
+        return f"⟦{head}, 0: ⟧"
+    low, high = values[finite].min(), values[finite].max()
+    size = max(-low, high)
+    tolerance = max(precision * (high - low), 1e-10 * size) if size > NOISE else 2 * NOISE
+    # The golden ratio's multiples give weights of which no two are alike, so order counts too.
+    turns = np.arange(1, values.size + 1) * 0.6180339887498949 % 1
+    weights = np.where(turns < 0.5, turns - 1, turns)
+    terms = np.array_split(np.where(finite, values - low, 0) * weights, min(BLOCKS, values.size))
+    sums = [block.sum() / block.size**0.5 for block in terms]
+    written = " ".join([f"{low:.13g}", f"{high:.13g}", *(f"{each:.9g}" for each in sums)])
+    return f"⟦{head}, {tolerance:.2g}: {written}⟧"
+
+
+def agree(one: re.Match[str], other: re.Match[str]) -> bool:
+    """Whether two matches of SKETCH stand for the same numbers, but for rounding."""
+    tolerance = max(float(one[2]), float(other[2]))
+    pairs = zip(one[3].split(), other[3].split(), strict=False)
+    return one[1] == other[1] and all(abs(float(a) - float(b)) <= tolerance for a, b in pairs)
