@@ -29,10 +29,18 @@ from builder.runtime import Packages, pack_runtime
 from lab_core.kit.words import SHIPPED_OVERRIDES, use_words
 
 
+class PageReport(NamedTuple):
+    source: str
+    url: str
+    cells: int
+    live: int
+
+
 class Built(NamedTuple):
     page: Path
     warnings: list[Problem]
     notes: list[str]
+    pages: list[PageReport]
 
 
 def build(
@@ -49,7 +57,9 @@ def build(
         write_folder(output, {PAGE: seal(one_file(site, goldens_block(site.goldens)))})
     else:
         write_folder(output, hosted_files(site))
-    return Built(output / PAGE, sorted(problems.found), notes)
+    source = "index.md" if path.is_dir() else path.name
+    report = PageReport(source, PAGE, len(site.cells), sum(site.cells))
+    return Built(output / PAGE, sorted(problems.found), notes, [report])
 
 
 def make_site(

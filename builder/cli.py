@@ -1,6 +1,7 @@
 """The `labpress` command. Each subcommand imports its own code, so that all of them start fast."""
 
 import gc
+import json
 import os
 import signal
 import sys
@@ -55,9 +56,10 @@ def default_path() -> Path:
 @click.option("-o", "--output", type=PATH, default="dist", metavar="DIR", help="[default: dist]")
 @click.option("--single-file", is_flag=True, help="Write one HTML file that holds everything.")
 @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
+@click.option("--report", type=PATH, metavar="FILE", help="Write how many cells are live, as JSON.")
 @WITH
 def build(
-    path: Path, output: Path, single_file: bool, strict: bool, packages: tuple[str, ...]
+    path: Path, output: Path, single_file: bool, strict: bool, report: Path | None, packages: tuple[str, ...]
 ) -> None:
     """Build a Markdown file, a notebook, a Quarto file, or a folder with index.md.
 
@@ -73,6 +75,12 @@ def build(
         click.echo(warning, err=True)
     for note in built.notes:
         click.echo(note)
+    if report:
+        pages = json.dumps({"pages": [page._asdict() for page in built.pages]}, indent=2)
+        report.parent.mkdir(parents=True, exist_ok=True)
+        report.write_text(pages + "\n", encoding="utf-8")
+    if cells := sum(page.cells for page in built.pages):
+        click.echo(f"Live cells: {sum(page.live for page in built.pages)} of {cells}")
     click.echo(f"Open {os.path.abspath(built.page)}")  # noqa: PTH100 - keeps links as typed
     gc.freeze()  # spares the interpreter a search for garbage on its way out
 

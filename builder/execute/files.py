@@ -1,26 +1,38 @@
-"""The author's files that code may use: labs/, data/ and those that the front matter lists."""
+"""The author's files that code may use: labs/, data/ and those that the front matter lists.
+
+A notebook may also use those beside it. A job is given these only when it opens them.
+"""
 
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from builder.execute.beside import files_beside
 from builder.listing import LEFTOVER, files_under
 from builder.problems import LabpressError
 
 FOLDERS = ("labs", "data")
+KEEP = ".keep"  # an empty file, by which the page has a folder that code writes to
 MOST_BYTES = 15_000_000  # of one file, and of what is published from one folder
 
 
 class Files:
     """Each file is read once, so a save during the build cannot part a result from its source."""
 
-    def __init__(self, root: Path, listed: Collection[str], made: Mapping[str, bytes]) -> None:
+    def __init__(
+        self, root: Path, listed: Collection[str], made: Mapping[str, bytes], notebook: str = ""
+    ) -> None:
         """`listed` holds paths and patterns, and `made` has files that the build itself adds."""
         self.listed = {name for pattern in listed for name in _matching(root, pattern)}
         self.sizes = {name: len(data) for name, data in made.items()}
         self.made = set(made)
         self.withheld: dict[str, str] = {}  # each with the reason
         self._root, self._contents = root, dict(made)
-        found = {name for folder in FOLDERS for name in files_under(root / folder, root)}
+        if notebook:
+            found = set(files_beside(root, notebook))
+        else:
+            found = {name for folder in FOLDERS for name in files_under(root / folder, root)}
+        self.folders = sorted(name for name in found if name.endswith("/"))
+        found.difference_update(self.folders)
         for name in sorted(found | self.listed):
             file = root / name
             if not (file.resolve().is_relative_to(root) and file.is_file()):
@@ -30,6 +42,14 @@ class Files:
             else:
                 self.sizes[name] = size
         self.refuse_withheld(self.listed)
+        self.beside = found - self.listed - self.made if notebook else set()
+        # To a notebook these are not there, so only the cells that need them are lost.
+        self.left_out = {name: self.withheld.pop(name) for name in self.beside & {*self.withheld}}
+
+    def outline(self) -> list[str]:
+        """The names that any result may depend on, though its run never looked for them."""
+        modules = [name for name in self.sizes if name not in self.beside or name.endswith(".py")]
+        return [*modules, *self.withheld, *self.folders]
 
     def read(self, name: str) -> bytes:
         if name not in self._contents:
@@ -56,7 +76,8 @@ class Files:
                     f"The page needs {size / 1e6:.0f} MB from {folder}/, "
                     f"and the limit is {MOST_BYTES // 10**6} MB."
                 )
-        return {name: self.read(name) for name in names}
+        written_to = [f"{folder}{KEEP}" for folder in self.folders if f"{folder}{KEEP}" in used]
+        return {name: self.read(name) for name in names} | dict.fromkeys(written_to, b"")
 
 
 def _matching(root: Path, pattern: str) -> list[str]:

@@ -1,7 +1,7 @@
 """All that is published, before it is given the form of a folder or of one file."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from builder.assets import Asset, script_json
@@ -29,6 +29,7 @@ class Site(NamedTuple):
     downloads: Mapping[str, Asset]  # by the word for their link
     goldens: list[Asset]  # which only `verify` reads; the first is the index of the others
     allowed: Mapping[str, Collection[str]]  # by the author, as {"img-src": ["https://a.example"]}
+    cells: Sequence[bool] = ()  # whether each code cell is live
 
 
 def assemble(
@@ -60,7 +61,7 @@ def assemble(
         "interactive": interactive,
         "css": "".join([page.font_css, *outcome.styles, *map(_sheet, sheets)]),
     }
-    return Site(values, script, media, late, downloads, goldens, page.allowed)
+    return Site(values, script, media, late, downloads, goldens, page.allowed, outcome.cells)
 
 
 def _contents(headings: list[Heading]) -> list[tuple[Heading, int]]:

@@ -18,6 +18,7 @@ from builder.goldens import Golden
 from builder.problems import LabpressError
 from builder.publish.hosted import OFFLINE_FILE
 from lab_core.cells.comparing import compare
+from lab_core.cells.sketches import SKETCH
 from lab_core.kit.replies.abridged import difference_from, digest
 from lab_core.kit.replies.compare import Difference
 
@@ -88,6 +89,8 @@ def _compare_goldens(tab: Tab, goldens: list[Golden], site: BuiltSite) -> str:
                 if found.path != "hash":
                     raise failure
                 hashed = hashed or failure  # a later golden may show the values
+            elif golden.request["op"] == "cell" and SKETCH.search(str(json.loads(reply))):
+                verdicts["agree in the numbers and words of their figures or sounds"] += 1
             elif golden.tolerance is not None:
                 verdicts[f"agree to {golden.tolerance:g}"] += 1
             else:

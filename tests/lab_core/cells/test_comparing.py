@@ -46,3 +46,21 @@ def test_endings_kinds_and_pictures_count():
     replies = [printed("a"), *(printed("", outputs=outputs) for outputs in others)]
     for one in replies:
         assert [compare(one, other).verdict for other in replies].count("differs") == 4
+
+
+@pytest.mark.parametrize("count", [1, 2, 17, 1000, 200_000])
+def test_a_sketch_ignores_rounding_and_sees_one_changed_number(count):
+    def agrees(one, other):
+        return agree(SKETCH.fullmatch(sketch(one)), SKETCH.fullmatch(sketch(other)))
+
+    rng = np.random.default_rng(count)
+    for scale, offset in [(1, 0), (1e-9, 0), (1e40, 0), (1, 1e4)]:
+        values = rng.normal(offset, scale, count)
+        assert agrees(values, values * (1 + rng.normal(0, 1e-12, count)))
+        for place in rng.integers(count, size=5):
+            for new in (values[place] + scale / 100, np.nan):
+                changed = values.copy()
+                changed[place] = new
+                assert not agrees(values, changed)
+        assert count == 1 or not agrees(values, values[::-1])
+    assert agrees(np.zeros(count), rng.normal(0, 1e-16, count))
