@@ -77,10 +77,10 @@ def make_site(
     embeds = embeds_in(chapter.tree)
 
     made = {SHIPPED_OVERRIDES: json.dumps(words, sort_keys=True).encode()} if words else {}
-    files = Files(project.root, project.names("files"), made)
+    files = Files(project.root, project.names("files"), made, project.file * project.is_notebook)
     packages = Packages(project.names("packages"), project.root)
     # A preview is not published. If it can have every file, it need not find out which are used.
-    quick = preview and sum(files.sizes.values()) <= MOST_BYTES
+    quick = preview and not files.beside and sum(files.sizes.values()) <= MOST_BYTES
     outcome = bake(project, embeds, Executor(files, packages, stop), problems, not quick)
     given: list[str] = []
     while more := done_without(outcome.live, packages):

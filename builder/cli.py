@@ -59,7 +59,12 @@ def default_path() -> Path:
 @click.option("--report", type=PATH, metavar="FILE", help="Write how many cells are live, as JSON.")
 @WITH
 def build(
-    path: Path, output: Path, single_file: bool, strict: bool, report: Path | None, packages: tuple[str, ...]
+    path: Path,
+    output: Path,
+    single_file: bool,
+    strict: bool,
+    report: Path | None,
+    packages: tuple[str, ...],
 ) -> None:
     """Build a Markdown file, a notebook, a Quarto file, or a folder with index.md.
 

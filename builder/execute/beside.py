@@ -24,7 +24,11 @@ def files_beside(root: Path, notebook: str) -> Iterator[str]:
                 continue
             for entry in entries:
                 name = entry.relative_to(root).as_posix()
-                if LEFTOVER.search(entry.name) or entry.name in NOT_THE_AUTHORS or _shadows(entry, name):
+                if (
+                    LEFTOVER.search(entry.name)
+                    or entry.name in NOT_THE_AUTHORS
+                    or _shadows(entry, name)
+                ):
                     continue
                 if (count := count + 1) > MOST_FILES:
                     return

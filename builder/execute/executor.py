@@ -41,7 +41,7 @@ class Executor:
         self._version = fingerprint(
             installed_versions(),
             *(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))),
-            repr([*files.sizes, *files.withheld]),
+            repr(files.outline()),
             *map(files.read, sorted(files.listed)),
         )
 

@@ -28,14 +28,14 @@ class Input(NamedTuple):
 
 
 def state_of(used: Input, files: Files, packages: "Packages") -> str:
-    """Which files the project has is part of every key, so it is left out here."""
+    """`Files.outline` is part of every key, so it is left out here."""
     kind, name = used
     if kind in ("imported", "missed", "packaged"):
         return packages.version([name]) if kind == "imported" else ""
     if kind == "variable":
         return repr(os.environ.get(name) if name else sorted(os.environ.items()))
     if kind == "looked at":
-        return repr([files.sizes[file] for file in files.at(name)])
+        return repr([(file, files.sizes[file]) for file in files.at(name)])
     if kind == "read":
         return fingerprint(*map(files.read, files.at(name)))
     if (path := HOME / name).is_dir():

@@ -14,6 +14,7 @@ from typing import Any
 
 from builder.execute.files import Files
 from builder.execute.inputs import AFRESH, CHECKPOINT, HOME, Input
+from builder.execute.lending import lay_out, lend
 from builder.execute.supply import Supply
 from builder.runtime.distribution import findable
 
@@ -35,19 +36,11 @@ def run_job(
     """The answers, whether they are all there, and what the job used."""
     with TemporaryDirectory(prefix="labpress-") as folder:
         scratch = Path(folder).resolve()
-        (scratch / "project").mkdir()
-        for name in [
-            *files.sizes,
-            *files.withheld,
-        ]:  # those are empty, so that a listing has them too
-            (scratch / "project" / name).parent.mkdir(parents=True, exist_ok=True)
-            (scratch / "project" / name).write_bytes(
-                files.read(name) if name in files.sizes else b""
-            )
+        lay_out(files, scratch / "project")
         (scratch / "job").write_bytes(pickle.dumps((task, request, {*findable()})))
-        _wait_for_worker(scratch, supply, stop)
+        _wait_for_worker(scratch, files, supply, stop)
         while (scratch / CHECKPOINT).exists() and not (scratch / AFRESH).exists():
-            _wait_for_worker(scratch, supply, stop)
+            _wait_for_worker(scratch, files, supply, stop)
         if (scratch / AFRESH).exists():
             return run_job(task, request, files, supply, stop)
         inputs = {Input(*used) for used in _unpickled(scratch / "inputs")}
@@ -55,7 +48,7 @@ def run_job(
         return [*_unpickled(scratch / "answers")], (scratch / "finished").exists(), sorted(inputs)
 
 
-def _wait_for_worker(scratch: Path, supply: Supply, stop: Event) -> None:
+def _wait_for_worker(scratch: Path, files: Files, supply: Supply, stop: Event) -> None:
     places = {"TMPDIR": str(scratch), "MPLCONFIGDIR": str(scratch / "matplotlib")}
     packages = supply.folders(scratch)
     with subprocess.Popen(
@@ -71,6 +64,7 @@ def _wait_for_worker(scratch: Path, supply: Supply, stop: Event) -> None:
                 if stop.wait(0.005):
                     raise Interrupted
                 supply.answer(scratch)
+                lend(files, scratch / "project")
         finally:
             if sys.platform != "win32":
                 with suppress(ProcessLookupError, PermissionError):

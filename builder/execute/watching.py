@@ -12,7 +12,9 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
+from builder.execute.files import KEEP
 from builder.execute.inputs import HOME, Input, Kind
+from builder.execute.lending import borrow
 
 # Audit events whose first argument is a path.
 READING = ("open", "sqlite3.connect", "os.rename", "os.link", "os.symlink")
@@ -39,6 +41,9 @@ STEADY = re.compile(
 )
 SYSTEM = ("/proc/", "/sys/", "/usr/share/zoneinfo/", "/etc/localtime")  # what they read of it
 PACKAGES: list[str] = []  # the folders of the page's packages that this process has so far
+SEEN: list[tuple[str, str]] = []  # all that it has used so far, in order
+REFUSED: set[str] = set()  # audit events that come to nothing in this job
+TIMING = str(Path("IPython/core/magics/execution.py"))  # its times are never compared
 MONITOR = 4  # the number of a tool of sys.monitoring that no debugger or profiler claims
 
 
@@ -61,13 +66,16 @@ class Watcher:
         if (used := Input(kind, name)) not in self._seen:
             self._seen.add(used)
             self._journal.write(pickle.dumps(tuple(used)))  # a cell cannot import our types
+            SEEN.append((kind, name))
+        if kind == "read":
+            borrow(name, self._project)
 
     def _on_event(self, event: str, values: tuple[Any, ...]) -> None:
         if event == "sqlite3.connect" and str(values[0]).startswith("file:"):
             self._on_path(event, values[0].removeprefix("file:").partition("?")[0])
         elif event in READING or event in LISTING:
             self._on_path(event, values[0], values[2] if event == "open" else 0)
-        elif event.startswith(UNSEEN_EVENTS) and self._matters():
+        elif event.startswith(UNSEEN_EVENTS) and event not in REFUSED and self._matters():
             self.note("unsteady")
         elif event == "import" and (name := self._in_package(str(values[1]))):
             self.note("packaged", name)
@@ -108,10 +116,14 @@ class Watcher:
             name = Path(path).relative_to(self._project).as_posix()
             if flags & os.O_TRUNC:
                 self._replaced.add(name)
+                if "/" in name:
+                    self.note("read", f"{name.rpartition('/')[0]}/{KEEP}")
             elif name in self._replaced:
                 pass
             elif event in READING:
                 self.note("read", name)
+                if event == "os.rename":  # it may be a folder
+                    borrow(f"{name}/", self._project)
             elif _caller():
                 self.note("looked at", f"{name}/" if event in LISTING else name)
         elif (path + os.sep).startswith(OURS):
@@ -160,6 +172,8 @@ def _caller() -> str:
     while frame:
         file = frame.f_code.co_filename
         if file.startswith((*OURS, "<frozen importlib")) and file != __file__:
+            return ""
+        if file.endswith(TIMING):
             return ""
         if not file.startswith((*INSTALLED, "<frozen", __file__)):
             return file

@@ -126,6 +126,4 @@ if worker.hasParts:
     sys.addaudithook(fetch_on_use)
 os.environ["MPLCONFIGDIR"] = f"{LIBRARY}/site-packages/matplotlib-settings"  # it lists the fonts
 os.environ["MPLBACKEND"] = "agg"
-warnings.filterwarnings(
-    "ignore", "JsProxy.as_object_map"
-)  # threadpoolctl calls it
+warnings.filterwarnings("ignore", "JsProxy.as_object_map")  # threadpoolctl calls it

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from builder.execute.inputs import HOME
-from builder.execute.watching import PACKAGES
+from builder.execute.watching import PACKAGES, REFUSED, SEEN
+from lab_core.cells.obstacles import REFUSALS
 from lab_core.cells.running import Message, notebook
 from lab_core.kit.replies.clues import watch
 
@@ -20,10 +21,12 @@ def run(job: Message) -> Iterator[Message]:
     files = {f"<{request['name']}>" for request in job["cells"]}
     watching = watch(lambda file: job["watch"] and (file in files or file.startswith(labs)))
     _hide_all_but({*job["modules"], *WINDOWS})
+    REFUSED.update(REFUSALS)
     try:
         with watching as clues:
             for request in job["cells"]:
-                before, reply = _from_packages(), cells.run(request)
+                before, count, reply = _from_packages(), len(SEEN), cells.run(request)
+                reply["used"] = SEEN[count:]
                 yield reply | {"clues": sorted(clues), "imports": sorted(_from_packages() - before)}
                 clues.pop("raised", None)  # it explains no later cell
     finally:

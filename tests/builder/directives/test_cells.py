@@ -104,7 +104,7 @@ def test_other_peoples_cells_stay_visible_with_a_warning(baking):
         cell("import jinja2  # installed here, and not in the page", "made = 1", "kept.append(1)"),
         cell("made + 1"),
         cell("kept"),
-        cell("%matplotlib inline"),
+        cell("%unheard_of"),
         cell("listing = !ls"),
         block("{code-cell} r", "x <- 1"),
         cell("import pygments.lexers.sql"),
@@ -114,23 +114,16 @@ def test_other_peoples_cells_stay_visible_with_a_warning(baking):
         cell("made = (7", "% 4)", "made"),
         cell("from importlib.util import find_spec", "made, find_spec('yaml')"),
     )
-    reasons = ["'jinja2'.*`packages`", "needs a cell.*'made'", "needs a cell.*'kept'", "matplotlib"]
-    reasons += [
-        "no shell",
-        "is r,",
-        "lexers.sql",
-        "'ftplib'",
-        "absent",
-        "Put the value in the code",
-    ]
+    reasons = ["and 2 more.*'jinja2'.*`packages`", "unheard_of", "no shell", "is r,", "lexers.sql"]
+    reasons += ["and 1 more.*'ftplib'", "Put the value in the code"]
     assert_problems(problems, *(rf"index.md:\d+: warning.*{reason}" for reason in reasons))
     assert outputs(body) == ["3", "(3, None)"] and body.count("cell-static") == 10
 
 
 def test_the_imports_that_work_outlive_a_cell_that_is_left_out(baking):
-    first = cell("%matplotlib inline", "import torch, numpy as np", "from matplotlib import pyplot")
+    first = cell("!pip install torch", "import torch, numpy as np", "from torch import pyplot")
     body, problems, _ = baking(first, cell("np.arange(2)"), cell("pyplot.show()"))
-    assert_problems(problems, "matplotlib", "needs a cell.*pyplot")
+    assert_problems(problems, "and 1 more.*no shell")
     assert outputs(body) == ["array([0, 1])"] and body.count("cell-static") == 2
 
 

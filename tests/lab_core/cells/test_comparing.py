@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 
 from lab_core.cells.comparing import comparable, compare
 from lab_core.cells.outputs import text_output
+from lab_core.cells.sketches import SKETCH, agree, sketch
 
 
 def printed(text, **more):
