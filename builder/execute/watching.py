@@ -40,6 +40,7 @@ STEADY = re.compile(
     r"|dateutil/tz|scipy(?!/io/_fast_matrix_market))\b"
 )
 SYSTEM = ("/proc/", "/sys/", "/usr/share/zoneinfo/", "/etc/localtime")  # what they read of it
+LOCALES = str(Path(sys.base_prefix, "share/locale"))  # where argparse looks for translations
 PACKAGES: list[str] = []  # the folders of the page's packages that this process has so far
 SEEN: list[tuple[str, str]] = []  # all that it has used so far, in order
 REFUSED: set[str] = set()  # audit events that come to nothing in this job
@@ -54,7 +55,7 @@ class Watcher:
         self._journal = journal.open("ab", buffering=0)  # it outlasts a process that is ended
         self._seen, self._replaced, self._search_path = set[Input](), set[str](), set(sys.path)
         self._project = Path.cwd()
-        self._covered = (*INSTALLED, str(self._project.parent), os.devnull)
+        self._covered = (*INSTALLED, LOCALES, str(self._project.parent), os.devnull)
         sys.addaudithook(self._on_event)
         self._watch_stat()
         self._watch_environment()

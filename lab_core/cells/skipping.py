@@ -56,6 +56,7 @@ class Gaps:
             self._gentle |= _gentle_imports(statement)
             text = ast.unparse(statement)
             if SETTING.match(text) and self._attempt(text):
+                self._undrawn = None if "seed(" in text else self._undrawn
                 continue
             if seeded and any(map(self._draws, ast.walk(statement))):
                 self._undrawn = _generators()

@@ -90,10 +90,7 @@ def test_no_cell_prints_what_a_skipped_one_would_have_changed(publish):
     for before, skipped, after in SKIPPED.values():
         cells += [before + "\npass", f"{ABSENT}\n{skipped}", f"print({after})"]
     cells += ["x = 1", f"%%time\n{ABSENT}\nx = 2", "x", "x = 1", "x = 2\nprint x", "x"]
-    cells += [
-        f"{ABSENT}, plotly.express as px\npx.line(kept)\nprint(kept.sum())\nnp.random.seed(3)"
-    ]
-    cells[-1] = cells[-1].replace("plotly", "mpl_toolkits")
+    cells += ["import seaborn\nseaborn.histplot(kept)\nprint(kept.sum())\nnp.random.seed(3)"]
     _, shown = publish(*cells, "print(kept, np.random.randint(100))")
     assert shown == ["[0 1] 24"]
 
