@@ -44,7 +44,8 @@ LOCALES = str(Path(sys.base_prefix, "share/locale"))  # where argparse looks for
 PACKAGES: list[str] = []  # the folders of the page's packages that this process has so far
 SEEN: list[tuple[str, str]] = []  # all that it has used so far, in order
 REFUSED: set[str] = set()  # audit events that come to nothing in this job
-TIMING = str(Path("IPython/core/magics/execution.py"))  # its times are never compared
+# The times of these magics are never compared, and the other lists folders as an import does.
+MACHINERY = re.compile(r"IPython.core.magics.execution\.py$|importlib.metadata.__init__\.py$")
 MONITOR = 4  # the number of a tool of sys.monitoring that no debugger or profiler claims
 
 
@@ -174,7 +175,7 @@ def _caller() -> str:
         file = frame.f_code.co_filename
         if file.startswith((*OURS, "<frozen importlib")) and file != __file__:
             return ""
-        if file.endswith(TIMING):
+        if MACHINERY.search(file):
             return ""
         if not file.startswith((*INSTALLED, "<frozen", __file__)):
             return file
