@@ -12,6 +12,7 @@ from pathlib import Path
 from builder.assets import Asset, payload_script
 from builder.cache import code_version, fingerprint, remember
 from builder.directives.outcome import Outcome
+from builder.project.metadata import Damaged, clean_address, without_metadata
 from builder.toolchain import bundle, node_modules, npm_fingerprint, run_node
 from lab_core.cells.outputs import PICTURES, PLAIN, RICH, Output
 from lab_core.kit.words import say
@@ -62,11 +63,12 @@ def draw(outputs: list[Output]) -> Outcome:
     answers = remember("formulas", fingerprint(job), lambda: json.loads(run_node(DRAW, job)))
     pictures = []
     for output, (html, _) in zip(rich, answers, strict=True):
-        output["html"] = html
         if (kind := _picture_in(output)) in PICTURES and len(data := output["data"][kind]) > SMALL:
-            with suppress(ValueError):  # no base 64
-                pictures.append(Asset.of(kind.replace("image/", "output."), b64decode(data)))
-                output["html"] = html.replace(f"data:{kind};base64,{data}", pictures[-1].path)
+            with suppress(Damaged, ValueError):  # then it stays where it is
+                picture = without_metadata(b64decode(data))
+                pictures.append(Asset.of(kind.replace("image/", "output."), picture))
+                html = html.replace(f"data:{kind};base64,{data}", pictures[-1].path)
+        output["html"] = re.sub(r'(?<= src=")data:[^"<]*', lambda a: clean_address(a[0]), html)
     pictures = list(dict.fromkeys(pictures))
     if not any(typeset for _, typeset in answers):
         return Outcome(media=pictures)
@@ -93,9 +95,8 @@ def _formula_style() -> tuple[str, dict[str, bytes]]:
         folder = node_modules() / "katex/dist"
         css = (folder / "katex.min.css").read_text(encoding="utf-8")
         css = re.sub(r"(?<=[{},])\.katex", ".cell-output .katex", css)
-        css = re.sub(r"(?<!/)KaTeX_", "Output_", css).replace(
-            "body{counter-reset", ".rich{counter-reset"
-        )
+        css = re.sub(r"(?<!/)KaTeX_", "Output_", css)
+        css = css.replace("body{counter-reset", ".rich{counter-reset")
         return css, {name: (folder / "fonts" / name).read_bytes() for name in FONT.findall(css)}
 
     return remember("fonts", fingerprint("outputs", npm_fingerprint(), code_version()), make)

@@ -5,7 +5,7 @@ from base64 import b64decode
 from collections.abc import Collection
 from contextlib import suppress
 from decimal import Decimal
-from itertools import groupby, zip_longest
+from itertools import groupby, repeat, zip_longest
 from operator import itemgetter
 from os.path import commonprefix
 from typing import Any, Literal, NamedTuple
@@ -52,8 +52,11 @@ def comparable(reply: Reply, depth: str, removed: Collection[str] = ()) -> Reply
     return kept
 
 
-def compare(expected: Reply, actual: Reply) -> Comparison:
-    """Two comparable replies agree if they differ only by rounding, or in an integer's width."""
+def compare(expected: Reply, actual: Reply, slack: int = 1) -> Comparison:
+    """Two comparable replies agree if they differ only by rounding, or in an integer's width.
+
+    With `slack`, rounding may make up that many times more of a number's size.
+    """
     if expected == actual:
         return Comparison("agrees" if SKETCH.search(str(expected)) else "identical")
     if (endings := (_ending(expected), _ending(actual)))[0] != endings[1]:
@@ -61,7 +64,7 @@ def compare(expected: Reply, actual: Reply) -> Comparison:
     nothing = {"kind": "", "text": ""}
     pairs = zip_longest(expected.get("outputs", ()), actual.get("outputs", ()), fillvalue=nothing)
     for wanted, found in pairs:
-        if wanted["kind"] != found["kind"] or not _alike(wanted["text"], found["text"]):
+        if wanted["kind"] != found["kind"] or not _alike(wanted["text"], found["text"], slack):
             texts = [wanted["text"], _reconciled(wanted["text"], found["text"])]
             same = commonprefix(texts).rfind("\n") + 1  # noqa: RUF071
             return Comparison("differs", texts[0][same:], texts[1][same:])
@@ -111,7 +114,7 @@ def _ending(reply: Reply) -> str:
     return " ".join(filter(None, [reply.get("ending") or reply.get("error"), fault, passed]))
 
 
-def _alike(expected: str, actual: str) -> bool:
+def _alike(expected: str, actual: str, slack: int) -> bool:
     if SKETCH.findall(expected) != SKETCH.findall(actual := _reconciled(expected, actual)):
         return False
     expected, actual = SKETCH.sub("", expected), SKETCH.sub("", actual)
@@ -122,12 +125,12 @@ def _alike(expected: str, actual: str) -> bool:
     if str(numbers) == str(other_numbers) and (wanted, found) == (expected, actual):
         return False  # spaces may differ only where NumPy had cause to pad or wrap anew
     same_words = ["".join(w.split()) for w in words] == ["".join(w.split()) for w in other_words]
-    return same_words and all(map(_near, numbers, other_numbers))
+    return same_words and all(map(_near, numbers, other_numbers, repeat(slack)))
 
 
-def _near(one: Decimal, other: Decimal) -> bool:
+def _near(one: Decimal, other: Decimal, slack: int) -> bool:
     gap, size, digit = abs(one - other), max(abs(one), abs(other)), last_digit(one, other)
     if gap == 0 or digit == 1:  # whole numbers are not rounded
         return gap == 0
     noise = all(number == 0 or NOISE[0] < abs(number) < NOISE[1] for number in (one, other))
-    return noise or gap <= LAST_BITS * size or gap <= min(digit, LAST_DIGIT * size)
+    return noise or gap <= LAST_BITS * slack * size or gap <= min(digit, LAST_DIGIT * slack * size)

@@ -9,7 +9,10 @@ REFUSALS |= dict.fromkeys([*PROGRAMS, "os.forkpty", "webbrowser.open"], "cell.no
 
 
 class Obstacle(Exception):
-    pass
+    def __init_subclass__(cls) -> None:
+        """To the code that catches and prints one, it is the error of Python's own."""
+        cls.__name__ = cls.__qualname__ = cls.__bases__[-1].__name__
+        cls.__module__ = "builtins"
 
 
 class NoKeyboard(Obstacle, EOFError):
@@ -20,7 +23,11 @@ class Unavailable(Obstacle, OSError):
     pass
 
 
-def no_input(prompt: object = "", /) -> str:
+class NoThreads(Obstacle, RuntimeError):
+    pass
+
+
+def no_input(*_: object, **__: object) -> str:
     raise NoKeyboard(say("cell.no_input"))
 
 
@@ -28,3 +35,5 @@ def refuse(event: str, _values: object) -> None:
     """An audit hook, so that a cell fails at build time where it would in the page. No sandbox."""
     if event in REFUSALS:
         raise Unavailable(say(REFUSALS[event]))
+    if event.startswith("_thread.start_"):
+        raise NoThreads(say("cell.no_threads"))

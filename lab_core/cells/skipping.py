@@ -39,7 +39,7 @@ CONSTANT = (Number, str, bytes, range, type(None))
 CODE = (ModuleType, type, FunctionType, BuiltinFunctionType)
 
 
-class Skipped(Obstacle):
+class Skipped(Obstacle, RuntimeError):
     """A cell ran, but on random numbers that a cell above it should have drawn."""
 
 
