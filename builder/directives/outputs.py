@@ -42,7 +42,7 @@ def _picture_in(output: Output) -> str:
 def _facts(output: Output, kind: str, alt: str) -> dict[str, str]:
     facts = {"alt": say("cell.picture"), **output.get("metadata", {}).get(kind, {})}
     if kind in PICTURES and not ("width" in facts and "height" in facts):
-        import imagesize
+        import imagesize  # type: ignore[import-untyped]
 
         with suppress(ValueError, ZeroDivisionError, struct.error):  # then the browser finds out
             width, height = imagesize.get(BytesIO(b64decode(output["data"][kind])))[:2]

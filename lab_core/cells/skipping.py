@@ -128,8 +128,8 @@ class Gaps:
                     yield _root(target)
                 case ast.For(iter=ast.Name(name)) if hasattr(self._names.get(name), "__next__"):
                     yield name
-                case ast.Call(function, values, keywords):
-                    root, verb = _root(function), ast.unparse(function).rpartition(".")[2]
+                case ast.Call(callee, values, keywords):
+                    root, verb = _root(callee), ast.unparse(callee).rpartition(".")[2]
                     owner = self._names.get(root, vars(builtins).get(root))
                     forced = any(keyword.arg in ("out", "inplace") for keyword in keywords)
                     harsh = forced or verb in IN_PLACE

@@ -29,7 +29,8 @@ def _places(*path: str) -> tuple[re.Pattern[str], dict[str, str]]:
 
 
 def steady(text: str) -> str:
-    pattern, places = _places(*(each for each in map(str, sys.path) if not each.startswith(START)))
+    path = [p for p in map(str, sys.path) if p.startswith(sys.prefix) or not p.startswith(START)]
+    pattern, places = _places(*path)
     text = pattern.sub(lambda place: places[place[0]], ADDRESS.sub("…", text))
     return text.encode(errors="replace").decode()
 
