@@ -60,7 +60,7 @@ def test_our_labs_come_first_only_on_a_page_that_uses_them(runtime):
         return {name for name, pack in runtime.config["packs"].items() if pack.get("first")}
 
     assert first(runtime) == {"sources", "bytecode"}
-    ours = pack_runtime({}, [], Path(), library_first=True)
+    ours = pack_runtime({}, library_first=True)
     assert first(ours) - first(runtime) == {"library", "library-bytecode"}
     [sources] = [asset.data for asset in runtime.assets if "/sources-" in asset.path]
     assert b'"lab_core/kit/' in sources and b'"lab_core/labs/' not in sources
