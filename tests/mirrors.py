@@ -1,7 +1,8 @@
-"""Small mirrors of Pyodide's packages, made on the spot."""
+"""Small mirrors of Pyodide's packages, made on the spot, and pages that import from a mirror."""
 
 import json
 from hashlib import sha256
+from textwrap import dedent
 
 from builder.runtime.target import ABI
 
@@ -17,3 +18,25 @@ def write_mirror(folder, *entries):
     lock = {"info": {"abi_version": ABI}, "packages": packages}
     (folder / "pyodide-lock.json").write_text(json.dumps(lock))
     return folder
+
+
+def page_of(*cells, front=""):
+    """The files of a project whose one page has these cells."""
+    blocks = (f"```{{code-cell}} python\n{dedent(code).strip()}\n```\n\n" for code in cells)
+    return {"index.md": f"{front}# Packages\n\n{''.join(blocks)}"}
+
+
+def lab_of(imports, share):
+    """The files of a lab called `share`, whose result is that expression in `state.x`."""
+    code = f"""
+        from dataclasses import dataclass
+        from lab_core.kit import Lab, Readout, number
+        {imports}
+        @dataclass(frozen=True)
+        class State:
+            x: float = number(1, 0, 2)
+        def compute(state):
+            return {{"share": round(float({share}), 6)}}
+        lab = Lab(title="Share", state=State, compute=compute, view=lambda _, got: Readout(got))
+    """
+    return {"index.md": "```{lab} share\n```\n", "labs/share.py": code}

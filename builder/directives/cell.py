@@ -10,6 +10,7 @@ from typing import Any
 
 from builder.assets import payload_script
 from builder.directives.editable import (
+    IMPORT_SECONDS,
     Cell,
     Reply,
     cell_job,
@@ -72,6 +73,8 @@ def bake_cells(
     for (embed, cell), again in zip_longest(cells.items(), second.answers[: len(cells)]):
         if not cell.stored:
             _fill_outputs(cell, replies[embed], again or {}, embed, problems)
+        if replies[embed].get("imports") and "timeout" not in embed.options:
+            cell.seconds += IMPORT_SECONDS
     is_live = [embed in cells and not cells[embed].stored for embed in listings]
     outputs = [output for cell in cells.values() for output in cell.outputs]
     for embed, runs in zip(listings, is_live, strict=True):

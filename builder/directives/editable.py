@@ -16,6 +16,7 @@ from lab_core.cells.comparing import comparable
 type Reply = dict[str, Any]
 
 SECONDS = 15.0  # that a reader's run may take, unless the author says otherwise
+IMPORT_SECONDS = 30.0  # more for a cell that is the first to import a package
 LONGEST_SECONDS = 600
 
 

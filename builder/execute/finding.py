@@ -76,7 +76,7 @@ class Finder(PathFinder):
             error = error.__cause__ or error.__context__
 
     def _is_authors(self, file: str) -> bool:
-        return not file.startswith((*INSTALLED, *OURS, *self._folders, "<frozen", "<string>"))
+        return not file.startswith((*INSTALLED, *OURS, *self._folders, "<frozen"))
 
 
 def _is_the_computers(spec: ModuleSpec) -> bool:

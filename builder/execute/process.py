@@ -22,8 +22,10 @@ SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TZ": "UTC", "LC_ALL": "C.
 SETTINGS |= {"PYTHONOPTIMIZE": "", "PYTHONWARNINGS": "", "PYTHONSAFEPATH": ""}
 SETTINGS |= {"PYTHONPYCACHEPREFIX": "", "PYTHONDEVMODE": "", "PYTHONDONTWRITEBYTECODE": "1"}
 # Like the page, a job has no screen, no second processor and no time zones but a package's.
-SETTINGS |= {"MPLBACKEND": "agg", "MATPLOTLIBRC": "", "PYTHONTZPATH": ""}
+SETTINGS |= {"MPLBACKEND": "agg", "COLUMNS": "80", "LINES": "24", "PYTHONTZPATH": ""}
 SETTINGS |= {"OMP_NUM_THREADS": "1", "JOBLIB_MULTIPROCESSING": "0"}
+# Nor does it have the author's own settings of packages.
+WITHHELD = ("MPL", "MATPLOTLIB", "PANDAS_", "SCIPY_", "SKLEARN_", "JOBLIB_", "LOKY_", "PILLOW_")
 
 
 class Interrupted(BaseException):
@@ -50,11 +52,12 @@ def run_job(
 
 def _wait_for_worker(scratch: Path, files: Files, supply: Supply, stop: Event) -> None:
     places = {"TMPDIR": str(scratch), "MPLCONFIGDIR": str(scratch / "matplotlib")}
+    inherited = {name: text for name, text in os.environ.items() if not name.startswith(WITHHELD)}
     packages = supply.folders(scratch)
     with subprocess.Popen(
         [sys.executable, "-m", "builder.execute.worker", *packages],
         cwd=scratch / "project",
-        env=os.environ | SETTINGS | places | {"PYTHONPATH": str(HOME)},
+        env=inherited | SETTINGS | places | {"PYTHONPATH": str(HOME)},
         stdin=subprocess.DEVNULL,
         stdout=2,  # what the author's code prints is no part of the command's output
         start_new_session=True,

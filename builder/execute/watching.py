@@ -77,30 +77,18 @@ class Watcher:
             self._on_path(event, values[0].removeprefix("file:").partition("?")[0])
         elif event in READING or event in LISTING:
             self._on_path(event, values[0], values[2] if event == "open" else 0)
-        elif event.startswith(UNSEEN_EVENTS) and event not in REFUSED and self._matters():
+        elif event.startswith(UNSEEN_EVENTS) and event not in REFUSED and _matters():
             self.note("unsteady")
-        elif event == "import" and (name := self._in_package(str(values[1]))):
+        elif event == "import" and (name := _in_package(str(values[1]))):
             self.note("packaged", name)
             if not STEADY.match(name):
                 self.note("read", "./")  # compiled code may open any file
-
-    def _in_package(self, path: str) -> str:
-        """Its name inside a folder of packages, if it is in one."""
-        for folder in PACKAGES:
-            if (path + os.sep).startswith(folder + os.sep):
-                return path[len(folder) + 1 :].replace(os.sep, "/") or "."
-        return ""
-
-    def _matters(self) -> bool:
-        """Whether what the running call gives may reach the author's results."""
-        file = _caller()
-        return bool(file) and not STEADY.match(self._in_package(file))
 
     def _on_call(self, _code: CodeType, _offset: int, function: Any, first: object) -> object:
         name = function.__qualname__ if type(function) is type(len) else ""
         now = type(first) is str and first in ("now", "today")  # as NumPy and pandas ask for it
         if (now or name in UNSTEADY_CALLS) and Input("unsteady") not in self._seen:
-            if self._matters():
+            if _matters():
                 self.note("unsteady")
             return None
         return sys.monitoring.DISABLE  # for this place in the code, which then runs at full speed
@@ -111,7 +99,7 @@ class Watcher:
         path = os.path.abspath(os.fsdecode(target or "."))  # noqa: PTH100 - `resolve` would stat
         if path.endswith(f".{sys.implementation.cache_tag}.pyc") and "__pycache__" in path:
             path = source_from_cache(path)
-        if name := self._in_package(path):
+        if name := _in_package(path):
             if event == "open":
                 self.note("packaged", name)
         elif Path(path).is_relative_to(self._project):
@@ -132,11 +120,11 @@ class Watcher:
             self.note("ours", Path(path).relative_to(HOME).as_posix())
         elif (path + os.sep).startswith(self._covered) or path in self._search_path:
             pass
-        elif path.startswith(SYSTEM) and not self._matters():
+        elif path.startswith(SYSTEM) and not _matters():
             return
         elif path.endswith(".py") or (_caller() and event in READING):
             self.note("outside", path)
-        elif self._matters() and not self._project.is_relative_to(path):
+        elif _matters() and not self._project.is_relative_to(path):
             self.note("unsteady")
 
     def _watch_stat(self) -> None:
@@ -157,18 +145,37 @@ class Watcher:
 
         class Environment(plain):  # type: ignore[misc, valid-type]
             def __getitem__(self, name: Any) -> Any:
-                note("variable", os.fsdecode(name))
+                if not _is_steady():  # process.py removes their settings
+                    note("variable", os.fsdecode(name))
                 return super().__getitem__(name)
 
             def __iter__(self) -> Iterator[Any]:
-                note("variable")
+                if not _is_steady():
+                    note("variable")
                 yield from super().__iter__()
 
         for name in {"environ", "environb"} & vars(os).keys():
             getattr(os, name).__class__ = Environment
 
 
-def _caller() -> str:
+def _in_package(path: str) -> str:
+    """Its name inside a folder of packages, if it is in one."""
+    for folder in PACKAGES:
+        if (path + os.sep).startswith(folder + os.sep):
+            return path[len(folder) + 1 :].replace(os.sep, "/") or "."
+    return ""
+
+
+def _matters() -> bool:
+    """Whether what the running call gives may reach the author's results."""
+    return not _is_steady() and bool(_caller(*PACKAGES))
+
+
+def _is_steady() -> bool:
+    return bool(PACKAGES and STEADY.match(_in_package(_caller())))
+
+
+def _caller(*passing: str) -> str:
     """The author's or a package's file behind the running call; none for an import or labpress."""
     frame: FrameType | None = sys._getframe()
     while frame:
@@ -177,7 +184,7 @@ def _caller() -> str:
             return ""
         if MACHINERY.search(file):
             return ""
-        if not file.startswith((*INSTALLED, "<frozen", __file__)):
+        if not file.startswith((*INSTALLED, *passing, "<frozen", __file__)):
             return file
         frame = frame.f_back
     return "thread"  # one that the author started

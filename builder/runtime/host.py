@@ -12,7 +12,7 @@ from builder.cache import fingerprint, remember_folder
 from builder.problems import LabpressError
 from builder.runtime.distribution import Listed, fetch, progress
 from builder.runtime.downloads import pip
-from builder.runtime.packages import Named
+from builder.runtime.named import Named
 from builder.toolchain import download_failure, run_tool
 
 if TYPE_CHECKING:

@@ -6,8 +6,9 @@ from builder.cache import fingerprint
 from builder.runtime.cutting import LEVEL, pack_name, packs_of, places_of, top_modules
 from builder.runtime.distribution import Listed
 from builder.runtime.interpreter import EVERY_LIBRARY
+from builder.runtime.named import Named
 from builder.runtime.notices import notice
-from builder.runtime.packages import Named, Packages
+from builder.runtime.packages import Packages
 from builder.runtime.packs import PackSet, archive, remember_packs
 from builder.runtime.pyodide import cached_bytecode, compress, recipe
 from builder.runtime.target import SITE_PACKAGES

@@ -1,40 +1,18 @@
 """A project's packages: those that it names, and those of Pyodide's that its code imports."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, NamedTuple
 
 from builder.cache import fingerprint
 from builder.problems import LabpressError
 from builder.runtime.distribution import Listed, findable, offered, plain, pyodides_own, shipped
-from builder.runtime.downloads import Pin, pinned_wheels, read_pins
+from builder.runtime.downloads import Pin, read_pins
 from builder.runtime.lock import Lock, read_lock, write_lock
+from builder.runtime.named import Named
 from builder.runtime.target import PLATFORM
-
-if TYPE_CHECKING:
-    from builder.runtime.wheel import Wheel
-
-
-class Named(NamedTuple):
-    """What the `packages` setting comes to."""
-
-    pins: Sequence[Pin] = ()
-    own: Mapping[str, Path] = {}  # the project's own wheels, by hash
-    needed: Sequence[str] = ()  # of Pyodide's packages
-
-    def wheels(self) -> "list[Wheel]":
-        from builder.runtime.wheel import Wheel
-
-        fetched = iter(pinned_wheels([pin for pin in self.pins if pin.sha256 not in self.own]))
-        return [
-            Wheel(
-                file.read_bytes() if (file := self.own.get(pin.sha256)) else next(fetched), pin.name
-            )
-            for pin in self.pins
-        ]
 
 
 class Packages:

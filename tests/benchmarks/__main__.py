@@ -2,11 +2,12 @@
 
 import argparse
 
-from tests.benchmarks import authoring, commands, descent, fit, long_page, page, startup
+from tests.benchmarks import authoring, commands, descent, fit, long_page, packages, page, startup
 from tests.benchmarks.harness import HEAD
 
 PARTS = {
     "startup": startup.measure,
+    "packages": packages.measure,
     "page": page.measure,
     "long-page": long_page.measure,
     "authoring": authoring.measure,

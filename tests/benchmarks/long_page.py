@@ -18,7 +18,7 @@ SHORTEST_LONG_TASK = 50  # ms; the browser reports no shorter one
 def visit(browser, address):
     with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
         page = context.new_page()
-        page.add_init_script(WATCH + CALL_AT_ONCE.replace("LAB", "capacity"))
+        page.add_init_script(WATCH + CALL_AT_ONCE)
         page.wait_for_timeout(SETTLE)
         page.goto(address)
         first = page.evaluate("() => firstResult")["at"]

@@ -46,7 +46,7 @@ CALL_AT_ONCE = """
 window.firstResult = new Promise((resolve, reject) => {
   Object.defineProperty(window, "labpress", {configurable: true, set(labpress) {
     Object.defineProperty(window, "labpress", {value: labpress});
-    labpress.run("LAB", {}).then((reply) => resolve({reply, at: performance.now()}), reject);
+    labpress.run("capacity", {}).then((reply) => resolve({reply, at: performance.now()}), reject);
   }});
 });
 """
@@ -56,6 +56,7 @@ window.firstResult = new Promise((resolve, reject) => {
 class Load:
     seconds: float
     megabytes: float
+    reply: str
 
 
 class Line:
@@ -113,18 +114,18 @@ def stock_files():
     }
 
 
-def load(browser, address, lab=None, line=None):
+def load(browser, address, script=None, line=None):
     with browser.new_context() as context:
         page = context.new_page()
-        if lab:
-            page.add_init_script(CALL_AT_ONCE.replace("LAB", lab))
+        if script:
+            page.add_init_script(script)
         page.wait_for_timeout(SETTLE)
         before = line.sent if line else 0
         page.goto(address)
         first = page.evaluate("() => firstResult")
         assert first["reply"] and not first["reply"].startswith('{"error"'), first
         megabytes = (line.sent - before) / 1e6 if line else 0
-        return Load(first["at"] / 1000, megabytes)
+        return Load(first["at"] / 1000, megabytes, first["reply"])
 
 
 def middle(loads, measure):
@@ -142,10 +143,10 @@ def measure():
             ours, stock, single = [], [], []
             with serving(files, line := Line(*speed)) as origin:
                 for _ in range(ROUNDS):
-                    ours.append(load(browser, f"{origin}/site/index.html", "capacity", line))
+                    ours.append(load(browser, f"{origin}/site/index.html", CALL_AT_ONCE, line))
                     stock.append(load(browser, f"{origin}/stock/index.html", None, line))
                     if name == "loopback":
-                        single.append(load(browser, (site / "offline.html").as_uri(), "capacity"))
+                        single.append(load(browser, (site / "offline.html").as_uri(), CALL_AT_ONCE))
             baseline = middle(stock, "seconds")
             row(
                 f"First live result, {name}, against stock Pyodide",

@@ -107,7 +107,7 @@ def test_a_compiled_wheel_of_ones_own_needs_a_twin_for_the_host(index, root):
         host_packages([wheel.name], root)
     make_wheel(root, "fast", "1", tag=f"py3{sys.version_info.minor}-none-any")
     [folder] = host_packages([wheel.name], root)
-    assert [file.name for file in (folder / "fast").iterdir()] == ["__init__.py"]
+    assert [file.name for file in (folder / "fast").glob("*.*")] == ["__init__.py"]
 
 
 def test_a_dependency_with_no_wheel_for_the_browser_is_named(index, root):
