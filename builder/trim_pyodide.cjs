@@ -34,6 +34,19 @@ function withoutScreen(code) {
   return code.replace(new RegExp(`${offer}|${signature}`, "g"), "");
 }
 
+/** After linking each library it would search all symbols for the few that have no address yet. */
+function withoutFullSearch(code) {
+  const changes = {
+    "var GOTHandler={get(weakImports,symName){": "var unplaced=new Set;$&unplaced.add(symName);",
+    "for(var[symName,entry]of Object.entries(GOT)){if(entry.value==-1){":
+      "for(var symName of unplaced){var entry=GOT[symName];unplaced.delete(symName);if(entry?.value==-1){",
+  };
+  return Object.entries(changes).reduce((changed, [old, better]) => {
+    if (!changed.includes(old)) throw new Error(`Pyodide no longer has: ${old}`);
+    return changed.replace(old, better);
+  }, code);
+}
+
 /** esbuild drops unused code only at the top level, and only where no `eval` could name it. */
 function shaken(code) {
   const [, start, body, end] = code.replace(/\beval\(/g, "(0,eval)(").match(FACTORY);
@@ -45,7 +58,7 @@ module.exports = {
   setup: (plugin) =>
     plugin.onLoad({ filter: /pyodide\.asm\.mjs$/ }, ({ path }) => {
       const users = readFileSync(path.replace(".asm.mjs", ".mjs"), "utf8") + OURS;
-      const code = withoutUnusedBindings(readFileSync(path, "utf8"), users);
+      const code = withoutUnusedBindings(withoutFullSearch(readFileSync(path, "utf8")), users);
       return { contents: shaken(withoutScreen(withoutUnusedAliases(code, users))) };
     }),
 };

@@ -15,6 +15,7 @@ export class PackError extends Error {}
 const awaited = new Map();
 /** @type {Map<string, Promise<Files>>} Packs on their way, which several requests may want. */
 const arriving = new Map();
+const [FILE, FOLDER] = [0o100666, 0o40777]; // their modes
 const decoder = new ZSTDDecoder();
 
 /** @param {{pack: string, problem?: string} & Delivery} message */
@@ -62,13 +63,15 @@ async function readFiles(name, readable) {
 
 /** Relative paths are the project's. @param {any} system Emscripten's FS @param {Files} files */
 export function writeFiles(system, files) {
-  const folders = new Set();
-  for (const [name, data] of files) {
-    const path = name.startsWith("/") ? name : `/project/${name}`;
-    const folder = path.slice(0, path.lastIndexOf("/"));
-    if (!folders.has(folder)) system.mkdirTree(folder);
-    folders.add(folder);
-    system.writeFile(path, data, { canOwn: true });
+  // `writeFile` would throw and catch several errors for each of a package's thousands of files.
+  const { MEMFS } = system.filesystems;
+  const inside = (/** @type {any} */ folder, /** @type {string} */ name, mode = FOLDER) =>
+    Object.hasOwn(folder.contents, name) ? folder.contents[name] : MEMFS.createNode(folder, name, mode, 0);
+  for (const [path, data] of files) {
+    const folders = (path.startsWith("/") ? path : `/project/${path}`).split("/").slice(1);
+    const name = String(folders.pop());
+    const folder = folders.reduce((outer, inner) => inside(outer, inner), system.root);
+    Object.assign(inside(folder, name, FILE), { contents: data, usedBytes: data.length });
   }
 }
 
