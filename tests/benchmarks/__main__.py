@@ -2,7 +2,17 @@
 
 import argparse
 
-from tests.benchmarks import authoring, commands, descent, fit, long_page, packages, page, startup
+from tests.benchmarks import (
+    authoring,
+    commands,
+    descent,
+    fit,
+    long_page,
+    notebook,
+    packages,
+    page,
+    startup,
+)
 from tests.benchmarks.harness import HEAD
 
 PARTS = {
@@ -12,6 +22,7 @@ PARTS = {
     "long-page": long_page.measure,
     "authoring": authoring.measure,
     "commands": commands.measure,
+    "notebook": notebook.measure,
     "fit": fit.measure,
     "descent": descent.measure,
     "large-sweep": descent.measure_large_sweep,
