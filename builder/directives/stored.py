@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from builder.directives.editable import Cell, Reply, complaint
@@ -57,7 +58,8 @@ class Stored:
             missing = "".join(QUOTED.findall(fault.get("summary", ""))[:1])
             out_of_turn = fault.get("summary") == say("cell.out_of_turn")
             follows = gap and (out_of_turn or fault.get("type") in ABSENCES)
-            follows &= missing not in self._files.left_out
+            if fault.get("type") == "FileNotFoundError" and self._project.is_notebook:
+                follows &= missing not in self._files.left_out and self._might_make(missing)
             cell.stored = gap = True
             if ending and follows:
                 unknown = f"it needs a cell that is not run ({complaint(reply)})"
@@ -94,6 +96,13 @@ class Stored:
             self._causes[message].others += 1
         else:
             self._causes[message] = Cause(embed.line(line), message)
+
+    def _might_make(self, file: str) -> bool:
+        """Whether a cell that is stored names that file, or would have fetched or run something."""
+        return any(
+            Path(file).name in embed.text or any(say(key) in reason for key in REFUSED)
+            for embed, reason in self._reasons.items()
+        ) and not file.startswith("..")
 
     def _explain(self, reply: Reply, missing: str) -> tuple[str, str]:
         """What to tell the author, and what the reader."""

@@ -23,6 +23,7 @@ ASIDES = re.compile(r"(?m)^(The slowest run took|Compiler time:|Compiler :|Parse
 SOUND = re.compile(r"data:audio/(?:x-)?wav;base64,([\w+/=]+)")
 EMBEDDED = re.compile(r"(?<=;base64,)[\w+/=]{100,}")
 SET = re.compile(r"(?<=\{)'[^'\n]*'(?:, '[^'\n]*')+(?=\})")  # of strings, whose order is chance
+TYPE_CODE = re.compile(r"(?<='<[iu])[48](?=')")  # an integer's width, in a structured array
 LAST_BITS = Decimal("1e-10")  # of a number's size
 LAST_DIGIT = Decimal("1e-6")  # the most that one unit of the last printed digit may be of it
 NOISE = Decimal("1e-18"), Decimal("1e-13")  # what is left of a zero, among numbers near 1
@@ -120,7 +121,7 @@ def _alike(expected: str, actual: str, slack: int) -> bool:
         return False
     expected, actual = SKETCH.sub("", expected), SKETCH.sub("", actual)
     expected, actual = (SET.sub(_in_order, text) for text in (expected, actual))
-    wanted, found = without_integer_width(expected), without_integer_width(actual)
+    wanted, found = (TYPE_CODE.sub("", without_integer_width(text)) for text in (expected, actual))
     (words, numbers), (other_words, other_numbers) = map(words_and_numbers, (wanted, found))
     if wanted == found or len(numbers) != len(other_numbers):
         return wanted == found

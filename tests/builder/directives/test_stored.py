@@ -117,6 +117,12 @@ def test_only_the_files_that_a_notebook_uses_are_published(publish, tmp_path):
     assert b"SECRET-MARK" not in b"".join(texts_in(tmp_path))
 
 
+def test_a_missing_file_is_blamed_on_a_stored_cell_only_if_that_might_have_made_it(publish):
+    cells = [f"{ABSENT}\nabsent_library.save('a.csv')", "open('a.csv')", "open('b.csv')"]
+    made, lost = publish(*cells)[0].warnings
+    assert "and 1 more" in made.message and "'b.csv'; put the file" in lost.message
+
+
 def test_a_markdown_chapter_has_no_files_but_its_own(write_project, tmp_path):
     text = "```{code-cell} python\nopen('marks.csv')\n```"
     with pytest.raises(Exception, match="FileNotFoundError"):

@@ -13,6 +13,8 @@ def printed(text, **more):
 @pytest.mark.parametrize(
     ("expected", "actual", "verdict"),
     [
+        ("dtype([('age', '<i8')])", "dtype([('age', '<i4')])", "agrees"),
+        ("dtype([('age', '<f8')])", "dtype([('age', '<f4')])", "differs"),
         ("a 1.5", "a 1.5", "identical"),
         ("Ran 2 tests in 0.001s", "Ran 2 tests in 0.034s", "identical"),
         ("Ran 2 tests in 0.001s", "Ran 3 tests in 0.001s", "differs"),
