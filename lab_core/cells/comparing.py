@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
 from lab_core.cells.outputs import DRAWN, PICTURES, PLAIN, RICH, Output
-from lab_core.cells.sketches import SKETCH, agree, sketch
+from lab_core.cells.sketches import EMPTY, SKETCH, agree, sketch
 from lab_core.kit.replies.numerals import last_digit, without_integer_width, words_and_numbers
 
 # What unittest, %time and %timeit measure.
@@ -82,7 +82,7 @@ def _content(output: Output) -> str:
     text: str = output["data"][kind]
     if kind in PICTURES:
         drawn = output.get("metadata", {}).get(kind, {}).get(DRAWN)
-        text = f"A figure {sketch([])}\n{drawn}" if drawn is not None else _checksum(kind, text)
+        text = f"A figure {EMPTY}\n{drawn}" if drawn is not None else _checksum(kind, text)
     elif kind != PLAIN:
         text = EMBEDDED.sub(lambda data: _checksum("", data[0]), SOUND.sub(_samples, text))
     return f"{text}\n" if output["kind"] == "value" else text

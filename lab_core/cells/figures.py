@@ -51,7 +51,7 @@ def _description(figure: Any) -> str:
 def _drawn(artist: Any, axes: Any = None) -> Iterator[str]:
     """A line for each text and each series of numbers in it, in the order of their making."""
     kinds = {kind.__name__ for kind in type(artist).__mro__}
-    if not artist.get_visible() or "Spine" in kinds:
+    if not artist.get_visible() or "Spine" in kinds or hasattr(artist, "_placed_by_font"):
         return
     if "Text" in kinds and artist.get_text():
         yield repr(artist.get_text())
@@ -95,7 +95,8 @@ def _numbers(artist: Any, kinds: set[str], axes: Any) -> Iterator[Any]:
         yield from artist.get_coordinates().T
     elif "Collection" in kinds:
         yield from columns(artist.get_offsets())
-        yield from columns([], *(path.vertices for path in artist.get_paths()))
+        paths = getattr(artist, "_uncut", None) or artist.get_paths()
+        yield from columns([], *(path.vertices for path in paths))
         yield getattr(artist, "get_sizes", list)()
     elif "AxesImage" in kinds:
         yield artist.get_extent()

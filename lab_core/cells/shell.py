@@ -20,6 +20,7 @@ from traitlets.config import Config
 
 from lab_core.cells.awaiting import run_awaiting, use_plain_loop
 from lab_core.cells.importing import after_import
+from lab_core.cells.libraries import show_as_in_a_notebook
 from lab_core.cells.obstacles import Unavailable, no_input, refuse
 from lab_core.cells.outputs import PLAIN, Outputs, text_stream
 from lab_core.cells.timing import keep_brief
@@ -156,9 +157,7 @@ def start_shell() -> Shell:
     after_import("getpass", lambda module: setattr(module, "getpass", no_input))
     after_import("IPython.core.magics.execution", keep_brief)
     os.environ["MPLBACKEND"] = INLINE
-    # pandas would take this shell for a terminal, and scikit-learn's diagrams need style sheets.
-    after_import("pandas", lambda pandas: pandas.set_option("display.max_columns", 20))
-    after_import("sklearn", lambda sklearn: sklearn.set_config(display="text"))
+    show_as_in_a_notebook()
     shell.run_cell("pass", silent=True)  # what IPython leaves to a first run, no rerun repeats
     display([0])  # to outputs that nobody reads
     return shell

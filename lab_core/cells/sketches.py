@@ -9,6 +9,7 @@ from typing import Any
 from zlib import crc32
 
 SKETCH = re.compile(r"⟦(\d+, \w+), ([\d.e+-]+): ([\d.e+ -]*)⟧")
+EMPTY = "⟦0, 0, 0: ⟧"
 BLOCKS = 16
 PRECISION = 1e-6  # of the range of the values; single precision and most solvers are that good
 NOISE = 1e-13  # what is left of a zero, among numbers near 1

@@ -71,6 +71,35 @@ def test_outputs_in_the_page(site, browser):
     page.close()
 
 
+KINDS = """\
+a.errorbar(x, y, 0.1); a.annotate("top", (1, 1), (2, 0), arrowprops={}); a.twinx().step(x, y)
+a.boxplot([x, y]); a.violinplot([x, y]); a.table([["a", "b"]]); a.text(0, 0, "$e^x$")
+a.pie([1, 2, 3], labels=[*"abc"], shadow=True)
+a.quiver(X, Y, Z, -Z); a.barbs(X, Y, Z, Z); a.streamplot(X, Y, Z + 2, X, density=0.3)
+plt.colorbar(a.hexbin(x, y, gridsize=5)); a.inset_axes([0, 0, 0.3, 0.3]).plot(x)
+a.fill_between(x, y); a.stem(x, y); a.axhline(0); a.axvspan(1, 2); a.hlines(y, 0, 1); a.stairs(y)
+a.clabel(a.contour(X, Y, Z)); a.tripcolor(x, y, y); a.arrow(0, 0, 1, 1); a.axline((0, 0), slope=1)
+a.imshow(np.dstack([Z * Z] * 3)); a.imshow(Z > 0); a.eventplot(x); a.plot([], [])
+a.plot(np.datetime64("2020-01-01") + np.arange(9), [1, None, *range(7)])
+a.loglog(x, x - 1); a.secondary_xaxis("top"); a.axis("off")
+plt.subplot(polar=True).bar(x, y + 1)
+b = plt.subplot(projection="3d"); b.plot(x, y, x); b.scatter(x, y, x, c=x); b.text(0, 0, 0, "o")
+b = plt.subplot(projection="3d"); b.plot_wireframe(X, Y, Z); b.contour(X, Y, Z); b.bar(x, y)
+b = plt.subplot(projection="3d"); b.plot_trisurf(x, y, y * x); b.contourf(X, Y, Z)
+plt.subplot(projection="3d").bar3d(x, y, 0, 1, 1, 1)
+""".splitlines()
+
+
+def test_every_kind_of_plot_is_live_and_agrees(mirror, build_site, write_project, labpress):
+    start = """\
+import matplotlib.pyplot as plt, numpy as np
+x = np.linspace(0.1, 3, 9); y = np.sin(3 * x); X, Y = np.meshgrid(x, x); Z = np.sin(X * Y)"""
+    cells = [code(f"a = plt.figure(figsize=(3, 2)).gca()\n{kind};") for kind in KINDS]
+    project = write_project({"n.ipynb": notebook(code(start), *cells)})
+    run = labpress("verify", build_site(project / "n.ipynb", strict=True), "--over", "file")
+    assert f"{len(KINDS)} goldens agree in the numbers" in run.stdout, run.stderr
+
+
 def test_one_changed_number_in_a_figure_fails_verify(mirror, build_site, write_project, labpress):
     cell = """\
 import matplotlib.pyplot as plt, numpy as np, sys
@@ -80,3 +109,11 @@ plt.plot(y);"""
     project = write_project({"n.ipynb": notebook(code(cell))})
     run = labpress("verify", build_site(project / "n.ipynb"), "--over", "file")
     assert run.returncode == 1 and "Line2D" in run.stderr
+
+
+@pytest.mark.installs
+def test_sympy_is_typeset_after_init_printing(mirror, write_project, tmp_path):
+    cell = code("import sympy\nsympy.init_printing()\n[sympy.sqrt(2) / 3]")
+    project = write_project({"n.ipynb": notebook(cell)})
+    page = build(project / "n.ipynb", tmp_path, strict=True, with_packages=["sympy"]).page
+    assert "<msqrt>" in page.read_text()
