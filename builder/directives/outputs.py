@@ -15,7 +15,6 @@ from builder.directives.outcome import Outcome
 from builder.project.metadata import Damaged, clean_address, without_metadata
 from builder.toolchain import bundle, node_modules, npm_fingerprint, run_node
 from lab_core.cells.outputs import PICTURES, PLAIN, RICH, Output
-from lab_core.kit.words import say
 
 SCRIPTS = ("editor", "rich", "typeset")
 SMALL = 4000  # characters of a picture, past which it is a file and does not hold up the text
@@ -24,7 +23,7 @@ FONT = re.compile(r"src:url\(fonts/([\w-]+\.woff2)\)[^}]*")
 
 
 def described(outputs: Iterable[Output], alt: str) -> list[Output]:
-    """Copies, in which each picture has a size, and the author's text alternative if any."""
+    """Copies, in which pictures have the author's text alternative, and those that load a size."""
     return [
         output | {"metadata": {kind: _facts(output, kind, alt)}}
         if (kind := _picture_in(output))
@@ -40,8 +39,9 @@ def _picture_in(output: Output) -> str:
 
 
 def _facts(output: Output, kind: str, alt: str) -> dict[str, str]:
-    facts = {"alt": say("cell.picture"), **output.get("metadata", {}).get(kind, {})}
-    if kind in PICTURES and not ("width" in facts and "height" in facts):
+    facts = dict(output.get("metadata", {}).get(kind, {}))
+    is_file = kind in PICTURES and len(output["data"][kind]) > SMALL
+    if is_file and not ("width" in facts and "height" in facts):
         import imagesize  # type: ignore[import-untyped]
 
         with suppress(ValueError, ZeroDivisionError, struct.error):  # then the browser finds out

@@ -84,7 +84,7 @@ class Stored:
 
     def shown(self, embed: Embed, is_live: bool) -> dict[str, Any]:
         """The values of cell-static.html that stand for a run."""
-        outputs = [] if is_live else map(_as_text_is_shown, embed.outputs)
+        outputs = [] if is_live else map(_fit_to_show, embed.outputs)
         return {
             "outputs": described(outputs, embed.options.get("alt", "")),
             "reason": self._reasons.get(embed, ""),
@@ -124,13 +124,15 @@ class Stored:
         return "; ".join(filter(None, [cause, advice])), say("cell.stored", reason=reason)
 
 
-def _as_text_is_shown(output: Output) -> Output:
+def _fit_to_show(output: Output) -> Output:
     data = dict(output["data"])
     if text := data.get(PLAIN):
         text = as_on_a_terminal(text)
         if (excess := len(text) - MOST_CHARACTERS) > 0:
             text = f"{text[:MOST_CHARACTERS]}\n{say('cell.shortened', count=f'{excess:,}')}"
         data[PLAIN] = text
-    if "<script" in data.get("text/html", "") and any(kind[:6] == "image/" for kind in data):
-        del data["text/html"]  # without its script it shows nothing
+    if any(kind.startswith("image/") for kind in data):
+        data[PLAIN] = say("cell.picture")  # its text alternative, for want of a better
+        if "<script" in data.get("text/html", ""):
+            del data["text/html"]  # without its script it shows nothing
     return {**output, "data": data}

@@ -2,7 +2,11 @@
 
 import html
 import json
+import random
 import re
+import struct
+import zlib
+from base64 import b64encode
 
 import pytest
 
@@ -68,6 +72,22 @@ def test_a_stored_cell_shows_its_saved_output_and_the_cause_is_named_once(
     assert "It needs absent_library" in text and "division by zero" in text
     assert not re.search("steal|/ada|SECRET|>outdated|old words", text)
     assert len(re.findall(r'"cell-note">Not rerun', text)) == 3
+
+
+def test_a_saved_picture_is_published_once_with_its_size_and_without_metadata(publish):
+    def chunk(kind, data):
+        return len(data).to_bytes(4) + kind + data + zlib.crc32(kind + data).to_bytes(4)
+
+    rows = b"".join(b"\0" + random.Random(n).randbytes(100) for n in range(60))
+    parts = {b"IHDR": struct.pack(">IIB4x", 100, 60, 8), b"tEXt": b"Author\0SECRET-MARK"}
+    parts |= {b"IDAT": zlib.compress(rows), b"IEND": b""}
+    png = b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*part) for part in parts.items())
+    saved = display({"image/png": b64encode(png).decode()}, {"image/png": {"width": 50}})
+    page = publish(code(ABSENT, saved, mystnb={"image": {"alt": "Noise."}}))[0].page
+    [tag] = re.findall("<img [^>]*>", page.read_text())
+    [file] = page.parent.glob("assets/output.*.png")
+    assert all(part in tag for part in ('alt="Noise."', 'width="50"', 'height="30"', file.name))
+    assert b"SECRET-MARK" not in file.read_bytes() and b"IDAT" in file.read_bytes()
 
 
 SKIPPED = {  # what comes before, what is skipped, and what would then print something untrue
