@@ -110,6 +110,8 @@ class Gaps:
             if own and any(id(part) in changed for part in _parts(value)):
                 lost.add(name)
         lost |= {name for call in self._own_functions(statement) for name in _assigned_by(call)}
+        helpers = {*self._helpers_changed_by(statement)}
+        lost |= {name for name, value in self._names.items() if _module_of(value) in helpers}
         for name in lost:
             self._names.pop(name, None)
         return lost
@@ -137,6 +139,20 @@ class Gaps:
                         yield root
                     if harsh or not (root in self._gentle or _library_of(owner) in GENTLE):
                         yield from map(_root, [*values, *(each.value for each in keywords)])
+
+    def _helpers_changed_by(self, statement: ast.stmt) -> Iterator[str]:
+        """The project's modules whose variables it would set, itself or through their functions."""
+        for node in _running(statement):
+            if not isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
+                continue
+            value = self._names.get(_root(node))
+            variables = getattr(sys.modules.get(module := _module_of(value)), "__dict__", {})
+            if str(variables.get("__file__")).startswith(str(self._project)):
+                used = variables.get(node.attr) if isinstance(node, ast.Attribute) else value
+                own = used.__code__.co_names if type(used) is FunctionType else ()
+                stateful = any(isinstance(variables.get(name), list | dict | set) for name in own)
+                if stateful or (own and _assigned_by(used)) or isinstance(node.ctx, ast.Store):
+                    yield module
 
     def _own_functions(self, statement: ast.stmt) -> list[FunctionType]:
         """The cells' functions that it names, and those that they name."""
@@ -188,7 +204,7 @@ def _bound_by(node: ast.AST) -> Iterator[str]:
                 yield from _bound_by(child)
 
 
-def _assigned_by(function: FunctionType) -> list[str]:
+def _assigned_by(function: Any) -> list[str]:
     from dis import get_instructions
 
     return [step.argval for step in get_instructions(function) if step.opname == "STORE_GLOBAL"]
@@ -207,6 +223,13 @@ def _root(node: ast.AST) -> str:
     while isinstance(node, ast.Attribute | ast.Subscript | ast.Starred):
         node = node.value
     return node.id if isinstance(node, ast.Name) else ""
+
+
+def _module_of(value: object) -> str:
+    """The name of a module, or of the one that defines a function."""
+    if isinstance(value, ModuleType):
+        return value.__name__
+    return str(value.__module__) if type(value) is FunctionType else ""
 
 
 def _library_of(value: object) -> str:

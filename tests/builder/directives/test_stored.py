@@ -100,6 +100,8 @@ SKIPPED = {  # what comes before, what is skipped, and what would then print som
     "closure": ("x = []\ndef f(): x.append(1)", "f()", "x"),
     "generator": ("x = np.random.default_rng(1)", "y = x.random()", "x.random()"),
     "shared generator": ("np.random.seed(1)", "y = np.random.rand()", "np.random.rand()"),
+    "helper": ("import helper", "helper.n = 2", "helper.n"),
+    "helper's function": ("from helper import get, put", "put(2)", "get()"),
     "built-in": ("pass", "max = 3", "max"),
     "file": ("open('f.txt', 'w').close()", "open('f.txt', 'w').write('a')", "open('f.txt').read()"),
 }
@@ -111,7 +113,8 @@ def test_no_cell_prints_what_a_skipped_one_would_have_changed(publish):
         cells += [before + "\npass", f"{ABSENT}\n{skipped}", f"print({after})"]
     cells += ["x = 1", f"%%time\n{ABSENT}\nx = 2", "x", "x = 1", "x = 2\nprint x", "x"]
     cells += ["import seaborn\nseaborn.histplot(kept)\nprint(kept.sum())\nnp.random.seed(3)"]
-    _, shown = publish(*cells, "print(kept, np.random.randint(100))")
+    helper = {"helper.py": "n = 1\ndef get(): return n\ndef put(v):\n global n\n n = v"}
+    _, shown = publish(*cells, "print(kept, np.random.randint(100))", files=helper)
     assert shown == ["[0 1] 24"]
 
 
