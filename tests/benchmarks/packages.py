@@ -19,15 +19,16 @@ from tests.benchmarks.startup import LINES, Line, load, middle, serving, stock_f
 
 ROUNDS = int(os.environ.get("ROUNDS", "5"))
 FIGURE = """\
-import io
 import matplotlib.pyplot as plt
 import numpy as np
 x = np.linspace(0, 6, 200)
 figure, axes = plt.subplots()
 axes.plot(x, np.sin(x))
-axes.set_title("A wave")
-figure.savefig(picture := io.BytesIO(), format="png")
-plt.close(figure)
+axes.set_title("A wave");
+"""
+STOCK_SHOWS = """\
+import io
+figure.savefig(picture := io.BytesIO(), format="png", bbox_inches="tight")
 print(picture.getvalue()[1:4].decode())
 """
 GROUPBY = """\
@@ -52,7 +53,8 @@ RUN_AT_ONCE = """
 window.firstResult = new Promise((resolve, reject) => {
   Object.defineProperty(window, "labpress", {configurable: true, set(labpress) {
     Object.defineProperty(window, "labpress", {value: labpress});
-    const done = (all) => resolve({reply: all.at(-1)["text/plain"].trim(), at: performance.now()});
+    const said = (output) => (output["image/png"] ? "PNG" : output["text/plain"].trim());
+    const done = ([output]) => resolve({reply: said(output), at: performance.now()});
     labpress.cell(0).then(done).catch(reject);
   }});
 });
@@ -60,7 +62,7 @@ window.firstResult = new Promise((resolve, reject) => {
 TIME_CELL = """async (number) => {
   const start = performance.now();
   const outputs = await labpress.cell(number);
-  if (outputs.at(-1)["text/plain"].trim() !== "PNG") throw new Error(JSON.stringify(outputs));
+  if (!outputs[0]["image/png"]) throw new Error(JSON.stringify(outputs));
   return (performance.now() - start) / 1000;
 }"""
 
@@ -92,7 +94,8 @@ def first_results(browser, folder):
     }
     for package, (what, code, printed) in CASES.items():
         site = site_of([code], folder / package)
-        worker = STOCK_WORKER.replace("PACKAGE", repr(package)).replace("CODE", json.dumps(code))
+        script = json.dumps(code + STOCK_SHOWS if code is FIGURE else code)
+        worker = STOCK_WORKER.replace("PACKAGE", repr(package)).replace("CODE", script)
         own = {"/stock/worker.mjs": worker.encode()}
         for file in [site / "index.html", *site.glob("assets/*")]:
             own[f"/site/{file.relative_to(site).as_posix()}"] = file.read_bytes()

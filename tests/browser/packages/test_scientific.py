@@ -29,7 +29,7 @@ CELLS = {
     figure.savefig(picture := io.BytesIO(), format="png")
     pixels = plt.imread(io.BytesIO(picture.getvalue()))
     print(pixels.shape, pixels[25, 50].tolist())
-    """: "(50, 100, 4) [1.0, 0.0, 0.0, 1.0]",
+    """: "(50, 100, 4) [1.0, 0.0, 0.0, 1.0]\nA figure",
     """
     import pandas as pd
     table = pd.read_csv(io.StringIO("day,kind,size\\n2020-01-01,a,1\\n2020-01-09,a,2\\n,b,4"))
@@ -58,6 +58,7 @@ import io, kiwisolver, matplotlib.pyplot as plt
 plt.figure().add_subplot(projection="3d").set_title(r"$\alpha$", weight="bold")
 plt.figure().add_subplot().contour([[0, 1], [1, 2]])
 plt.figure(1).savefig(drawing := io.StringIO(), format="svg")
+plt.close("all")
 try:
     kiwisolver.Solver().removeEditVariable(kiwisolver.Variable())
 except kiwisolver.UnknownEditVariable:
@@ -65,7 +66,8 @@ except kiwisolver.UnknownEditVariable:
 """
 RUN = """async ([number, code]) => {
   const outputs = await labpress.cell(number, code ?? undefined);
-  return outputs.map((output) => output["text/plain"]).join("").trim();
+  const said = (output) => (output["image/png"] ? "A figure" : output["text/plain"]);
+  return outputs.map(said).join("").trim();
 }"""
 
 
@@ -96,7 +98,7 @@ def site(project, build_site):
 
 def test_outputs_are_baked_and_licences_shipped(site):
     html = (site / "index.html").read_text(encoding="utf-8").replace("&#39;", "'")
-    assert [text for text in PRINTED if f"{text}\n" not in html] == []
+    assert [text for text in PRINTED if text.partition("\n")[0] + "\n" not in html] == []
     notices = (site / "third-party-notices.txt").read_text(encoding="utf-8")
     for name in ("matplotlib", "pandas", "scipy", "scikit-learn", "pillow"):
         assert re.search(rf"\n{name} [\d.]+\n=+\n\n\[", notices)
@@ -172,7 +174,9 @@ def test_a_lab_may_import_them(mirror, write_project, build_site, labpress, page
     page.goto((build_site(project, strict=True) / "index.html").as_uri())
     live = page.evaluate("labpress.run('share', {x: 0})")
     assert json.loads(live) == {"share": 0.5}
-    assert labpress("run", "share", '{"x": 0}', "--project", project).stdout.strip() == live
+    assert (
+        labpress("run", "share", "--state", '{"x": 0}', "--project", project).stdout.strip() == live
+    )
 
 
 def test_a_mirror_on_a_server_with_a_zipped_shared_library(
