@@ -150,7 +150,8 @@ class Watcher:
                 return super().__getitem__(name)
 
             def __iter__(self) -> Iterator[Any]:
-                if not _is_steady():
+                # urllib looks for proxies, which matter only to a connection, and that is noted.
+                if sys._getframe(1).f_code.co_name != "getproxies_environment" and not _is_steady():
                     note("variable")
                 yield from super().__iter__()
 

@@ -145,3 +145,11 @@ def test_a_named_package_takes_its_dependencies_from_pyodide(write_project, monk
     assert [each["name"] for each in lock["wheels"]] == ["munch", "plots"]
     with pytest.raises(LabpressError, match="Pyodide has only affine 7"):
         built(project, with_packages=["affine>7"])
+
+
+def test_urllibs_search_for_proxies_leaves_the_build_warm(write_project, monkeypatch):
+    code = "import urllib.request\nopener = urllib.request.build_opener()"
+    first = built(project := write_project(page_of(code)))
+    monkeypatch.setenv("OLDPWD", "another")
+    monkeypatch.setattr(process, "run_job", None)
+    assert built(project) == first
