@@ -1,6 +1,7 @@
 """The `labpress` command. Each subcommand imports its own code, so that all of them start fast."""
 
 import gc
+import json
 import os
 import signal
 import sys
@@ -13,6 +14,9 @@ from builder.problems import LabpressError, disk_failure
 
 PATH = click.Path(path_type=Path)
 ENGINES = ("chromium", "firefox", "webkit")
+WITH = click.option(
+    "--with", "packages", multiple=True, metavar="NAME", help="Add a package. May be repeated."
+)
 
 
 class Commands(click.Group):
@@ -52,8 +56,17 @@ def default_path() -> Path:
 @click.option("-o", "--output", type=PATH, default="dist", metavar="DIR", help="[default: dist]")
 @click.option("--single-file", is_flag=True, help="Write one HTML file that holds everything.")
 @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
-def build(path: Path, output: Path, single_file: bool, strict: bool) -> None:
-    """Build a Markdown file, or a folder with index.md.
+@click.option("--report", type=PATH, metavar="FILE", help="Write how many cells are live, as JSON.")
+@WITH
+def build(
+    path: Path,
+    output: Path,
+    single_file: bool,
+    strict: bool,
+    report: Path | None,
+    packages: tuple[str, ...],
+) -> None:
+    """Build a Markdown file, a notebook, a Quarto file, or a folder with index.md.
 
     PATH is content/ by default, or this folder if it has index.md.
     """
@@ -62,11 +75,17 @@ def build(path: Path, output: Path, single_file: bool, strict: bool) -> None:
 
     gc.set_threshold(1_000_000)  # a build is short, and keeps nearly all that it makes
     check_output(output, path)
-    built = build(path, output, single_file=single_file, strict=strict)
+    built = build(path, output, single_file=single_file, strict=strict, with_packages=packages)
     for warning in built.warnings:
         click.echo(warning, err=True)
     for note in built.notes:
         click.echo(note)
+    if report:
+        pages = json.dumps({"pages": [page._asdict() for page in built.pages]}, indent=2)
+        report.parent.mkdir(parents=True, exist_ok=True)
+        report.write_text(pages + "\n", encoding="utf-8")
+    if cells := sum(page.cells for page in built.pages):
+        click.echo(f"Live cells: {sum(page.live for page in built.pages)} of {cells}")
     click.echo(f"Open {os.path.abspath(built.page)}")  # noqa: PTH100 - keeps links as typed
     gc.freeze()  # spares the interpreter a search for garbage on its way out
 
@@ -101,11 +120,12 @@ def verify(site: Path, engines: tuple[str, ...], routes: tuple[str, ...]) -> Non
 @main.command()
 @click.argument("path", type=PATH, default=default_path)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port.")
-def serve(path: Path, port: int) -> None:
+@WITH
+def serve(path: Path, port: int, packages: tuple[str, ...]) -> None:
     """Preview on this machine, and reload on every save."""
     from builder.commands.serve import serve
 
-    serve(path, port, report=click.echo)
+    serve(path, port, report=click.echo, packages=packages)
 
 
 @main.command()

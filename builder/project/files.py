@@ -34,10 +34,10 @@ def uncommented(text: str) -> str:
     return re.sub(r"(?s) ?<!--(?:(?!<!--).)*?-->", "", text)
 
 
-def read_text(file: Path, name: str) -> str:
+def read_text(file: Path, name: str, limit: int = MAX_TEXT_BYTES) -> str:
     """The text of an author's file, without a BOM and with plain newlines."""
-    if file.stat().st_size > MAX_TEXT_BYTES:
-        raise refusal(name, 1, f"this file is larger than {MAX_TEXT_BYTES // 10**6} MB")
+    if file.stat().st_size > limit:
+        raise refusal(name, 1, f"this file is larger than {limit // 10**6} MB")
     try:
         return file.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
@@ -55,7 +55,7 @@ def find_text(root: Path, referrer: str, name: str) -> Path:
 
 def find_media(root: Path, referrer: str, name: str, is_chapter: bool, is_excerpt: bool) -> Path:
     """A picture. A page of another tool's book may also use those of the book."""
-    book = None if is_chapter else _book(root)
+    book = None if is_chapter else book_folder(root)
     tops = [root, *([book, book / "static", book / "docs"] if book else [])]
     bases = tops if name.startswith("/") else [(root / referrer).parent, *tops]
     has_siblings = is_excerpt and not is_chapter and _is_private(root.parent)
@@ -87,7 +87,7 @@ def _find(bases: list[Path], folders: list[Path], name: str) -> Path:
     raise Missing(f"{name} does not exist")
 
 
-def _book(root: Path) -> Path | None:
+def book_folder(root: Path) -> Path | None:
     for folder in filter(_is_private, (root, *root.parents[:3])):
         if any((folder / name).is_file() for name in BOOK_FILES):
             return folder

@@ -1,12 +1,13 @@
 """A Markdown file and all that it includes, as one tree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path, PureWindowsPath
 
 from builder.problems import BuildError, Location
 from builder.project import Project
 from builder.project.files import MAX_TEXT_BYTES, Missing, Refused, find_text, read_text
 from builder.project.front_matter import split_front_matter
+from builder.project.notebook import Cell
 from builder.read.directive import Directives
 from builder.read.excerpts import excerpt
 from builder.read.parsed import parsed
@@ -30,6 +31,9 @@ class Includer:
     def __init__(self, project: Project, directives: Directives) -> None:
         self.root, self.directives = project.root, directives
         self.smartquotes = project.settings.get("smartquotes", False)
+        self.defaults = project.cell_defaults
+        self.dialect = "jupytext" if "jupytext" in project.lines else "markdown"
+        self.dialect = "quarto" if project.file.lower().endswith(".qmd") else self.dialect
         self.count, self.size = 0, len(project.text)
 
     def read(
@@ -37,23 +41,47 @@ class Includer:
     ) -> Parts:
         """`outer` names the files that include this one."""
 
+        dialect = "quarto" if start.file.endswith(".qmd") else self.dialect
+
         def parse() -> Parts:
             from builder.read.markdown import read_markdown
+            from builder.read.quarto import read_quarto
 
-            return read_markdown(text, start, self.directives, self.smartquotes)
+            if dialect == "quarto":
+                return read_quarto(text, start, self.directives, self.smartquotes, self.defaults)
+            return read_markdown(text, start, self.directives, self.smartquotes, dialect)
 
         try:
-            tree = self._parsed((start, self.smartquotes, *self.directives), text, parse)
+            tree = self._parsed((start, dialect), text, parse)
         except RecursionError:
             return too_deep(start)
         return rewrite(tree, lambda node: self._expand(node, (*outer, start.file), depth))
 
+    def read_cells(self, cells: Sequence[Cell]) -> Parts:
+        """Outputs and attachments are large and need no parsing, so they stay out of the cache."""
+        from builder.read.stored import with_stored
+
+        def parse() -> Parts:
+            from builder.read.notebook import read_notebook
+            from builder.read.quarto import QuartoReader
+
+            reader = QuartoReader(self.directives, self.smartquotes, "jupyter", self.defaults)
+            return read_notebook(cells, reader)
+
+        file = cells[0].start.file
+        text = ascii([(cell.kind, cell.source, cell.metadata, not cell.outputs) for cell in cells])
+        tree = self._parsed(file, text, parse)
+        return with_stored(rewrite(tree, lambda node: self._expand(node, (file,), 0)), cells)
+
     def _parsed[T](self, place: object, text: str, parse: Callable[[], T]) -> T:
-        return parsed((self.root, place), text, parse)
+        how = self.smartquotes, self.defaults, *self.directives
+        return parsed((self.root, place, how), text, parse)
 
     def _expand(self, node: Node, files: tuple[str, ...], depth: int) -> Parts:
         if depth > MAX_DEPTH:
             return too_deep(node.location)
+        if node.kind == "embed" and ":load" in node.attrs:
+            return self._load(node)
         if node.kind != "include":
             return (rewrite_inside(node, lambda inner: self._expand(inner, files, depth + 1)),)
         try:
@@ -65,6 +93,16 @@ class Includer:
             return (node.but(kind="group", children=(note, name)),)
         except BuildError as error:
             return tuple(problem("error", each.location, each.message) for each in error.problems)
+
+    def _load(self, cell: Node) -> Parts:
+        """MyST's `:load:` takes a cell's code from a file, which is then where its lines are."""
+        try:
+            name, file = self._find(cell.but(text=cell.attrs[":load"]), literal=True)
+            code = read_text(file, name)
+        except (Missing, BuildError) as error:
+            return (problem("error", cell.location, str(error)),)
+        attrs = {**cell.attrs, "text_line": "1"}
+        return (cell.but(location=Location(name, 1), text=code, attrs=attrs),)
 
     def _include(self, node: Node, files: tuple[str, ...], depth: int) -> Parts:
         if self.count > MAX_INCLUDES or self.size > MAX_TEXT_BYTES:

@@ -15,7 +15,8 @@ MAX_NESTING = 32  # of directives, of includes, and of lists
 type Part = Node | str
 type Parts = tuple[Part, ...]
 type Change = Callable[[Node], Parts | None]
-
+# A "kind" (stdout, stderr, value or error), a MIME bundle as "data", and perhaps "metadata".
+type Output = dict[str, Any]
 
 # `Page.report` says which of these stop a build. Foreign is another tool's syntax, and unknown is a
 # name that may be another tool's or a slip.
@@ -32,6 +33,7 @@ class Node:
     caption: Parts = ()
     label: str = ""  # as written, and once the page is resolved, the id
     number: str = ""
+    outputs: tuple[Output, ...] = ()  # of a notebook's code cell, as the notebook stores them
 
     def but(self, **changes: Any) -> "Node":
         return replace(self, **changes)

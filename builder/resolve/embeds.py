@@ -1,7 +1,7 @@
 """The directives and roles of a page that need Python."""
 
 from builder.problems import Location
-from builder.read.tree import Node, Parts, nodes_in, walk
+from builder.read.tree import Node, Output, Parts, nodes_in, walk
 
 
 class Embed:
@@ -15,6 +15,11 @@ class Embed:
         self.text_line = int(node.attrs["text_line"])  # the line on which `text` starts
         self.label, self.number = node.label or None, node.number or None
         self.children: list[Embed] = []
+
+    @property
+    def outputs(self) -> tuple[Output, ...]:
+        """Those that a notebook stores for this cell and its tags keep. HTML is not sanitised."""
+        return self.node.outputs
 
     def line(self, number: int | None) -> Location:
         """Where a line of its text is, counted from 1; with None, where the embed starts."""

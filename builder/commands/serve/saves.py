@@ -4,7 +4,7 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import Self
 
-from watchfiles import watch
+from watchfiles import DefaultFilter, watch
 
 from builder.listing import LEFTOVER
 from builder.problems import LabpressError
@@ -12,6 +12,7 @@ from builder.toolchain import LAB_CORE, SITE_ASSETS
 
 QUIET_MILLISECONDS = 4  # an editor saves in several steps; wait this long for the next one
 OWN_SOURCES = [LAB_CORE, SITE_ASSETS / "css", SITE_ASSETS / "js"]
+IGNORED = [*DefaultFilter.ignore_dirs, ".ipynb_checkpoints", ".virtual_documents", ".quarto"]
 
 
 class Saves:
@@ -20,6 +21,7 @@ class Saves:
         self._changes = watch(
             folder,
             *OWN_SOURCES,
+            watch_filter=DefaultFilter(ignore_dirs=IGNORED),
             step=QUIET_MILLISECONDS,
             stop_event=self._closed,
             rust_timeout=100,

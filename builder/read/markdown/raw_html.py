@@ -42,6 +42,8 @@ def read_tag(source: str, at: Location) -> Parts:
     for key, *values in ATTRIBUTE.findall(source, tag.end("tag"), len(source) - 1):
         attrs.setdefault(key.lower(), html.unescape("".join(values)))
     if name == "img":
+        for side in {"width", "height"} & attrs.keys():  # a browser reads 400vw as 400 pixels
+            attrs[side] = re.sub(r"(?<=\d)v[wh]$", "", attrs[side])
         return (Node("image", at, "", attrs),)
     return (Node("tag", at, name, attrs, (written,)),)
 

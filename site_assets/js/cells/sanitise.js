@@ -1,4 +1,4 @@
-// What may remain of the HTML that a cell shows: text, tables, drawings and its own pictures.
+// What may remain of the HTML that a cell shows: text, tables, drawings, and its own pictures and sounds.
 
 import sanitizeHtml from "sanitize-html";
 
@@ -6,7 +6,7 @@ const list = (/** @type {string} */ names) => names.split(/\s+/);
 const DRAWING = list("svg g path line rect circle ellipse polygon polyline text tspan a");
 const ELEMENTS = list(`div span p br hr h1 h2 h3 h4 h5 h6 blockquote pre code kbd samp a img
   b i u s em strong small sub sup mark del ins abbr ul ol li dl dt dd details summary figure
-  figcaption table caption colgroup col thead tbody tfoot tr th td`).concat(DRAWING);
+  figcaption table caption colgroup col thead tbody tfoot tr th td audio source`).concat(DRAWING);
 // A browser mends any other nesting by closing elements early. Their end tags would then close the
 // page's own, and the output would be out of its box.
 const CELLS = list("tr th td");
@@ -37,7 +37,7 @@ const PLAIN_STYLE = /^(?:[\w\s#%.,'"+-]|(?:rgb|hsl)a?\([\w\s%.,/]*\))+$/;
 /** The attributes that are not free text, each with the values that it may have. */
 const VALUES = {
   href: /^(https?:\/\/|mailto:)/i,
-  src: /^data:image\//,
+  src: /^data:(image|audio)\//,
   role: /^(img|group)$/,
   tabindex: /^0$/,
   fill: PLAIN_STYLE, // so no url()
@@ -70,10 +70,10 @@ export function sanitise(html, more = []) {
     allowedTags: [...ELEMENTS, ...more, "misplaced"], // it loses count of a tag that it renames and drops
     onOpenTag: (/** @type {string} */ name) => open.push(nested(name, open.filter((tag) => ELEMENTS.includes(tag)))),
     onCloseTag: () => open.pop(),
-    allowedAttributes: { "*": ATTRIBUTES, a: ["href"], img: ["src"] },
+    allowedAttributes: { "*": ATTRIBUTES, a: ["href"], img: ["src"], audio: ["controls", "src"], source: ["src"] },
     allowedClasses: { "*": CLASSES },
     allowedStyles: { "*": Object.fromEntries(STYLES.map((name) => [name, [PLAIN_STYLE]])) },
-    allowedSchemesByTag: { img: ["data"] },
+    allowedSchemesByTag: { img: ["data"], audio: ["data"], source: ["data"] },
     transformTags: { "*": (/** @type {string} */ name, /** @type {any} */ attribs) => withKnownValues(open.at(-1) ?? name, attribs) },
     nonTextTags: list("script style textarea option title metadata"),
     nestingLimit: 32,

@@ -218,7 +218,7 @@ def test_a_small_number_is_not_taken_for_rounding(run, baked, live, told):
         ("count()", "n"),
         ("first = next(stream)", "stream"),
         ("noise = rng.random()", "rng"),
-        ("plt.plot(a, [n for n in twin], len(a))", ""),
+        ("import seaborn as sns\nsns.lineplot(a, [n for n in twin], len(a))", ""),
     ],
 )
 @pytest.mark.parametrize("head", ["", "%%time\n"])

@@ -11,6 +11,10 @@ from builder.read.tree import MAX_NESTING
 
 COLONS = re.compile(r"(:{3,})(.*)")
 CODE_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
+CELL_BREAK = re.compile(r"\+\+\+ *(\{.*)?")
+METADATA = re.compile(r"---\n[\w-]+:(?:.*\n)*?---\n|(?::[\w-]+: .*\n)+")
+GRID_RULE = re.compile(r"\+(?:[-=:]+\+)+")
+CAPTION = re.compile(r"(?:Table)?: +(.*)")
 END_HIGHLIGHT = re.compile(r"\{(?:%-?|\{[<%])\s*(?:end|/ ?)highlight")
 
 type Rule = Callable[[StateBlock, int, int, bool], bool]
@@ -117,11 +121,48 @@ def target(state: StateBlock, start: int, end: int, opener: re.Match[str]) -> No
 
 
 def comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """MyST's `% comment` and `+++` break. In a file without MyST they are text."""
-    text = line_text(state, start)
-    if not state.env["myst"] or not (text.startswith(("%", "+++ {")) or text == "+++"):
+    """MyST's `% comment`. In a file without MyST it is text."""
+    if not state.env["myst"] or not line_text(state, start).startswith("%"):
         return False
     state.line = start + 1
+    return True
+
+
+def _opening(state: StateBlock, line: int, pattern: re.Pattern[str]) -> re.Match[str] | None:
+    """For the rules of one dialect, which look at more than their first line to apply."""
+    return None if state.is_code_block(line) else pattern.fullmatch(line_text(state, line))
+
+
+def cell_break(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """MyST's `+++`, with the next cell's metadata as JSON on its line or as YAML just below."""
+    found = _opening(state, start, CELL_BREAK) if state.env["myst"] else None
+    if found and not silent:
+        below = METADATA.match(state.getLines(start + 1, min(end, start + 100), 0, True))
+        yaml = below[0] if below else ""
+        token = push(state, "cell_break", start, start + 1 + yaml.count("\n"))
+        token.content = found[1] or re.sub(r"(?m)^(?:---$|:)", "", yaml)
+    return bool(found)
+
+
+def grid_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Pandoc's table that is drawn with + - = and |."""
+    if state.env["dialect"] != "quarto" or not _opening(state, start, GRID_RULE):
+        return False
+    last = next((n for n in range(start, end) if line_text(state, n)[:1] not in ("+", "|")), end)
+    lines = [line_text(state, line) for line in range(start, last)]
+    push(state, "grid_table", start, last).content = "\n".join(lines)
+    return True
+
+
+def table_caption(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Pandoc's `: Caption`, below a table."""
+    after_table = state.tokens and state.tokens[-1].type in ("table_close", "grid_table")
+    found = _opening(state, start, CAPTION) if state.env["dialect"] == "quarto" else None
+    if not (found and after_table and state.level == 0):
+        return False
+    last = next((line for line in range(start, end) if state.isEmpty(line)), end)
+    words = [found[1], *(line_text(state, line) for line in range(start + 1, last))]
+    push(state, "table_caption", start, last).content = " ".join(words)
     return True
 
 

@@ -1,0 +1,79 @@
+"""The many ways of hiding a cell or describing its figure, as the options of a {code-cell}."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from difflib import get_close_matches
+from typing import Any
+
+from builder.problems import Location
+from builder.project.notebook import joined, mapping
+from builder.project.safe_yaml import NotYaml, load_yaml
+from builder.read.tree import Node, Parts, nodes_in, problem
+
+# Where Jupyter, its extensions, Colab and nbsphinx note in a cell's metadata that it is hidden.
+HIDING = [
+    ("jupyter.source_hidden", True, "hide-input"),
+    ("inputHidden", True, "hide-input"),
+    ("cellView", "form", "hide-input"),
+    ("hide_input", True, "hide-input"),
+    ("hideCode", True, "remove-input"),
+    ("hideOutput", True, "remove-output"),
+    ("nbsphinx", "hidden", "remove-cell"),
+]
+REMOVING, FOLDING = ("remove-cell", "remove-input"), ("hide-cell", "hide-input")
+FOLDED_OUTPUT = ("jupyter.outputs_hidden", "outputHidden", "collapsed")
+
+
+def tags_in(option: str) -> frozenset[str]:
+    """Authors write a YAML list, JSON or bare words, and older books have underscores."""
+    return frozenset(re.findall(r"[\w-]+", option.replace("_", "-")))
+
+
+def tags_of(metadata: dict[str, Any], has_outputs: bool = False) -> frozenset[str]:
+    """Old versions of Jupyter marked every cell without outputs as folded."""
+    tags = {tag for path, value, tag in HIDING if _at(metadata, path) == value}
+    if has_outputs and any(_at(metadata, path) is True for path in FOLDED_OUTPUT):
+        tags.add("hide-output")
+    written = metadata.get("tags")
+    for tag in written if isinstance(written, list) else [written]:
+        tags |= tags_in(tag) if isinstance(tag, str) else set()
+    return frozenset(tags)
+
+
+def figure_options(metadata: dict[str, Any]) -> dict[str, str]:
+    """What Jupyter Book's `mystnb`, once called `render`, says of a cell's figure."""
+    own = {"mystnb": metadata.get("mystnb") or metadata.get("render")}
+    paths = {"alt": "image.alt", "caption": "figure.caption", "label": "figure.name"}
+    found = {option: joined(_at(own, f"mystnb.{path}")) for option, path in paths.items()}
+    return {option: text.strip() for option, text in found.items() if text}
+
+
+def prose_cell(parts: Parts, tags: frozenset[str], at: Location) -> Parts:
+    """A Markdown cell's text, unless its tags remove it or fold it away."""
+    if tags.intersection(REMOVING):
+        return ()
+    if tags.intersection(FOLDING) and not nodes_in(parts, "gate"):  # which spans cells
+        attrs = {"name": "dropdown", "tone": "dropdown", "fold": "closed"}
+        parts = (Node("callout", at, "", attrs, parts),)
+    for tag in sorted(tags.difference(FOLDING, ["remove-output", "hide-output"])):
+        for meant in get_close_matches(tag.lower(), [*REMOVING, *FOLDING], 1, 0.85):
+            message = f"the tag `{tag}` has no effect; did you mean `{meant}`?"
+            parts += (problem("warning", at, message),)
+    return parts
+
+
+def decoded(options: Mapping[str, str]) -> dict[str, Any]:
+    """A directive's options as metadata: those that were not text in YAML have become JSON."""
+    metadata: dict[str, Any] = dict(options)
+    for key, text in options.items():
+        with suppress(NotYaml):
+            if text.startswith("{") or text in ("true", "false"):
+                metadata[key] = load_yaml(text)
+    return metadata
+
+
+def _at(metadata: object, path: str) -> object:
+    for key in path.split("."):
+        metadata = mapping(metadata).get(key)
+    return metadata

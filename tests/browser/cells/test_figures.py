@@ -1,0 +1,119 @@
+"""Figures, tables, sounds and timings: baked, live, and compared. They need Pyodide's packages."""
+
+import re
+
+import pytest
+
+from builder.build import build
+from tests.notebooks import code, notebook
+
+pytestmark = pytest.mark.packages
+
+WAVE = """\
+plt.plot(x, np.exp(np.sin(x)), label="wave")
+plt.xlabel("$t$"); plt.legend();"""
+GALLERY = """\
+figure, axes = plt.subplots(2, 3)
+field = np.sin(x[:, None]) * np.cos(x) + 0.05
+a, b, c, d, e, f = axes.flat
+a.hist(np.sin(x)); b.imshow(field); c.contourf(field); d.pcolormesh(field)
+e.scatter(x, np.exp(x), c=x); e.set_yscale("log"); f.bar(["one", "two"], [1, 2])
+figure.add_subplot(projection="3d").plot_surface(x[:, None], x, field);"""
+CELLS = [
+    code("%matplotlib inline\nimport matplotlib.pyplot as plt, numpy as np, helper\nx = helper.x"),
+    code(WAVE, mystnb={"image": {"alt": "One wave."}}),
+    code(GALLERY),
+    code("from IPython.display import Audio\nAudio(np.sin(np.arange(4000) / 3), rate=8000)"),
+    code("%timeit np.sin(x)\n%time print(len(x))"),
+    code("open('out/a.txt', 'w').write('abc')"),
+    code("import pandas as pd\npd.DataFrame(np.arange(2000).reshape(50, 40))"),
+]
+FILES = {"helper.py": "import numpy\nx = numpy.loadtxt('in/x.txt')", "out/old.txt": ""}
+FILES["in/x.txt"] = " ".join(str(n / 8) for n in range(50))
+
+
+@pytest.fixture(scope="module")
+def site(mirror, write_project, tmp_path_factory):
+    project = write_project({"n.ipynb": notebook(*CELLS), **FILES})
+    built = build(project / "n.ipynb", tmp_path_factory.mktemp("site"), strict=True)
+    return built.page.parent
+
+
+def test_a_figure_is_one_file_with_its_size_and_words_in_the_page(site):
+    text = (site / "index.html").read_text()
+    first, second = re.findall(r"<img [^>]*assets/output[^>]*>", text)
+    assert 'alt="One wave."' in first and re.search(r'width="\d+" height="\d+"', second)
+    assert len([*site.glob("assets/output.*.png")]) == 2
+    assert not any(b"iVBORw0KGgo" in f.read_bytes() for f in site.glob("assets/cells.*"))
+
+
+def test_verify_says_that_figures_agree(site, labpress):
+    run = labpress("verify", site, "--over", "file")
+    assert run.returncode == 0, run.stderr
+    assert "3 goldens agree in the numbers and words" in run.stdout
+
+
+def test_outputs_in_the_page(site, browser):
+    page = browser.new_page(viewport={"width": 390, "height": 800})
+    page.goto((site / "index.html").as_uri())
+    page.wait_for_function("() => document.querySelector('audio').duration === 0.5")
+    table = page.locator(".rich:has(table)")
+    assert table.evaluate("e => e.scrollWidth > e.clientWidth && e.scrollHeight > e.clientHeight")
+    assert page.evaluate("() => document.documentElement.scrollWidth") == 390
+
+    picture = page.locator(".cell img").first
+    baked = picture.bounding_box()
+    [output] = page.evaluate("() => labpress.cell(1)")
+    assert "image/png" in output and picture.get_attribute("src").startswith("data:")
+    assert picture.get_attribute("alt") == "One wave." and not page.locator(".cell-differs").count()
+    assert picture.bounding_box()["height"] == pytest.approx(baked["height"], abs=2)
+    assert picture.evaluate("e => e.naturalWidth / e.getAttribute('width')") > 1.9
+    page.close()
+
+
+KINDS = """\
+a.errorbar(x, y, 0.1); a.annotate("top", (1, 1), (2, 0), arrowprops={}); a.twinx().step(x, y)
+a.boxplot([x, y]); a.violinplot([x, y]); a.table([["a", "b"]]); a.text(0, 0, "$e^x$")
+a.pie([1, 2, 3], labels=[*"abc"], shadow=True)
+a.quiver(X, Y, Z, -Z); a.barbs(X, Y, Z, Z); a.streamplot(X, Y, Z + 2, X, density=0.3)
+plt.colorbar(a.hexbin(x, y, gridsize=5)); a.inset_axes([0, 0, 0.3, 0.3]).plot(x)
+a.fill_between(x, y); a.stem(x, y); a.axhline(0); a.axvspan(1, 2); a.hlines(y, 0, 1); a.stairs(y)
+a.clabel(a.contour(X, Y, Z)); a.tripcolor(x, y, y); a.arrow(0, 0, 1, 1); a.axline((0, 0), slope=1)
+a.imshow(np.dstack([Z * Z] * 3)); a.imshow(Z > 0); a.eventplot(x); a.plot([], [])
+a.plot(np.datetime64("2020-01-01") + np.arange(9), [1, None, *range(7)])
+a.loglog(x, x - 1); a.secondary_xaxis("top"); a.axis("off")
+plt.subplot(polar=True).bar(x, y + 1)
+b = plt.subplot(projection="3d"); b.plot(x, y, x); b.scatter(x, y, x, c=x); b.text(0, 0, 0, "o")
+b = plt.subplot(projection="3d"); b.plot_wireframe(X, Y, Z); b.contour(X, Y, Z); b.bar(x, y)
+b = plt.subplot(projection="3d"); b.plot_trisurf(x, y, y * x); b.contourf(X, Y, Z)
+plt.subplot(projection="3d").bar3d(x, y, 0, 1, 1, 1)
+""".splitlines()
+
+
+def test_every_kind_of_plot_is_live_and_agrees(mirror, build_site, write_project, labpress):
+    start = """\
+import matplotlib.pyplot as plt, numpy as np
+x = np.linspace(0.1, 3, 9); y = np.sin(3 * x); X, Y = np.meshgrid(x, x); Z = np.sin(X * Y)"""
+    cells = [code(f"a = plt.figure(figsize=(3, 2)).gca()\n{kind};") for kind in KINDS]
+    project = write_project({"n.ipynb": notebook(code(start), *cells)})
+    run = labpress("verify", build_site(project / "n.ipynb", strict=True), "--over", "file")
+    assert f"{len(KINDS)} goldens agree in the numbers" in run.stdout, run.stderr
+
+
+def test_one_changed_number_in_a_figure_fails_verify(mirror, build_site, write_project, labpress):
+    cell = """\
+import matplotlib.pyplot as plt, numpy as np, sys
+y = np.sin(np.arange(5000) / 99)
+y[2000] += 0.01 * (sys.platform == "emscripten")
+plt.plot(y);"""
+    project = write_project({"n.ipynb": notebook(code(cell))})
+    run = labpress("verify", build_site(project / "n.ipynb"), "--over", "file")
+    assert run.returncode == 1 and "Line2D" in run.stderr
+
+
+@pytest.mark.installs
+def test_sympy_is_typeset_after_init_printing(mirror, write_project, tmp_path):
+    cell = code("import sympy\nsympy.init_printing()\n[sympy.sqrt(2) / 3]")
+    project = write_project({"n.ipynb": notebook(cell)})
+    page = build(project / "n.ipynb", tmp_path, strict=True, with_packages=["sympy"]).page
+    assert "<msqrt>" in page.read_text()
