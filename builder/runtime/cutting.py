@@ -147,4 +147,4 @@ def _top(path: str) -> str:
 
 
 def _key(package: Listed) -> str:
-    return fingerprint(fingerprint(recipe(), "cutting"), package.name, package.sha256)
+    return fingerprint(recipe(), "cutting", package.name, package.sha256)
