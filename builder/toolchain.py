@@ -11,6 +11,7 @@ from pathlib import Path
 from subprocess import CompletedProcess
 
 from builder.cache import cache_folder, fingerprint, folder_fingerprint, remember, remember_folder
+from builder.listing import files_under
 from builder.problems import LabpressError
 
 SITE_ASSETS = Path(__file__).parent.parent / "site_assets"
@@ -26,6 +27,14 @@ def npm_fingerprint() -> str:
     return fingerprint((SITE_ASSETS / "package-lock.json").read_bytes())
 
 
+@cache
+def lab_core_files() -> dict[str, bytes]:
+    """By their paths in the page. Like the builder's own code, they are read once."""
+    names = sorted(files_under(LAB_CORE, LAB_CORE.parent))
+    return {name: (LAB_CORE.parent / name).read_bytes() for name in names}
+
+
+@cache
 def scripts_fingerprint() -> str:
     """Changes whenever any bundle might."""
     tools = [file.read_bytes() for file in sorted(BUNDLER.parent.glob("*.cjs"))]

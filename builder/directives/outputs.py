@@ -6,6 +6,7 @@ import struct
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 
@@ -58,9 +59,13 @@ def draw(outputs: list[Output]) -> Outcome:
     rich = [o for o in outputs if list(o["data"]) != [PLAIN] or "\x1b" in o["data"][PLAIN]]
     if not rich:
         return Outcome()
-    scripts = [bundle(f"cells/{name}.js").decode() for name in ("rich", "typeset")]
-    job = json.dumps({"scripts": scripts, "outputs": rich})
-    answers = remember("formulas", fingerprint(job), lambda: json.loads(run_node(DRAW, job)))
+
+    def make() -> list[tuple[str, bool]]:
+        scripts = [bundle(f"cells/{name}.js").decode() for name in ("rich", "typeset")]
+        return list(json.loads(run_node(DRAW, json.dumps({"scripts": scripts, "outputs": rich}))))
+
+    key = fingerprint(scripts_fingerprint(), code_version(), json.dumps(rich))
+    answers = remember("formulas", key, make)
     pictures = []
     for output, (html, _) in zip(rich, answers, strict=True):
         if (kind := _picture_in(output)) in PICTURES and len(data := output["data"][kind]) > SMALL:
@@ -78,6 +83,7 @@ def draw(outputs: list[Output]) -> Outcome:
     return Outcome(styles=[css], media=[*pictures, *assets.values()])
 
 
+@cache
 def live_scripts() -> Outcome:
     """What a page with editable code loads when it first needs it."""
     return remember("packs", fingerprint(scripts_fingerprint(), code_version()), _live_scripts)

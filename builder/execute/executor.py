@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 from builder.cache import fingerprint, installed_versions, recall, store
 from builder.execute.files import Files
-from builder.execute.inputs import Input, Kind, state_of
+from builder.execute.inputs import HOME, Input, Kind, state_of
 from builder.runtime.packages import Packages
+from builder.toolchain import lab_core_files
 
 STOPPED = "Python ended or got stuck while it ran this code"
 
@@ -79,7 +80,12 @@ class Executor:
 
         supply = Supply(self._packages, [*self._given])
         result = Result(*run_job(*job, self.files, supply, self._stop))
-        if result.finished and not result.used("outside", "unsteady"):
+        # labpress itself may have been changed since this process read it, as under `serve`.
+        changed = any(
+            (HOME / name).read_bytes() != lab_core_files()[name]
+            for name in result.used("ours") & lab_core_files().keys()
+        )
+        if result.finished and not (changed or result.used("outside", "unsteady")):
             store("results", self._key_with(key, result.inputs), result)
             store("results", key, result.inputs)
         return result

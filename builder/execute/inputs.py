@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from builder.cache import fingerprint
 from builder.execute.files import Files
+from builder.toolchain import lab_core_files
 
 if TYPE_CHECKING:
     from builder.runtime.packages import Packages
@@ -38,6 +39,8 @@ def state_of(used: Input, files: Files, packages: "Packages") -> str:
         return repr([(file, files.sizes[file]) for file in files.at(name)])
     if kind == "read":
         return fingerprint(*map(files.read, files.at(name)))
+    if name in lab_core_files():
+        return fingerprint(lab_core_files()[name])
     if (path := HOME / name).is_dir():
         return repr(sorted({entry.name for entry in path.iterdir()} - {"__pycache__"}))
     return fingerprint(path.read_bytes()) if path.is_file() else ""

@@ -51,10 +51,11 @@ class Folder:
         self.record = self._read_record()
 
     def publish(self, files: Mapping[str, bytes]) -> None:
-        checksums = {path: _checksum(data) for path, data in files.items()}
         changed = [path for path, data in files.items() if self._needs_writing(path, data)]
         changed.sort(key=lambda path: (not path.startswith("assets/"), path == PAGE))
-        ours = {path: [checksums[path]] for path in files if path in changed or path in self.record}
+        ours = {path: self.record[path] for path in files if path in self.record}
+        unsure = [path for path in ours if len(ours[path]) > 1 or not path.startswith("assets/")]
+        ours |= {path: [_checksum(files[path])] for path in [*changed, *unsure]}
         if list(files) == [PAGE]:
             ours = {}  # it is sealed
 

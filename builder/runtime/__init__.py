@@ -4,14 +4,13 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from builder.assets import Asset
-from builder.listing import files_under
 from builder.runtime.interpreter import EVERY_LIBRARY, interpreter_packs
 from builder.runtime.notices import page_notices, python_notices
 from builder.runtime.packages import Packages
 from builder.runtime.sources import source_packs
 from builder.runtime.target import TARGET
 from builder.runtime.worker import worker_pack
-from builder.toolchain import LAB_CORE
+from builder.toolchain import lab_core_files
 
 __all__ = ["Packages", "Runtime", "Uses", "pack_runtime", "page_notices"]
 
@@ -41,10 +40,9 @@ def pack_runtime(
 
     The labs that come with labpress load on import, or with `library_first` at the start.
     """
-    ours = sorted(files_under(LAB_CORE, LAB_CORE.parent))
-    sources = {name: (LAB_CORE.parent / name).read_bytes() for name in ours} | dict(own)
+    sources = lab_core_files() | dict(own)
     # In the order of need, which a single file keeps.
-    sets = [worker_pack(), *source_packs(sources, library_first), interpreter_packs()]
+    sets = [worker_pack(), *source_packs(own, library_first), interpreter_packs()]
     if packages and (uses.imported or any(packages.named)):
         from builder.runtime.package_packs import package_packs
 

@@ -1,6 +1,7 @@
 """Licence texts for all that a site ships."""
 
 import json
+from functools import cache
 from pathlib import Path
 
 from builder.cache import fingerprint, remember
@@ -16,6 +17,7 @@ def notice(title: str, text: str) -> str:
     return f"{'=' * 78}\n{title}\n{'=' * 78}\n\n{text.strip()}\n\n\n"
 
 
+@cache
 def page_notices() -> str:
     """For the npm packages of which code, styles or fonts may be in a site."""
 
@@ -32,6 +34,7 @@ def page_notices() -> str:
     return remember("packs", fingerprint(recipe(), "page notices"), make)
 
 
+@cache
 def python_notices() -> str:
     """For Pyodide, CPython, the libraries that they link, and the wheels that every site ships."""
     pins = read_pins("shipped.txt") + read_pins("shell.txt")

@@ -3,12 +3,13 @@
 import base64
 import re
 from collections.abc import Mapping
+from functools import cache
 
 from builder.assets import HASH_LENGTH
-from builder.cache import fingerprint
+from builder.cache import fingerprint, remember
 from builder.runtime.packs import PackSet, archive, modules_in, remember_packs
 from builder.runtime.pyodide import cached_bytecode, compress, recipe
-from builder.toolchain import SITE_ASSETS
+from builder.toolchain import SITE_ASSETS, lab_core_files
 
 PAGE_MODULE = SITE_ASSETS / "python/labpress_page.py"
 LATER = {
@@ -18,14 +19,28 @@ LATER = {
 }
 
 
-def source_packs(sources: Mapping[str, bytes], library_first: bool) -> list[PackSet]:
-    files, later = {**sources, PAGE_MODULE.name: PAGE_MODULE.read_bytes()}, []
-    for name, pattern in LATER.items():
-        own = {path: files.pop(path) for path in sources if re.match(pattern, path)}
-        first, code = library_first and name == "library", f"{name}-bytecode"
-        later += [_readable(name, own, first=first, modules=modules_in(own), needs=[code])]
-        later += [_bytecode(code, own, first)]
-    return [_readable("sources", files, first=True), _bytecode("bytecode", files, True), *later]
+def source_packs(own: Mapping[str, bytes], library_first: bool) -> list[PackSet]:
+    kit, ours = _our_packs(library_first)
+    return [_readable("sources", kit | dict(own), first=True), *ours]
+
+
+@cache
+def _our_packs(library_first: bool) -> tuple[dict[str, bytes], list[PackSet]]:
+    """The files that load at the start, and the packs of all else that is ours."""
+    files = lab_core_files() | {PAGE_MODULE.name: PAGE_MODULE.read_bytes()}
+
+    def make() -> tuple[list[str], list[PackSet]]:
+        left, later = dict(files), []
+        for name, pattern in LATER.items():
+            own = {path: left.pop(path) for path in files if re.match(pattern, path)}
+            first, code = library_first and name == "library", f"{name}-bytecode"
+            later += [_readable(name, own, first=first, modules=modules_in(own), needs=[code])]
+            later += [_bytecode(code, own, first)]
+        return list(left), [_bytecode("bytecode", left, True), *later]
+
+    key = fingerprint(recipe(), str(library_first), *files, *files.values())
+    at_the_start, packs = remember("packs", key, make)
+    return {path: files[path] for path in at_the_start}, packs
 
 
 def _readable(name: str, files: Mapping[str, bytes], **facts: object) -> PackSet:
@@ -44,16 +59,10 @@ def _text_or_base64(data: bytes) -> str | dict[str, str]:
 
 def _bytecode(name: str, files: Mapping[str, bytes], first: bool) -> PackSet:
     """Only for labpress's own code: an author's edit should not wait for Pyodide to start."""
-    ours = {
-        path: data
-        for path, data in sorted(files.items())
-        if path.startswith(("lab_core/", PAGE_MODULE.name)) and path.endswith(".py")
-    }
 
     def make() -> PackSet:
-        blob = archive(cached_bytecode(ours))
-        return PackSet().add_compressed(name, compress({"all": blob})["all"], len(blob))
+        blob = archive(cached_bytecode(files))
+        frame = compress({"all": blob})["all"]
+        return PackSet().add_compressed(name, frame, len(blob), first=first)
 
-    packs = remember_packs(fingerprint(recipe(), name, *ours, *ours.values()), make)
-    packs.packs[name]["first"] = first
-    return packs
+    return remember_packs(fingerprint(recipe(), name, str(first), *files, *files.values()), make)

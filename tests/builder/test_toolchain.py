@@ -46,12 +46,14 @@ def test_no_network_on_first_use_is_explained_briefly(empty_cache, no_network, f
     assert len(str(raised.value)) < 500
 
 
-def test_a_bundle_follows_an_edit_to_any_script(monkeypatch, tmp_path):
+def test_a_bundle_follows_an_edit_to_any_script(monkeypatch, tmp_path, request):
     for name in ("package.json", "package-lock.json"):
         shutil.copy(toolchain.SITE_ASSETS / name, tmp_path)
     monkeypatch.setattr(toolchain, "SITE_ASSETS", tmp_path)
+    request.addfinalizer(toolchain.scripts_fingerprint.cache_clear)
     (tmp_path / "js").mkdir()
     (tmp_path / "js/main.js").write_text('import { word } from "./word.js"; alert(word);')
     for word in ("first", "second"):
         (tmp_path / "js/word.js").write_text(f'export const word = "{word}";')
+        toolchain.scripts_fingerprint.cache_clear()
         assert word.encode() in toolchain.bundle("main.js")

@@ -1,6 +1,7 @@
 """`labpress serve`: build in this process on every save, and tell the open pages."""
 
 import errno
+import gc
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
@@ -34,6 +35,7 @@ def serve(
         rebuild(path, preview, saves, report, packages)
         report(f"Serving {path} at {origin}/ (Ctrl-C stops)")
         while True:
+            gc.collect()  # while the author types, and not in the midst of the next build
             saves.wait()
             rebuild(path, preview, saves, report, packages)
 

@@ -8,10 +8,8 @@ from watchfiles import DefaultFilter, watch
 
 from builder.listing import LEFTOVER
 from builder.problems import LabpressError
-from builder.toolchain import LAB_CORE, SITE_ASSETS
 
 QUIET_MILLISECONDS = 4  # an editor saves in several steps; wait this long for the next one
-OWN_SOURCES = [LAB_CORE, SITE_ASSETS / "css", SITE_ASSETS / "js"]
 IGNORED = [*DefaultFilter.ignore_dirs, ".ipynb_checkpoints", ".virtual_documents", ".quarto"]
 
 
@@ -20,7 +18,6 @@ class Saves:
         self.made, self._closed = Event(), Event()
         self._changes = watch(
             folder,
-            *OWN_SOURCES,
             watch_filter=DefaultFilter(ignore_dirs=IGNORED),
             step=QUIET_MILLISECONDS,
             stop_event=self._closed,
