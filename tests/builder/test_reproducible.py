@@ -47,13 +47,14 @@ def test_no_local_path_is_published(chapter):
         assert [path for path in [*paths, chapter] if str(path).encode() in data] == [], name
 
 
-def test_an_edit_to_the_prose_touches_only_the_pages(chapter, labpress, tmp_path):
+def test_an_edit_to_the_prose_touches_only_the_pages_and_their_notebook(chapter, labpress, tmp_path):
     content = shutil.copytree(ROOT / "content", tmp_path / "content")
     site = shutil.copytree(chapter, tmp_path / "dist")
     with (content / "index.md").open("a") as file:
         file.write("\n\nOne more sentence.\n")
     assert labpress("build", cwd=tmp_path).returncode == 0
-    assert differing(chapter, site) == [".labpress.json", "index.html", "offline.html"]
+    changed = [name for name in differing(chapter, site) if "assets/notebook." not in name]
+    assert changed == [".labpress.json", "goldens.json", "index.html", "offline.html"]
 
 
 def test_real_builds_at_once_and_killed_leave_a_whole_site(chapter, labpress, tmp_path):

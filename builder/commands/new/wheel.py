@@ -5,12 +5,12 @@ also pins the builder: what is published is made by the version that the author 
 """
 
 import hashlib
+import io
 import os
 from base64 import urlsafe_b64encode
 from importlib.metadata import distribution
 from pathlib import Path
-
-from builder.runtime.pyodide import zipped
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 PACKAGES = ("builder", "lab_core", "site_assets")
 LEFT_OUT = {"__pycache__", "node_modules", "dist"}
@@ -42,7 +42,11 @@ def own_wheel() -> tuple[str, bytes]:
     record = [f"{path},sha256={_digest(data)},{len(data)}\n" for path, data in files.items()]
     files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
 
-    return f"{stem}-py3-none-any.whl", zipped(files)
+    wheel = io.BytesIO()
+    with ZipFile(wheel, "w") as archive:
+        for path, data in files.items():
+            archive.writestr(ZipInfo(path), data, ZIP_DEFLATED)
+    return f"{stem}-py3-none-any.whl", wheel.getvalue()
 
 
 def _digest(data: bytes) -> str:
