@@ -47,7 +47,9 @@ def test_no_local_path_is_published(chapter):
         assert [path for path in [*paths, chapter] if str(path).encode() in data] == [], name
 
 
-def test_an_edit_to_the_prose_touches_only_the_pages_and_their_notebook(chapter, labpress, tmp_path):
+def test_an_edit_to_the_prose_touches_only_the_pages_and_their_notebook(
+    chapter, labpress, tmp_path
+):
     content = shutil.copytree(ROOT / "content", tmp_path / "content")
     site = shutil.copytree(chapter, tmp_path / "dist")
     with (content / "index.md").open("a") as file:
