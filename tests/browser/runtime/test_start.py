@@ -51,17 +51,18 @@ def test_our_own_code_is_not_compiled_in_the_page(console):
 import sys
 compiled = []
 sys.addaudithook(lambda event, what: event == "compile" and compiled.append(what[1]))
-import lab_core.answer
+import lab_core.kit.words
 """
-    assert console.ask("[name for name in compiled if 'answer' in name]", code) == "[]"
+    assert console.ask("[name for name in compiled if 'words' in name]", code) == "[]"
 
 
 def test_a_changed_line_beats_its_bytecode(open_console, site, tmp_path):
     shutil.copytree(site, tmp_path, dirs_exist_ok=True)
     [sources] = tmp_path.glob("assets/sources-*")
-    sources.write_text(sources.read_text().replace("6 * 7", "6 * 9"))
+    sources.write_text(sources.read_text().replace("labpress-words.json", "changed"))
     console = open_console((tmp_path / "index.html").as_uri())
-    assert console.ask("answer()", "from lab_core.answer import answer") == "54"
+    code = "from lab_core.kit.words import SHIPPED_OVERRIDES"
+    assert console.ask("SHIPPED_OVERRIDES == 'changed'", code) == "True"
 
 
 def remove(file):
