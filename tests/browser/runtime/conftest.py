@@ -31,7 +31,6 @@ SOURCES = {
     "lab_core/__init__.py": b"",
     "lab_core/kit/__init__.py": b"",
     "lab_core/kit/protocol.py": PROTOCOL,
-    "lab_core/answer.py": b"def answer():\n    return 6 * 7\n",
     "labs/broken.py": b"def fail():\n    raise ValueError('on purpose')\n",
     "labs/halves/__init__.py": b"import labs.halves.first\nimport numpy.random\n",
     "labs/halves/first.py": b"value = 1\n",
