@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
 from lab_core.cells.outputs import DRAWN, PICTURES, PLAIN, RICH, Output
-from lab_core.cells.sketches import EMPTY, SKETCH, agree, sketch
+from lab_core.kit.figures.sketches import EMPTY, SKETCH, reconciled, sketch
 from lab_core.kit.replies.numerals import last_digit, without_integer_width, words_and_numbers
 
 # What unittest, %time and %timeit measure.
@@ -67,7 +67,7 @@ def compare(expected: Reply, actual: Reply, slack: int = 1) -> Comparison:
     pairs = zip_longest(expected.get("outputs", ()), actual.get("outputs", ()), fillvalue=nothing)
     for wanted, found in pairs:
         if wanted["kind"] != found["kind"] or not _alike(wanted["text"], found["text"], slack):
-            texts = [wanted["text"], _reconciled(wanted["text"], found["text"])]
+            texts = [wanted["text"], reconciled(wanted["text"], found["text"])]
             same = commonprefix(texts).rfind("\n") + 1  # noqa: RUF071
             return Comparison("differs", texts[0][same:], texts[1][same:])
     return Comparison("agrees")
@@ -99,17 +99,6 @@ def _samples(sound: re.Match[str]) -> str:
     return sound[0]
 
 
-def _reconciled(expected: str, actual: str) -> str:
-    """`actual`, with the expected sketch in place of each one that agrees with it."""
-    sketches = SKETCH.finditer(expected)
-
-    def nearest(found: re.Match[str]) -> str:
-        wanted = next(sketches, found)
-        return (wanted if agree(wanted, found) else found)[0]
-
-    return SKETCH.sub(nearest, actual)
-
-
 def _ending(reply: Reply) -> str:
     fault = "{type} at line {line}".format_map(reply["fault"]) if "fault" in reply else ""
     passed = {True: "passed", False: "did not pass", None: ""}[reply.get("passed")]
@@ -117,7 +106,7 @@ def _ending(reply: Reply) -> str:
 
 
 def _alike(expected: str, actual: str, slack: int) -> bool:
-    if SKETCH.findall(expected) != SKETCH.findall(actual := _reconciled(expected, actual)):
+    if SKETCH.findall(expected) != SKETCH.findall(actual := reconciled(expected, actual)):
         return False
     expected, actual = SKETCH.sub("", expected), SKETCH.sub("", actual)
     expected, actual = (SET.sub(_in_order, text) for text in (expected, actual))

@@ -3,13 +3,14 @@
 from functools import wraps
 from typing import Any
 
-from lab_core.cells.importing import after_import
+from lab_core.kit.figures.preparing import prepare_matplotlib
+from lab_core.kit.importing import after_import
 
 
 def show_as_in_a_notebook() -> None:
     after_import("pandas", lambda pandas: pandas.set_option("display.max_columns", 20))
     after_import("sympy.interactive.printing", _typeset)
-    after_import("matplotlib.contour", _keep_uncut)
+    prepare_matplotlib()
     # Its diagrams need style sheets.
     after_import("sklearn", lambda sklearn: sklearn.set_config(display="text"))
 
@@ -25,18 +26,3 @@ def _typeset(printing: Any) -> None:
         plain(*values, **options)
 
     printing.init_printing = init_printing
-
-
-def _keep_uncut(contour: Any) -> None:
-    """Fonts decide where labels go and what they cut out, so figures.py compares neither."""
-    plain = contour.ContourLabeler.clabel
-
-    @wraps(plain)
-    def clabel(lines: Any, *values: Any, **options: Any) -> Any:
-        vars(lines).setdefault("_uncut", list(lines.get_paths()))
-        labels = plain(lines, *values, **options)
-        for label in labels:
-            label._placed_by_font = True
-        return labels
-
-    contour.ContourLabeler.clabel = clabel

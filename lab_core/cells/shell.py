@@ -19,13 +19,13 @@ from IPython.display import display
 from traitlets.config import Config
 
 from lab_core.cells.awaiting import run_awaiting, use_plain_loop
-from lab_core.cells.importing import after_import
 from lab_core.cells.libraries import show_as_in_a_notebook
 from lab_core.cells.obstacles import Unavailable, no_input, refuse
 from lab_core.cells.outputs import PLAIN, Outputs, text_stream
 from lab_core.cells.timing import keep_brief
 from lab_core.cells.tracebacks import file_of
 from lab_core.kit.display.panels import Download, Panel
+from lab_core.kit.importing import after_import
 from lab_core.kit.words import say
 
 INLINE = "module://matplotlib_inline.backend_inline"

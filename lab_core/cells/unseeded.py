@@ -13,7 +13,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from lab_core.cells.importing import after_import
+from lab_core.kit.importing import after_import
 
 
 class Unseeded:

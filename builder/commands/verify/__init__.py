@@ -18,7 +18,7 @@ from builder.goldens import Golden
 from builder.problems import LabpressError
 from builder.publish.hosted import OFFLINE_FILE
 from lab_core.cells.comparing import compare
-from lab_core.cells.sketches import SKETCH
+from lab_core.kit.figures.sketches import SKETCH
 from lab_core.kit.replies.abridged import difference_from, digest
 from lab_core.kit.replies.compare import Difference
 

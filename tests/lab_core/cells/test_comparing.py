@@ -3,7 +3,7 @@ import pytest
 
 from lab_core.cells.comparing import comparable, compare
 from lab_core.cells.outputs import text_output
-from lab_core.cells.sketches import SKETCH, agree, sketch
+from lab_core.kit.figures.sketches import SKETCH, agree, sketch
 
 
 def printed(text, **more):

@@ -1,4 +1,4 @@
-"""Adapting a module when a cell first imports it. Importing it beforehand would cost a download."""
+"""Adapting a module when code first imports it. Importing it beforehand would cost a download."""
 
 import sys
 from collections.abc import Callable

@@ -40,3 +40,14 @@ def agree(one: re.Match[str], other: re.Match[str]) -> bool:
     tolerance = max(float(one[2]), float(other[2]))
     pairs = zip(one[3].split(), other[3].split(), strict=False)
     return one[1] == other[1] and all(abs(float(a) - float(b)) <= tolerance for a, b in pairs)
+
+
+def reconciled(expected: str, actual: str) -> str:
+    """`actual`, with the expected sketch in place of each one that agrees with it."""
+    sketches = SKETCH.finditer(expected)
+
+    def nearest(found: re.Match[str]) -> str:
+        wanted = next(sketches, found)
+        return (wanted if agree(wanted, found) else found)[0]
+
+    return SKETCH.sub(nearest, actual)

@@ -1,0 +1,1 @@
+"""Matplotlib figures, for cells and labs alike. Nothing here imports Matplotlib."""
