@@ -1,0 +1,1 @@
+// What every page of a book adds to the chapter's script: search, and previews of references.
