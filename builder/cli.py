@@ -1,6 +1,7 @@
 """The `labpress` command. Each subcommand imports its own code, so that all of them start fast."""
 
 import gc
+import io
 import json
 import os
 import signal
@@ -20,6 +21,13 @@ WITH = click.option(
 
 
 class Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):  # Windows gives a file or a pipe a code page
+                encoding = stream.encoding if stream.isatty() else "utf-8"
+                stream.reconfigure(encoding=encoding, errors="backslashreplace")
+        return super().main(*args, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

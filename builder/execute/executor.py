@@ -52,13 +52,18 @@ class Executor:
         keys = [fingerprint(self._version, packages, json.dumps(job)) for job in jobs]
         results = {key: result for key in keys if (result := self._recall(key))}
         if waiting := {key: job for key, job in zip(keys, jobs, strict=True) if key not in results}:
-            from concurrent.futures import ThreadPoolExecutor
+            from concurrent.futures import ThreadPoolExecutor, wait
 
             with ThreadPoolExecutor(os.cpu_count()) as pool:
                 try:
-                    fresh = list(pool.map(self._run_afresh, waiting, waiting.values()))
+                    fresh = []
+                    for run in [pool.submit(self._run_afresh, *job) for job in waiting.items()]:
+                        while wait([run], 0.2).not_done:  # on Windows, Ctrl-C ends no wait
+                            pass
+                        fresh.append(run.result())
                 except BaseException:  # such as Ctrl-C
                     self._stop.set()
+                    pool.shutdown(cancel_futures=True)
                     raise
             results |= zip(waiting, fresh, strict=True)
         for result in results.values():

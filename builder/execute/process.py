@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import signal
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from tempfile import TemporaryDirectory
 from threading import Event
 from typing import Any
 
+from builder.execute.family import family
 from builder.execute.files import Files
 from builder.execute.inputs import AFRESH, CHECKPOINT, HOME, Input
 from builder.execute.lending import lay_out, lend
@@ -54,25 +54,18 @@ def _wait_for_worker(scratch: Path, files: Files, supply: Supply, stop: Event) -
     places = {"TMPDIR": str(scratch), "MPLCONFIGDIR": str(scratch / "matplotlib")}
     inherited = {name: text for name, text in os.environ.items() if not name.startswith(WITHHELD)}
     packages = supply.folders(scratch)
-    with subprocess.Popen(
+    with family(
         [sys.executable, "-m", "builder.execute.worker", *packages],
         cwd=scratch / "project",
         env=inherited | SETTINGS | places | {"PYTHONPATH": str(HOME)},
         stdin=subprocess.DEVNULL,
         stdout=2,  # what the author's code prints is no part of the command's output
-        start_new_session=True,
     ) as worker:
-        try:
-            while worker.poll() is None:
-                if stop.wait(0.005):
-                    raise Interrupted
-                supply.answer(scratch)
-                lend(files, scratch / "project")
-        finally:
-            if sys.platform != "win32":
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(worker.pid, signal.SIGKILL)  # and all that it started
-            worker.kill()
+        while worker.poll() is None:
+            if stop.wait(0.005):
+                raise Interrupted
+            supply.answer(scratch)
+            lend(files, scratch / "project")
 
 
 def _unpickled(file: Path) -> Iterator[Any]:

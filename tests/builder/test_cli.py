@@ -1,11 +1,14 @@
 import errno
 import json
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
 
 import builder.build
 from builder.cli import main
+from builder.execute.inputs import HOME
 
 
 def command(*arguments):
@@ -115,3 +118,26 @@ def test_a_bad_state_exits_with_2(arguments, named):
     finished = command("run", "capacity", *arguments)
     assert (finished.exit_code, finished.stdout) == (2, "")
     assert named in finished.stderr
+
+
+def test_redirected_output_is_utf_8_under_any_code_page(labpress, tmp_path):
+    (tmp_path / "index.md").write_text("# Notes\n\n![](β.png)\n", encoding="utf-8")
+    built = labpress("build", "-o", "α", cwd=tmp_path, env={"PYTHONIOENCODING": "cp1252"})
+    assert built.returncode == 0 and "β.png" in built.stderr
+    assert built.stdout == f"Open {tmp_path / 'α/index.html'}\n"
+
+
+def test_verify_tries_the_edge_that_comes_with_windows(tmp_path):
+    edge = tmp_path / "Microsoft/Edge/Application/msedge.exe"
+    edge.parent.mkdir(parents=True)
+    edge.touch(0o755)
+    code = """if True:
+        from unittest.mock import Mock
+        from builder.commands.verify.chromium import launch_chromium
+        playwright = Mock(**{"chromium.executable_path": "none"})
+        launch_chromium(playwright)
+        print(playwright.chromium.launch.call_args.kwargs["executable_path"])
+    """
+    windows = {"PATH": "", "PROGRAMFILES(X86)": str(tmp_path), "PYTHONPATH": str(HOME)}
+    found = subprocess.check_output([sys.executable, "-c", code], env=windows, text=True)
+    assert found == f"{edge}\n"

@@ -18,7 +18,16 @@ NAMES = (
     "microsoft-edge",
     "msedge",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+    *(  # Windows puts neither on PATH
+        f"{os.environ[folder]}/{program}"
+        for program in (
+            "Google/Chrome/Application/chrome.exe",
+            "Microsoft/Edge/Application/msedge.exe",
+        )
+        for folder in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
+        if folder in os.environ
+    ),
 )
 NO_BACKGROUND_TRAFFIC = [
     "--disable-background-networking",
@@ -40,7 +49,7 @@ def launch_chromium(playwright: Playwright) -> Browser:
         raise LabpressError(f"{SETTING} is {named}, which is not a program. Correct or unset it.")
     if program is None:
         raise LabpressError(
-            f"No browser was found. Put Chromium or Chrome on PATH, name it in {SETTING}, "
+            f"No browser was found. Install Chrome, Edge or Chromium, name it in {SETTING}, "
             f"or run: {INSTALL} chromium"
         )
     try:
