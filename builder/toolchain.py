@@ -1,14 +1,17 @@
 """Node.js and the npm packages that the builder runs or ships."""
 
+import atexit
 import os
 import re
 import shutil
 import subprocess
 import sysconfig
 import tempfile
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from subprocess import CompletedProcess
+from subprocess import PIPE, CompletedProcess, Popen
+from threading import Lock
 
 from builder.cache import cache_folder, fingerprint, folder_fingerprint, remember, remember_folder
 from builder.listing import files_under
@@ -19,6 +22,9 @@ LAB_CORE = SITE_ASSETS.with_name("lab_core")
 BUNDLER = Path(__file__).with_name("bundle.cjs")
 OLDEST_NODE = 20
 GET_NODE = "Install it from https://nodejs.org or with your package manager, then build again."
+
+_staying: dict[Path, Popen[str]] = {}  # by script
+_turn = Lock()
 
 
 @cache
@@ -52,6 +58,33 @@ def run_node(script: Path, stdin: str) -> str:
     if finished.returncode:
         raise LabpressError(f"Node.js failed to run {script.name}:\n{finished.stderr[-2000:]}")
     return finished.stdout
+
+
+def ask_node(script: Path, line: str) -> str:
+    """The line with which a script answers this one. It stays running for the next."""
+    with _turn:
+        node = _staying.pop(script, None)
+        if not node or node.poll() is not None:
+            env = os.environ | {"NODE_PATH": str(node_modules())}
+            node = Popen(
+                [_node(), script], stdin=PIPE, stdout=PIPE, stderr=PIPE, encoding="utf-8", env=env
+            )
+            atexit.register(_end, node)
+        assert node.stdin and node.stdout
+        with suppress(OSError):  # it has ended, and will say why
+            print(line, file=node.stdin, flush=True)
+        if not (answer := node.stdout.readline()):
+            raise LabpressError(f"Node.js failed to run {script.name}:\n{_end(node)[-2000:]}")
+        _staying[script] = node  # only now, so that no one gets the answer to another's line
+        return answer
+
+
+def _end(node: Popen[str]) -> str:
+    """What it last complained of."""
+    node.kill()
+    with suppress(OSError, ValueError):  # its pipes are closed
+        return node.communicate()[1]
+    return ""
 
 
 def bundle(entry: str) -> bytes:

@@ -1,5 +1,7 @@
 // Typesets the formulas of katex.py, and says which glyphs of which font each one uses.
+// Each line of input is a page.
 const fs = require("node:fs");
+const readline = require("node:readline");
 const vm = require("node:vm");
 const katex = require("katex");
 require("katex/contrib/mhchem");
@@ -129,21 +131,26 @@ function typesetAround(formula, macros) {
   return refusal;
 }
 
-const request = JSON.parse(fs.readFileSync(0, "utf8"));
-const macros = { ...COMPATIBLE, ...request.macros };
 const timed = new vm.Script("job()");
 const context = vm.createContext({});
 console.log = console.warn = () => {}; // KaTeX's \message and missing-glyph notes
 
-const results = [];
-let runaways = 0;
-for (const formula of request.formulas) {
-  context.job = () => typesetAround(formula, macros);
-  try {
-    results.push(timed.runInContext(context, { timeout: MAX_MILLISECONDS }));
-  } catch {
-    results.push({ runaway: true }); // out of expansions, stack or time
-    if (++runaways >= MAX_RUNAWAYS) break;
+function typesetPage(request) {
+  const macros = { ...COMPATIBLE, ...request.macros };
+  const results = [];
+  let runaways = 0;
+  for (const formula of request.formulas) {
+    context.job = () => typesetAround(formula, macros);
+    try {
+      results.push(timed.runInContext(context, { timeout: MAX_MILLISECONDS }));
+    } catch {
+      results.push({ runaway: true }); // out of expansions, stack or time
+      if (++runaways >= MAX_RUNAWAYS) break;
+    }
   }
+  return results;
 }
-process.stdout.write(JSON.stringify(results));
+
+readline
+  .createInterface({ input: process.stdin })
+  .on("line", (line) => process.stdout.write(`${JSON.stringify(typesetPage(JSON.parse(line)))}\n`));

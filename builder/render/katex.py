@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from builder.cache import code_version, fingerprint, recall, store
 from builder.read.tree import Node
-from builder.toolchain import npm_fingerprint, run_node
+from builder.toolchain import ask_node, npm_fingerprint
 
 SCRIPT = Path(__file__).with_name("katex.cjs")
 DEFINITION = re.compile(
@@ -39,7 +39,7 @@ def typeset(nodes: list[Node], macros: dict[str, str], page: str) -> list[Typese
     if not known.keys() >= jobs.keys():
         new = {key: job for key, job in jobs.items() if job["defines"] or key not in known}
         request = json.dumps({"macros": macros, "formulas": list(new.values())})
-        known |= dict(zip(new, json.loads(run_node(SCRIPT, request)), strict=False))
+        known |= dict(zip(new, json.loads(ask_node(SCRIPT, request)), strict=False))
         lasting = {key: known[key] for key in jobs if key in known and "runaway" not in known[key]}
         store("formulas", slot, lasting)
     return [known.get(key, {}) for key in keys]

@@ -53,7 +53,7 @@ def test_warm_equals_cold(convert, sample, tmp_path, monkeypatch):
 def test_node_gets_the_new_formulas_in_one_call(convert, sample, monkeypatch):
     calls = []
     monkeypatch.setattr(
-        katex, "run_node", lambda *args: calls.append(args[1]) or toolchain.run_node(*args)
+        katex, "ask_node", lambda *args: calls.append(args[1]) or toolchain.ask_node(*args)
     )
     edit(sample, "index.md", "Stand clear.", "$p$ and $q$")
     convert(sample)
