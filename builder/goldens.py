@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from builder.assets import Asset
+from lab_core.kit.lab import Tolerance
 
 INDEX_FILE = "goldens.json"
 INDEX_VERSION = 2
@@ -16,8 +17,8 @@ class Golden(NamedTuple):
 
     name: str
     request: dict[str, Any]
-    reply: str  # a frame is abridged, unless a tolerance needs all of it
-    tolerance: float | None = None
+    reply: str  # as much of it as its tolerance needs
+    tolerance: Tolerance = None
     digest: str = ""  # of the whole reply
     clues: Mapping[str, Sequence[tuple[str, int]]] = {}  # from `watch`, to explain a difference
     extra: bool = False  # a state of the build's or the prose's, which one route is enough for

@@ -5,7 +5,7 @@ from typing import Any
 
 from lab_core.cells.checks import Record, first_failure
 from lab_core.kit.catalog import find_lab
-from lab_core.kit.replies.canonical import canonical
+from lab_core.kit.replies.canonical import canonical, restored
 from lab_core.kit.replies.frames import Message, Work, lab_and_state, result_of
 from lab_core.kit.state.fields import Choice, Field, Toggle
 from lab_core.kit.words import say
@@ -42,4 +42,4 @@ def _run(lab: str, /, **state: object) -> Any:
 
 
 def _record(result: object) -> Any:
-    return json.loads(canonical(result), object_hook=Record)
+    return restored(canonical(result), Record)

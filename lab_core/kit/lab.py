@@ -3,13 +3,17 @@
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, field, is_dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Final, Literal
 
 from lab_core.kit.display.panels import Panel
 from lab_core.kit.record import record
+from lab_core.kit.state.fields import within
 from lab_core.kit.state.schema import Schema
 
 type Settings = Mapping[str, object]
+type Tolerance = float | Literal["rounding"] | None  # of a comparison; None asks for the same bytes
+
+ROUNDING: Final = "rounding"
 
 
 @record
@@ -47,7 +51,7 @@ class Lab[S]:
     bake: Sequence[Settings] = ()  # states that answer before Python starts
     goldens: Sequence[Settings] = ()  # more states for `verify`; refused ones are welcome
     probes: Sequence[Callable[[], object]] = ()  # results for `verify` that no state reaches
-    tolerance: float | None = None
+    tolerance: float | None = None  # by default rounding is allowed; 0 demands the same bytes
 
     def __post_init__(self) -> None:
         if not (isinstance(self.state, type) and is_dataclass(self.state)):
@@ -56,11 +60,17 @@ class Lab[S]:
             raise TypeError('give each action as Action(function, "Label")')
         if len({action.name for action in self.actions}) < len(self.actions):
             raise ValueError("each action needs a function with a name of its own, made by def")
+        if not (self.tolerance is None or within(self.tolerance, 0, 1)):
+            raise ValueError(f"tolerance is a number from 0 to 1, not {self.tolerance!r}")
         _ = self.schema  # so that a fault in it is reported at the lab's own line
 
     @cached_property
     def schema(self) -> Schema[S]:
         return Schema(self.state)
+
+    @property
+    def compared_within(self) -> Tolerance:
+        return ROUNDING if self.tolerance is None else self.tolerance or None
 
     def run(self, **values: object) -> Any:
         """The finished result for a state, as `compute` gave it."""

@@ -3,14 +3,16 @@
 The builder calls it in CPython and the page calls it in Pyodide, which is why they can be compared.
 """
 
+import dis
 import json
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from lab_core.kit.lab import Steps
-from lab_core.kit.replies.canonical import canonical
+from lab_core.kit.replies.canonical import BadResult, canonical
 from lab_core.kit.state.fields import Refused
 from lab_core.kit.state.private import NotKept
 from lab_core.kit.words import SHIPPED_OVERRIDES, say, use_words
@@ -32,6 +34,7 @@ if Path(SHIPPED_OVERRIDES).exists():
 
 def respond(request_text: str) -> Generator[str, None, str]:
     """Yield partial replies ("" is only a chance to give way), then return the final one."""
+    request: Any = {}
     try:
         request = json.loads(request_text)
         module, function = OPERATIONS[request["op"]].split(":")
@@ -44,7 +47,7 @@ def respond(request_text: str) -> Generator[str, None, str]:
     except Refused as refusal:
         return canonical({"error": str(refusal)})
     except (Exception, SystemExit) as error:
-        return canonical(crash_report(error))
+        return canonical(crash_report(error, _origin(error, request)))
 
 
 def compare(request: dict[str, Any]) -> dict[str, Any]:
@@ -56,9 +59,24 @@ def compare(request: dict[str, Any]) -> dict[str, Any]:
     return {"difference": found, "cause": cause}
 
 
-def crash_report(error: BaseException) -> dict[str, Any]:
+def _origin(error: BaseException, request: Any) -> list[tuple[str, int]]:
+    """A fault in what a lab gave shows only after its function has returned, so name that one."""
+    from lab_core.kit.catalog import find_lab
+
+    with suppress(Exception):  # there may be no such lab, or it may be what failed
+        lab = find_lab(request.get("subject") or request["lab"])
+        makers = {"probe": [each for each in lab.probes if each.__name__ == request.get("name")]}
+        [maker] = makers.get(request["op"], [lab.compute])
+        code = (maker if isinstance(error, BadResult) else lab.view).__code__
+        steps = dis.get_instructions(code)
+        ends = {step.line_number for step in steps if step.opname == "RETURN_VALUE"}
+        return [(code.co_filename, (len(ends) == 1 and ends.pop()) or code.co_firstlineno)]
+    return []
+
+
+def crash_report(error: BaseException, origin: Sequence[tuple[str, int]] = ()) -> dict[str, Any]:
     """The error, and the last line of the project's own labs that it passed through."""
-    places = []
+    places = [*origin]
     trace = error.__traceback__
     while trace:
         places.append((trace.tb_frame.f_code.co_filename, trace.tb_lineno))
@@ -72,4 +90,5 @@ def crash_report(error: BaseException) -> dict[str, Any]:
         if Path(file).absolute().is_relative_to(folder)
     ]
     cause = f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
+    cause = cause.removeprefix(f"{BadResult.__name__}: ")
     return {"error": say("lab.crashed", cause=cause), "crash": own[-1] if own else None}

@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from builder.commands.loopback import listening
 from builder.commands.verify.built import read_site
@@ -18,7 +19,7 @@ from tests.programs import page_of
 
 @pytest.fixture(scope="module")
 def original(build_site):
-    return build_site(project("state.count / 3"))
+    return build_site(project("state.count / 3", "tolerance=0"))
 
 
 @pytest.fixture
@@ -161,7 +162,7 @@ def test_so_is_one_at_a_state_that_only_the_prose_runs(labpress, build_site):
     "panel", ['Readout({"Sum": str(TOTAL)})', 'Download("Save", "sum.txt", lambda: str(TOTAL))']
 )
 def test_a_tolerance_does_not_hide_a_wrong_view_or_download(labpress, build_site, panel):
-    files = project("np.arange(1, 2001) ** 2", "tolerance=1e-8")
+    files = project("np.arange(1, 2001) ** 2")
     lab = re.sub(
         "yield .*",
         "yield " + panel.replace("TOTAL", 'result["value"].sum()'),
@@ -205,6 +206,7 @@ TIED = np.arange(999) % 3
 def test_the_true_cause_is_named(labpress, build_site, value, differs, told):
     """Ties and fused products differ only where the processor has vector instructions for them."""
     files = {"index.md": CHAPTER, "labs/twice.py": CAUSES.replace("2 * state.count", value)}
+    files["labs/twice.py"] = files["labs/twice.py"].replace("view=view", "view=view, tolerance=0")
     finished = labpress("verify", build_site(files), "--over", "file")
     assert told in failure(finished) if differs else finished.returncode == 0
 
@@ -233,7 +235,7 @@ def test_cells_are_replayed_in_order_and_may_differ_by_rounding(labpress, build_
 
 
 def test_the_width_of_integers_agrees_and_a_crash_is_told_of(labpress, build_site):
-    site = build_site(project("[repr(np.arange(2).sum()), 1 / (state.count - 1)]"))
+    site = build_site(project("[repr(np.arange(2).sum()), 1 / (state.count - 1)]", "tolerance=0"))
     finished = labpress("verify", site, "--over", "file")
     assert "goldens agree but for the width of integers" in finished.stdout, finished.stderr
     assert 'Not tried: twice {"count": 1} crashes in CPython.' in finished.stdout
@@ -253,17 +255,19 @@ def test_goldens_of_version_1_are_still_read(labpress, site):
     assert "CPython: 2.5\n  browser: 2.0" in failure(verified(2.5))
 
 
-def test_rounding_is_explained_and_a_tolerance_accepts_it(labpress, build_site):
+def test_rounding_passes_unless_a_lab_demands_the_same_bytes(labpress, build_site, page, host):
     value = "[np.sinh(x := np.arange(2000) / 700), np.tan(x), np.cbrt(x), np.exp(x)]"
-    message = failure(labpress("verify", build_site(project(value))))
+    message = failure(labpress("verify", build_site(project(value, "tolerance=0"))))
     assert "(libm)" in message and "twice.py:17" in message and "tolerance=" in message
-    files = project(value, "tolerance=1e-8")
+    files = project(f"{value} + [dict(left=1e-16 * len(__import__('sys').platform))]")
     errors = 'Plot([Line(range(2000), result["value"][3] - np.exp(np.arange(2000) / 1400) ** 2)])'
     lab = files["labs/twice.py"].replace("import Lab", "import Lab, Line, Plot")
     tolerant = build_site(files | {"labs/twice.py": lab.replace("})\n", f"}}); yield {errors}\n")})
     finished = labpress("verify", tolerant, "--over", "file")
-    assert "agree to 1e-08" in finished.stdout, finished.stderr
-    assert "identical" not in finished.stdout
+    assert "goldens agree but for rounding" in finished.stdout, finished.stderr
+    assert "leaves of zero: result.value of twice, which is 5e-16 in CPython" in finished.stdout
+    page.goto(host(tolerant))
+    expect(page.locator(".lab-status")).to_contain_text("agrees with the reference, but for round")
 
 
 def test_a_page_without_python_passes_and_a_stranger_does_not(labpress, build_site, tmp_path):

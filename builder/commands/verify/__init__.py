@@ -19,6 +19,7 @@ from builder.problems import LabpressError
 from builder.publish.hosted import OFFLINE_FILE
 from lab_core.cells.comparing import compare
 from lab_core.kit.figures.sketches import SKETCH
+from lab_core.kit.lab import ROUNDING
 from lab_core.kit.replies.abridged import difference_from, digest
 from lab_core.kit.replies.compare import Difference
 
@@ -48,17 +49,22 @@ def verify(path: Path, engines: Sequence[str], routes: Sequence[str], report: Re
 
 def _verify_in(engine: str, addresses: dict[str, str], site: BuiltSite, report: Report) -> None:
     goldens = [golden for golden in site.goldens if not golden.untried]
+    zeros: dict[str, Difference] = {}
     with open_tab(engine) as tab:
         for route, address in addresses.items():
             place, started = f"{tab.name}, {route}", perf_counter()
             try:
                 tab.open(address)
-                verdict, controls = _compare_goldens(tab, goldens, site), _try_controls(tab)
+                verdict, unlike = _compare_goldens(tab, goldens, site, zeros)
+                controls = _try_controls(tab, unlike)
             except LabpressError as error:
                 raise LabpressError(f"{place}: {error}") from None
             seconds = perf_counter() - started
             report(f"{place}: {verdict}; controls tried: {controls} ({seconds:.1f} s)")
             goldens = [golden for golden in goldens if not golden.extra]  # once is enough
+    for place, zero in zeros.items():
+        both = f"{zero.expected:.3g} in CPython and {zero.actual:.3g} in the browser"
+        report(f"Taken for what rounding leaves of zero: {place}, which is {both}.")
 
 
 def _addresses(site: BuiltSite, routes: Sequence[str], stack: ExitStack) -> dict[str, str]:
@@ -77,13 +83,18 @@ def _addresses(site: BuiltSite, routes: Sequence[str], stack: ExitStack) -> dict
     return addresses
 
 
-def _compare_goldens(tab: Tab, goldens: list[Golden], site: BuiltSite) -> str:
-    verdicts, hashed = Counter[str](), None
+def _compare_goldens(
+    tab: Tab, goldens: list[Golden], site: BuiltSite, zeros: dict[str, Difference]
+) -> tuple[str, list[str]]:
+    """The verdict, and the states, as `lab?link`, whose baked frames only agree with live ones."""
+    verdicts, hashed, unlike = Counter[str](), None, []
     for batch in batched(goldens, BATCH):
         replies = tab.call("askAll", [golden.request for golden in batch])
         for golden, reply in zip(batch, replies, strict=True):
             same = reply == golden.reply or digest(reply) == golden.digest
-            if not same and (found := _difference(golden, reply)):
+            if not same and "link" in golden.request:
+                unlike.append("{lab}?{link}".format_map(golden.request))
+            if not same and (found := _difference(golden, reply, zeros)):
                 steady = tab.call("askAll", [golden.request]) == [reply]
                 failure = LabpressError(explain(golden, reply, found, steady, site))
                 if found.path != "hash":
@@ -91,6 +102,8 @@ def _compare_goldens(tab: Tab, goldens: list[Golden], site: BuiltSite) -> str:
                 hashed = hashed or failure  # a later golden may show the values
             elif golden.request["op"] == "cell" and SKETCH.search(str(json.loads(reply))):
                 verdicts["agree in the numbers and words of their figures or sounds"] += 1
+            elif golden.tolerance == ROUNDING:
+                verdicts["identical" if same else "agree but for rounding"] += 1
             elif golden.tolerance is not None:
                 verdicts[f"agree to {golden.tolerance:g}"] += 1
             else:
@@ -98,19 +111,24 @@ def _compare_goldens(tab: Tab, goldens: list[Golden], site: BuiltSite) -> str:
                 verdicts["identical" if same else f"agree but for {slack}"] += 1
     if hashed:
         raise hashed
-    return ", ".join(f"{count} goldens {verdict}" for verdict, count in verdicts.most_common())
+    counts = (f"{count} goldens {verdict}" for verdict, count in verdicts.most_common())
+    return ", ".join(counts), unlike
 
 
-def _difference(golden: Golden, reply: str) -> Difference | None:
+def _difference(golden: Golden, reply: str, zeros: dict[str, Difference]) -> Difference | None:
     if golden.request["op"] != "cell":
-        return difference_from(golden.reply, reply, golden.tolerance)
+        small: list[Difference] = []
+        found = difference_from(golden.reply, reply, golden.tolerance, small)
+        for zero in [z for z in small if z.path.startswith("result")] or small[:1]:
+            zeros.setdefault(f"{zero.path.partition('[')[0]} of {golden.request['lab']}", zero)
+        return found
     verdict, *outputs = compare(json.loads(golden.reply), json.loads(reply))
     return Difference("output", *outputs) if verdict == "differs" else None
 
 
-def _try_controls(tab: Tab) -> int:
+def _try_controls(tab: Tab, unlike: list[str]) -> int:
     """Press a real key on one control of each kind in each lab, and check what is then shown."""
-    for lab, kind in (controls := tab.call("controls")):
+    for lab, kind in (controls := tab.call("controls", unlike)):
         if key := tab.call("aim", lab, kind):
             tab.press(key)
         tab.call("checkAndReset", lab)

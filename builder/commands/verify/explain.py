@@ -4,6 +4,8 @@ import json
 
 from builder.commands.verify.built import BuiltSite
 from builder.goldens import Golden
+from lab_core.kit.lab import ROUNDING
+from lab_core.kit.replies.allowance import RELATIVE
 from lab_core.kit.replies.causes import ROUNDERS, cause_of
 from lab_core.kit.replies.compare import Difference
 from lab_core.kit.words import say
@@ -22,11 +24,23 @@ UNSTEADY = (
     "The reply changes each time, by chance or the clock. Seed generators, and read no clock."
 )
 CELL_TOLERANCE = "Or round what the cell prints, or give it the tag `platform-dependent`."
-TOLERANCE = "Or, if rounding does not matter here, declare Lab(..., tolerance=1e-8)."
+TOLERANCE = "Or, if rounding does not matter here, take `tolerance=0` out of the lab."
+SMALL = (
+    "These are small, but not small beside the rest of the result. If they are only noise, "
+    "declare Lab(..., tolerance=1e-8), which excuses any difference below that."
+)
+BYTES = "A download of bytes must be the very same. If it holds floats, round them first."
 HASHED = (
     "They differ in a drawing, a download or a long list, of which only a hash was kept. "
-    "To see the values, build once with Lab(..., tolerance=0), which keeps everything."
+    "To see the values, build once without `tolerance=0`."
 )
+
+
+def _is_small(found: Difference) -> bool:
+    match found.expected, found.actual:
+        case float(expected), float(actual):
+            return abs(expected - actual) <= RELATIVE
+    return False
 
 
 def explain(golden: Golden, reply: str, found: Difference, steady: bool, site: BuiltSite) -> str:
@@ -41,6 +55,7 @@ def explain(golden: Golden, reply: str, found: Difference, steady: bool, site: B
         f"  CPython: {json.dumps(found.expected, ensure_ascii=False)[:300]}",
         f"  browser: {json.dumps(found.actual, ensure_ascii=False)[:300]}",
         *[HASHED] * (found.path == "hash"),
+        *[BYTES] * (found.path.startswith("files") and found.path.endswith(".checksum")),
     ]
     if site.damage:
         return "\n".join([*lines, "The site was changed after it was built."])
@@ -59,4 +74,6 @@ def explain(golden: Golden, reply: str, found: Difference, steady: bool, site: B
         lines += [REMEDIES[name]] if name in REMEDIES and name in {*clues, cause} else []
     if cause in (*ROUNDERS, "rounding") and golden.tolerance is None:
         lines.append(TOLERANCE if lab else CELL_TOLERANCE)
+    elif golden.tolerance == ROUNDING and _is_small(found):
+        lines.append(SMALL)
     return "\n".join(lines)

@@ -16,7 +16,7 @@ from builder.execute.inputs import CHECKPOINT, HOME
 from builder.execute.tasks.requests import ask
 from builder.goldens import Golden, golden_file
 from lab_core.kit.catalog import find_lab
-from lab_core.kit.replies.abridged import abridged, digest
+from lab_core.kit.replies.abridged import digest, kept_of
 from lab_core.kit.replies.checks import OutOfSteps, at_most, planned_checks, subject
 from lab_core.kit.replies.clues import Clues, watch
 from lab_core.kit.replies.frames import Message
@@ -29,8 +29,8 @@ SAVED = PROJECT.parent / CHECKPOINT
 
 
 def lab_golden(request: Message, reply: str, extra: bool = False) -> Golden:
-    tolerance = find_lab(request["lab"]).tolerance
-    kept = abridged(reply) if tolerance is None else reply
+    tolerance = find_lab(request["lab"]).compared_within
+    kept = kept_of(reply, tolerance)
     return Golden(subject(request), request, kept, tolerance, digest(reply), extra=extra)
 
 

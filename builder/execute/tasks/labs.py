@@ -67,7 +67,7 @@ def _frames(name: str, uses: list[tuple[str, Message]]) -> Iterator[Message | No
     with_files = [link for link in drawn if drawn[link].get("downloads") or ("lab", link) in links]
     yield {
         "title": lab.title,
-        "settings": {"tolerance": lab.tolerance, "remembers": bool(lab.on_jump)},
+        "settings": {"tolerance": lab.compared_within, "remembers": bool(lab.on_jump)},
         "frames": [_for_page(kind, drawn.get(state.get("link"), state)) for kind, state in asked],
         "with_files": [link for link in with_files if link != _linked(lab, {}).get("link")],
         "script": packed_script(f"frames-{name}", table),

@@ -14,7 +14,7 @@ import numpy as np
 from builder.execute.tasks.requests import ask
 from lab_core.cells.checks import Record
 from lab_core.kit.display.numbers import SUPERSCRIPTS, rounded
-from lab_core.kit.replies.canonical import canonical
+from lab_core.kit.replies.canonical import canonical, restored
 from lab_core.kit.replies.frames import Message
 
 
@@ -24,9 +24,10 @@ def evaluate(pieces: list[tuple[str, str]]) -> Iterator[Message]:
 
     def run(lab: str, /, **values: object) -> Any:
         state = json.loads(canonical(values))
-        answer = json.loads(ask({"op": "run", "lab": lab, "state": state}), object_hook=Record)
+        answer = restored(ask({"op": "run", "lab": lab, "state": state}), Record)
         if "error" in answer:
-            raise ValueError(answer.error)
+            place = "{}:{}: ".format(*answer.crash) if answer.get("crash") else ""
+            raise ValueError(place + answer.error)
         runs.append((lab, state))
         return answer.result
 
@@ -82,10 +83,10 @@ def _formatted(field: str, names: dict[str, Any]) -> str:
         value = value.item()
     if value is None or callable(value) or (isinstance(value, Real) and not isfinite(value)):
         raise ValueError(f"{field} is {value}, which is no value to print")
+    if not spec and isinstance(value, float | complex):
+        return rounded(value)
     if not isinstance(value, Real):
         return format(value, spec).encode(errors="replace").decode()
-    if not spec and isinstance(value, float):
-        return rounded(value)
     text = re.sub(
         r"e([-+]\d+)$",
         lambda power: "×10" + str(int(power[1])).translate(SUPERSCRIPTS),

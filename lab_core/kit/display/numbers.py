@@ -7,13 +7,16 @@ from lab_core.kit.words import say
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def rounded(value: float | None, digits: int = 4) -> str:
-    """At most `digits` significant digits: 0.2068, −1.684, 10,000, 1.64×10¹⁷."""
+def rounded(value: complex | None, digits: int = 4) -> str:
+    """At most `digits` significant digits: 0.2068, −1.684, 10,000, 1.64×10¹⁷, 1 − 2i."""
     if value is None:
         return say("number.undefined")
-    if not isfinite(value):
+    if not _finite(value):
         return say("number.off_scale")
-    text = f"{value + 0.0:.{digits}g}"
+    if value.imag:
+        sign = "+" if value.imag > 0 else "−"
+        return f"{rounded(value.real, digits)} {sign} {rounded(abs(value.imag), digits)}i"
+    text = f"{value.real + 0.0:.{digits}g}"
     if "e" in text:
         mantissa, exponent = text.split("e")
         if 0 < int(exponent) < 6:
@@ -24,10 +27,14 @@ def rounded(value: float | None, digits: int = 4) -> str:
     return text.replace("-", "−")
 
 
-def approx(value: float | None, digits: int = 4) -> str:
+def approx(value: complex | None, digits: int = 4) -> str:
     """A computed value, marked as rounded."""
     text = rounded(value, digits)
-    return f"≈ {text}" if value is not None and isfinite(value) else text
+    return f"≈ {text}" if value is not None and _finite(value) else text
+
+
+def _finite(value: complex) -> bool:
+    return isfinite(value.real) and isfinite(value.imag)
 
 
 def exact(value: float) -> str:

@@ -11,7 +11,7 @@ from lab_core.kit.record import record
 from lab_core.kit.state.fields import plain
 from lab_core.kit.words import say
 
-type Files = Mapping[str, Callable[[], str]]
+type Files = Mapping[str, Callable[[], str | bytes]]
 
 
 class Panel:
@@ -31,6 +31,14 @@ class Panel:
     def files(self) -> Files:
         """What the reader can download from the panel, by file name."""
         return {}
+
+    def content(self) -> object:
+        """The numbers and words that a drawing is made from, to be compared in place of it."""
+        return None
+
+    @property
+    def is_drawing(self) -> bool:
+        return type(self).content is not Panel.content
 
     def unfinished(self) -> "Panel":
         """The panel of a partial result, which must not pass for the final one."""
@@ -142,7 +150,7 @@ class Download(Panel):
 
     label: str
     filename: str
-    make: Callable[[], str]
+    make: Callable[[], str | bytes]
 
     def html(self) -> str:
         return button(self.label, data_download=self.filename)
@@ -153,7 +161,7 @@ class Download(Panel):
 
 def _text(value: object) -> str:
     value = plain(value)
-    return rounded(value) if value is None or isinstance(value, float) else str(value)
+    return rounded(value) if value is None or isinstance(value, float | complex) else str(value)
 
 
 def _cell(value: object) -> str:

@@ -85,6 +85,9 @@ class Plot(Panel):
     def files(self) -> Files:
         return {f"{self.name}.csv": self.csv, f"{self.name}.svg": self.svg}
 
+    def content(self) -> object:
+        return self
+
     def unfinished(self) -> Panel:
         _, y = self._axes()
         description = so_far(self._description())

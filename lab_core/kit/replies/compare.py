@@ -2,14 +2,19 @@
 
 import json
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from lab_core.kit.replies.canonical import children
+from lab_core.kit.lab import ROUNDING, Tolerance
+from lab_core.kit.replies.allowance import Declared, Rounding, largest
+from lab_core.kit.replies.canonical import COMPLEX, children
 from lab_core.kit.replies.likeness import first_parts, unlike_parts
 from lab_core.kit.replies.numerals import without_integer_width
 
-PRINTED_PARTS = ("panels", "controls", "summary", "files", "error", "plotted")
+PRINTED_PARTS = ("panels", "controls", "summary", "files", "error", "plotted", "link")
 MISSING = "(nothing)"
+
+type Allowance = Declared | Rounding | None
 
 
 @dataclass(frozen=True)
@@ -20,12 +25,15 @@ class Difference:
 
 
 def first_difference(
-    expected_text: str, actual_text: str, tolerance: float | None = None
+    expected_text: str,
+    actual_text: str,
+    tolerance: Tolerance = None,
+    zeros: list[Difference] | None = None,
 ) -> Difference | None:
     """None means that they agree: they are the same but for how an integer's width is printed.
 
-    With a tolerance, a result's floats may differ by tolerance × (1 + |value|), and a number that
-    is printed or drawn by its last digit more. Plots of values that agree may look as they will.
+    With a tolerance, numbers may differ as `allowance.py` says, and panels whose content agrees
+    may look as they will. `zeros` gets the numbers that agree only if both stand for zero.
     """
     texts = [without_integer_width(text) for text in (expected_text, actual_text)]
     if texts[0] == texts[1]:
@@ -33,46 +41,70 @@ def first_difference(
     expected, actual = map(json.loads, texts)
     if "error" in actual and "error" not in expected:
         return Difference("error", MISSING, actual["error"])
-    _drop_plots_that_agree(expected, actual, tolerance)
-    return (
-        _search(expected.get("result"), actual.get("result"), ".result", tolerance)  # the source
-        or _search(expected, actual, "", tolerance)
-        or (Difference("", *first_parts(*texts)) if tolerance is None else None)
+    allowed = _allowance(tolerance, dict(expected))
+    found = (
+        _search(expected.pop("result", None), actual.pop("result", None), "result", allowed)
+        or _compare_contents(expected, actual, allowed)
+        or _search(expected, actual, "", allowed)
+        or (None if allowed else Difference("", *first_parts(*texts)))
     )
+    if zeros is not None and isinstance(allowed, Rounding):
+        zeros += [Difference(*zero) for zero in allowed.zeros]
+    return found
 
 
-def _drop_plots_that_agree(
-    expected: dict[str, Any], actual: dict[str, Any], tolerance: float | None
-) -> None:
+def _allowance(tolerance: Tolerance, expected: dict[str, Any]) -> Allowance:
+    if tolerance == ROUNDING:
+        return Rounding(expected)
+    return None if tolerance is None else Declared(float(tolerance))
+
+
+def _compare_contents(
+    expected: dict[str, Any], actual: dict[str, Any], allowed: Allowance
+) -> Difference | None:
+    """Take out the drawings whose content agrees. Others may yet agree to within a pixel."""
     wanted, found = expected.pop("plotted", {}), actual.pop("plotted", {})
-    for name in wanted.keys() & found.keys():
-        if not _search(wanted[name], found[name], "plotted", tolerance):
+    for name in wanted | found:
+        pair = wanted.get(name, MISSING), found.get(name, MISSING)
+        if not (difference := _search(*pair, f"plotted.{name}", allowed)):
             for frame in (expected, actual):
-                frame.get("files", {}).pop(f"{name}.svg", None)
-                for panel in frame["panels"]:
-                    if panel[0] == name and panel[1].startswith('<div class="plot'):
-                        panel[1] = ""
+                drop_drawing(frame, name)
+        elif not (allowed and allowed.excuses_pixels):
+            return difference
+    return None
+
+
+def drop_drawing(frame: dict[str, Any], name: str) -> None:
+    for panel in frame["panels"]:
+        if panel[0] == name:
+            panel[1] = ""
 
 
 def _search(
-    expected: object, actual: object, path: str, tolerance: float | None
+    expected: object, actual: object, path: str, allowed: Allowance, neighbours: float = 0
 ) -> Difference | None:
+    """`neighbours` is the size of the largest number in the list that holds the value."""
     if isinstance(expected, dict | list) and type(expected) is type(actual):
+        if path.endswith(f".{COMPLEX}"):
+            neighbours = max(neighbours, largest(expected))
+        elif isinstance(expected, list) or [*expected] != [COMPLEX]:
+            neighbours = largest(expected) if allowed and isinstance(expected, list) else 0
         wanted, found = children(expected, path), children(actual, path)
         for place in wanted | found:
             pair = wanted.get(place, MISSING), found.get(place, MISSING)
-            if difference := _search(*pair, place, tolerance):
+            if difference := _search(*pair, place, allowed, neighbours):
                 return difference
         return None
     if repr(expected) == repr(actual):  # unlike ==, this tells 0.0 from -0.0 and 1 from 1.0
         return None
     path = path.lstrip(".")
     if isinstance(expected, str) and isinstance(actual, str):
-        if tolerance is None or not path.startswith(PRINTED_PARTS):
+        if not (allowed and path.startswith(PRINTED_PARTS)):
             return Difference(path, *first_parts(expected, actual))
-        parts = unlike_parts(expected, actual, tolerance)
+        near = partial(allowed.accepts_printed, path)
+        parts = unlike_parts(expected, actual, near, allowed.excuses_pixels)
         return Difference(path, *parts) if parts else None
-    if tolerance and isinstance(expected, float) and isinstance(actual, float):
-        close = abs(expected - actual) <= tolerance * (1 + abs(expected))
+    if allowed and isinstance(expected, float) and isinstance(actual, float):
+        close = allowed.accepts(path, expected, actual, neighbours)
         return None if close else Difference(path, expected, actual)
     return Difference(path, expected, actual)

@@ -1,13 +1,13 @@
 """The lab requests of the protocol. A frame is all that the page shows of one state."""
 
-from collections.abc import Generator
+from binascii import b2a_base64, crc32
+from collections.abc import Callable, Generator
 from time import monotonic
 from typing import Any
 
 from lab_core.kit.catalog import find_lab
 from lab_core.kit.display.panels import Download, Note, Panel
 from lab_core.kit.lab import Lab, Steps
-from lab_core.kit.plot.figure import Plot
 from lab_core.kit.replies.controls import draw_controls
 from lab_core.kit.replies.events import Unread, apply_event
 from lab_core.kit.replies.plotted import plotted
@@ -54,14 +54,14 @@ def show(request: Message) -> Work:
             "downloads": any(isinstance(panel, Download) for panel in shown),
         }
     frame |= _draw(shown) | ({"result": result} if request.get("result") else {})
-    if request.get("result") and lab.tolerance:
+    if request.get("result") and lab.compared_within:
         frame["plotted"] = plotted(shown)
     if "files_but" in request:  # `verify` wants the downloads too, but a plot's own only once
         frame["files"] = {
-            name: make()
+            name: _to_compare(name, make, panel.name in frame.get("plotted", ()))
             for panel in shown
             for name, make in panel.files().items()
-            if not (isinstance(panel, Plot) and name in request["files_but"])
+            if not (panel.is_drawing and name in request["files_but"])
         }
     return frame
 
@@ -71,7 +71,24 @@ def download(request: Message) -> Work:
     result = yield from result_of(lab.compute(state))
     shown = panels_of(lab, state, result)
     files = {name: make for panel in shown for name, make in panel.files().items()}
-    return {"text": files[request["name"]]()}
+    file = _made(request["name"], files[request["name"]])
+    if isinstance(file, str):
+        return {"text": file}
+    return {"base64": b2a_base64(file, newline=False).decode()}
+
+
+def _made(name: str, make: Callable[[], object]) -> str | bytes:
+    file = make()
+    if not isinstance(file, str | bytes | bytearray | memoryview):
+        raise TypeError(f"the download {name} must be text or bytes, not a {type(file).__name__}")
+    return file if isinstance(file, str) else bytes(file)
+
+
+def _to_compare(name: str, make: Callable[[], object], by_content: bool) -> object:
+    file = _made(name, make)
+    if by_content and not name.endswith(".csv"):  # it is the drawing again, in another form
+        return None
+    return file if isinstance(file, str) else {"bytes": len(file), "checksum": crc32(file)}
 
 
 def probe(request: Message) -> Message:

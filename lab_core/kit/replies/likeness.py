@@ -1,10 +1,13 @@
 """Whether two printed or drawn texts are alike but for rounding: same words, nearby numbers."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from itertools import product, zip_longest
 
-from lab_core.kit.replies.numerals import NUMERAL, last_digit, words_and_numbers
+from lab_core.kit.replies.numerals import NUMERAL, words_and_numbers
+
+type Near = Callable[[Decimal, Decimal], bool]
 
 CONTEXT = 40  # characters shown on each side of the place where two texts part
 PATH = re.compile(r'(?<=<path d=")([^"]*)')
@@ -13,21 +16,23 @@ POWER = re.compile(r"(?:(\d)×)?10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)")
 GROUPED = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?!\.?\d)")
 SIGN = re.compile(r"(?<![eE])([-−+])\s*(?=\.?\d)")
 FULL_STOP = re.compile(r"\.(?!\d)")
-FINE = Decimal("0.01")
 UNRAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 
-def unlike_parts(expected: str, actual: str, tolerance: float) -> tuple[str, str] | None:
-    """The first parts that differ by more than the tolerance, a last digit or a pixel."""
+def unlike_parts(expected: str, actual: str, near: Near, pixels: bool) -> tuple[str, str] | None:
+    """The first parts that differ in words or by numbers that are not `near`.
+
+    With `pixels`, a path may move by one.
+    """
     pieces = zip_longest(PATH.split(expected), PATH.split(actual), fillvalue="")
     for index, (wanted, found) in enumerate(pieces):
-        if wanted == found or (index % 2 and _same_shape(wanted, found)):
+        if wanted == found or (index % 2 and pixels and _same_shape(wanted, found)):
             continue
         if index % 2:
             return first_parts(wanted, found)
         # Both readings count, since a comma may group digits or part two numbers.
-        parts = _unlike(wanted, found, tolerance)
-        if parts and _unlike(_as_numerals(wanted), _as_numerals(found), tolerance):
+        parts = _unlike(wanted, found, near)
+        if parts and _unlike(_as_numerals(wanted), _as_numerals(found), near):
             return parts
     return None
 
@@ -49,24 +54,16 @@ def _around(parts: list[str], others: list[str], place: int) -> str:
     return (before + text[:same])[-CONTEXT:] + text[same : same + CONTEXT]
 
 
-def _unlike(expected: str, actual: str, tolerance: float) -> tuple[str, str] | None:
+def _unlike(expected: str, actual: str, near: Near) -> tuple[str, str] | None:
     (words, numbers), (other_words, other_numbers) = map(words_and_numbers, (expected, actual))
     wanted, found = NUMERAL.split(expected), NUMERAL.split(actual)
     for place, (word, other_word) in enumerate(zip_longest(words, other_words)):
         if word is None or other_word is None or word.split() != other_word.split():
             return _around(wanted, found, 2 * place), _around(found, wanted, 2 * place)
         pair = numbers[place : place + 1] + other_numbers[place : place + 1]
-        if len(pair) == 1 or (pair and not _near(*pair, tolerance=tolerance)):
+        if len(pair) == 1 or (pair and not near(*pair)):
             return _around(wanted, found, 2 * place + 1), _around(found, wanted, 2 * place + 1)
     return None
-
-
-def _near(*pair: Decimal, tolerance: float) -> bool:
-    """Rounding may flip a last digit. That is no excuse for 3 against 4, or 0.5 against 0.6."""
-    (expected, actual), digit = pair, last_digit(*pair)
-    is_count = digit == 1 and abs(expected) >= 10_000  # `rounded` writes no such number
-    flips = digit <= max(FINE, abs(expected) / 1000) and not is_count
-    return abs(expected - actual) <= Decimal(tolerance) * (1 + abs(expected)) + digit * flips
 
 
 def _as_numerals(text: str) -> str:

@@ -1,8 +1,8 @@
 """From what a lab's `view` gives to a checked list of panels."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from lab_core.kit.display.panels import Panel
 from lab_core.kit.lab import Lab
@@ -14,13 +14,9 @@ from lab_core.kit.state.fields import Points
 def panels_of[S](lab: Lab[S], state: S, result: object) -> list[Panel]:
     view = lab.view(state, result)
     shown: list[Panel] = []
-    plots: Counter[str] = Counter()
     for panel in view if isinstance(view, Iterable) else [view]:
         if isinstance(panel, Plot):
             _check_handles(lab, panel)
-            plots[panel.name] += 1
-            if plots[panel.name] > 1:  # its files go by its name
-                panel = replace(panel, name=f"{panel.name}-{plots[panel.name]}")
         if isinstance(panel, Panel):
             shown.append(panel)
         elif panel is not None or view is None:
@@ -28,7 +24,21 @@ def panels_of[S](lab: Lab[S], state: S, result: object) -> list[Panel]:
                 f"view gave a {type(panel).__name__}, but must return or yield panels "
                 "such as Plot([Line(x, y)]) and Note(text)"
             )
-    return shown
+    return _named_apart(shown)
+
+
+def _named_apart(panels: list[Any]) -> list[Panel]:
+    """A drawing's files and its content go by its name, so no other panel may have that."""
+    drawn = [panel.is_drawing for panel in panels]
+    taken = {panel.name for panel, is_drawn in zip(panels, drawn, strict=True) if not is_drawn}
+    for place, panel in enumerate(panels):
+        if drawn[place]:
+            name, count = panel.name, 1
+            while name in taken:
+                name = f"{panel.name}-{(count := count + 1)}"
+            taken.add(name)
+            panels[place] = panel if name == panel.name else replace(panel, name=name)
+    return panels
 
 
 def point_events(panels: list[Panel]) -> list[list[str]]:

@@ -13,6 +13,7 @@ lab = Lab(
     state=State,
     compute=compute,
     view=view,
+    tolerance=0,
     bake=CHOICES,
     goldens=[
         *({**basis, "degree": degree} for basis in CHOICES for degree in (1, HIGHEST_DEGREE)),

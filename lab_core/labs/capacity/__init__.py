@@ -11,6 +11,7 @@ lab = Lab(
     state=State,
     compute=compute,
     view=view,
+    tolerance=0,
     actions=[Action(move), Action(move_on)],
     on_edit=follow_edit,
     on_jump=remember,

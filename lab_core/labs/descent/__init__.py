@@ -11,6 +11,7 @@ lab = Lab(
     state=State,
     compute=lambda state: reporting(study(state, state.degree, state.truncate, state.edge)),
     view=view,
+    tolerance=0,
     bake=[{"degree": degree} for degree in (5, 18, 49)]
     + [{"basis": basis} for basis in ("monomial", "chebyshev", "decay")],
     goldens=[

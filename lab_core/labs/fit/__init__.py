@@ -11,6 +11,7 @@ lab = Lab(
     state=State,
     compute=compute,
     view=view,
+    tolerance=0,
     actions=[
         Action(use_sample, "Back to the sample", when=lambda s: bool(s.table or s.table_name)),
         Action(settle_row),

@@ -10,6 +10,7 @@ lab = Lab(
     state=State,
     compute=compute,
     view=view,
+    tolerance=0,
     replay={f"Degree {degree}": {"degree": degree} for degree in (0, 2, 8)},
     bake=[{"degree": degree} for degree in DEGREES],
     goldens=[

@@ -10,6 +10,7 @@ lab = Lab(
     state=State,
     compute=compute,
     view=view,
+    tolerance=0,
     bake=[{"whole_peak": True}],
     goldens=[
         {"points": 12, "compare": True, "decay": 1.3, "max_degree": 3000, "picked": 200},

@@ -70,7 +70,7 @@ async function check(lab, python) {
   const request = { op: "show", lab: lab.name, link: lab.opening, result: true };
   const actual = await python.ask(request, background);
   const expected = (await loadBaked(lab.name)).references[lab.opening];
-  if (actual === expected && tolerance === null) {
+  if (actual === expected && typeof tolerance !== "number") {
     return { check: "identical", text: say("page.identical") };
   }
   const { difference, cause } = JSON.parse(
@@ -78,5 +78,6 @@ async function check(lab, python) {
   );
   if (difference) return { check: "differs", text: `${say("page.differs", difference)} ${cause}` };
   if (tolerance === null) return { check: "agrees", text: say("page.agrees_but_width") };
+  if (tolerance === "rounding") return { check: "agrees", text: say("page.agrees_but_rounding") };
   return { check: "agrees", text: say("page.agrees", { tolerance: tolerance.toExponential() }) };
 }

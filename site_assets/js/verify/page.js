@@ -14,6 +14,8 @@ const KINDS = {
 
 /** @type {{name: string, link: string, event?: unknown[]}} */
 let aimed;
+/** @type {string[]} The states, as `lab?link`, whose baked frames only agree with live ones. */
+let unlike = [];
 
 /** @type {(within: ParentNode, selector: string) => any[]} */
 const all = (within, selector) => [...within.querySelectorAll(selector)];
@@ -29,7 +31,8 @@ const steps = {
   },
 
   /** The kinds of control in one element of each lab, once every element has passed its own check. */
-  async controls() {
+  async controls(states) {
+    unlike = states;
     const labs = all(document, "figure.lab[data-lab]");
     for (const lab of labs) {
       await until(() => lab.dataset.check || lab.dataset.phase === "failed");
@@ -98,7 +101,7 @@ function valueOf(control) {
 
 /** @param {string} cause @param {Lab} lab @param {{panels?: string[][]}} frame */
 function expectPanels(cause, lab, { panels = [] }) {
-  if (lab.dataset.check !== "identical") return; // within a tolerance, printed digits may differ
+  if (unlike.includes(`${lab.dataset.lab}?${lab.dataset.link}`)) return; // printed digits may differ
   lab.dispatchEvent(new Event("toggle")); // folded panels are drawn late, or when one unfolds
   const shown = all(lab, ".panel").map((panel) => panel.textContent);
   const template = document.createElement("template");

@@ -68,7 +68,7 @@ def test_a_plot_of_rounding_errors_agrees_and_one_of_other_values_does_not(size,
     def reply(y, rule=0.0):
         marks = [Line(np.arange(size), y, "error"), Rule(y=rule), None]
         plot = Plot(marks, y=Axis("y", scale=scale))
-        frame = {"panels": [["plot", plot.html()]], "files": {"plot.svg": plot.svg()}}
+        frame = {"panels": [["plot", plot.html()]]}
         return canonical(frame | {"plotted": plotted([plot])})
 
     noise, other = np.random.default_rng(size).uniform(0, 1e-16, (2, size))

@@ -1,0 +1,140 @@
+"""What passes for rounding in a lab that declares no tolerance, and what must never."""
+
+import numpy as np
+import pytest
+
+from lab_core.kit import Download, Lab, Line, Note, Plot, Readout, catalog, rounded
+from lab_core.kit.lab import ROUNDING
+from lab_core.kit.replies.abridged import difference_from, kept_of
+from lab_core.kit.replies.canonical import canonical, restored
+from tests.asking import ask, reply_text
+from tests.lab_core.kit.test_first_labs import State
+
+X = np.linspace(0, 1, 40)
+LONG = np.sin(np.arange(50_000) / 99)
+
+
+@pytest.fixture
+def compare(monkeypatch):
+    """Where the browser's side differs from CPython's. Each is a result and its panels."""
+
+    def reply(result, panels=()):
+        lab = Lab(title="", state=State, compute=lambda _: result, view=lambda *_: panels)
+        monkeypatch.setitem(catalog._found, "first", lab)
+        return reply_text({"op": "show", "lab": "first", "result": True, "files_but": []})
+
+    def compare(side, one, other, zeros=None):
+        kept = kept_of(reply(*side(one)), ROUNDING)
+        assert "error" not in kept and len(kept) < 400_000
+        return difference_from(kept, reply(*side(other)), ROUNDING, zeros)
+
+    return compare
+
+
+def changed(values, place, by):
+    return values + by * (np.arange(len(values)) == place)
+
+
+SIDES = {
+    "number": lambda e: ({"x": 3.0 * (1 + e)},),
+    "tiny units": lambda e: ({"energy": 1.6e-19 * (1 + e)},),
+    "small beside large": lambda e: ({"n": 6e23, "p": [1e20, 0.3 + e]},),
+    "small array": lambda e: ({"x": X, "y": changed(X, 7, e) * 1e-6},),
+    "complex": lambda e: ({"z": np.fft.fft(changed(X, 3, e))},),
+    "long array": lambda e: ({"y": changed(LONG, 12_345, e)},),
+    "long complex array": lambda e: ({"z": changed(LONG, 12_345, 1j * e)},),
+    "plot alone": lambda e: ({"x": 1.0}, [Plot([Line(X, changed(X, 7, e))])]),
+    "long plot": lambda e: ({"x": 1.0}, [Plot([Line(np.arange(50_000), changed(LONG, 99, e))])]),
+    "note alone": lambda e: ({"x": 1.0}, [Note(f"It is {0.3 + e}.")]),
+    "download": lambda e: ({"x": 1.0}, [Download("Save", "a.txt", lambda: f"{0.3 + e}")]),
+}
+
+
+@pytest.mark.parametrize("name", SIDES)
+def test_the_last_bits_may_differ_and_the_seventh_digit_may_not(compare, name):
+    assert compare(SIDES[name], 0, 1e-13) is None
+    assert compare(SIDES[name], 0, 2e-7)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("0.01", "0.02"), ("1234", "1235"), ("2668667000", "2668667010"), ("1×10⁻⁹", "2×10⁻⁹")],
+)
+def test_a_last_digit_may_not_flip_without_cause(compare, one, other):
+    assert compare(lambda text: ({"x": 1.0}, [Note(text)]), one, other)
+
+
+@pytest.mark.parametrize("written", [rounded, "{:.4f}".format, "{:.2%}".format])
+def test_it_may_where_a_value_lies_on_the_edge(compare, written):
+    below, above = 0.12345 - 1e-15, 0.12345 + 1e-15
+    assert written(below) != written(above)
+    assert compare(lambda x: ({"x": x}, [Note(written(x))]), below, above) is None
+
+
+def test_what_is_left_of_zero_agrees_and_is_listed(compare):
+    def side(left):
+        return {"x": X, "left": left}, [Readout({"Left": left}), Plot([Line(X, X * left)])]
+
+    zeros = []
+    assert compare(side, 1e-16, -3e-16, zeros) is None
+    assert (zeros[0].path, zeros[0].actual) == ("result.left", -3e-16)
+    assert compare(side, 1e-11, 3e-11).path == "result.left"
+
+
+@pytest.mark.parametrize("values", [LONG, np.arange(9000)], ids=["floats", "integers"])
+def test_the_order_of_a_long_array_counts(compare, values):
+    swapped = values.copy()
+    swapped[[500, 501]] = values[[501, 500]]
+    assert compare(lambda y: ({"y": y},), values, swapped)
+
+
+def test_a_drawing_does_not_excuse_a_panel_of_its_name(compare):
+    def side(count):
+        return {}, [Plot([Line(X, X)], name="readout"), Readout({"Count": count})]
+
+    assert compare(side, 3, 4)
+
+
+def test_bytes_are_downloaded_and_compared(compare):
+    def side(data):
+        return {}, [Download("Save", "a.bin", lambda: data)]
+
+    assert compare(side, b"\xff1", b"\xff2").path == "files.a.bin.checksum"
+    assert ask("download", "first", name="a.bin") == {"base64": "/zI="}
+
+
+def test_a_complex_number_comes_back_and_is_printed():
+    text = canonical({"z": np.array([1 - 2j], dtype=np.complex64)})
+    assert text == '{"z":[{"complex":[1.0,-2.0]}]}'
+    assert restored(text, dict) == {"z": [1 - 2j]}
+    assert Readout({"z": np.complex128(0.5 - 2j)}).announcement() == "z: 0.5 − 2i."
+
+
+FAULTY = """\
+from dataclasses import dataclass
+import numpy as np
+from lab_core.kit import Lab
+
+def compute(state):
+    result = {"fit": RESULT}
+    return result
+
+def view(state, result):
+    yield 3
+
+lab = Lab(title="", state=dataclass(frozen=True)(type("S", (), {})), compute=compute, view=view)
+"""
+
+
+@pytest.mark.parametrize(
+    ("result", "told"),
+    [
+        ("np.array([1j, np.nan])", "result.fit[1] is not finite"),
+        ("[{1}]", "result.fit[0] is a set, which a result cannot hold"),
+        ("{(1, 2): 3}", "the keys of result.fit must all be texts"),
+    ],
+)
+def test_a_fault_in_a_result_is_located(labpress, write_project, result, told):
+    project = write_project({"labs/faulty.py": FAULTY.replace("RESULT", result)})
+    message = labpress("run", "faulty", cwd=project).stderr
+    assert f"labs/faulty.py:7: The Python code failed. {told}" in message
