@@ -10,6 +10,7 @@ from builder.directives.baking import bake
 from builder.directives.outcome import merged
 from builder.directives.shipping import done_without, missed, used_by, uses_of
 from builder.directives.table import DIRECTIVES
+from builder.execute.beside import within_course
 from builder.execute.executor import Executor
 from builder.execute.files import MOST_BYTES, Files
 from builder.problems import Problem, Problems
@@ -77,7 +78,8 @@ def make_site(
     embeds = embeds_in(chapter.tree)
 
     made = {SHIPPED_OVERRIDES: json.dumps(words, sort_keys=True).encode()} if words else {}
-    files = Files(project.root, project.names("files"), made, project.file * project.is_notebook)
+    root, notebook = within_course(project)
+    files = Files(root, project.names("files"), made, notebook)
     packages = Packages(project.names("packages"), project.root)
     # A preview is not published. If it can have every file, it need not find out which are used.
     quick = preview and not files.beside and sum(files.sizes.values()) <= MOST_BYTES

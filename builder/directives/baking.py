@@ -19,7 +19,7 @@ def bake(
     placement = Placement(embeds, problems)
     in_myst = all(embed.kind in ("eval", "code-cell") for embed in embeds)
     prose = run_prose(embeds, executor, problems, lenient=project.for_another_tool and in_myst)
-    return merged(
+    outcome = merged(
         [
             Outcome(prose.texts),
             bake_labs(placement, prose, executor, problems, checked),
@@ -27,3 +27,5 @@ def bake(
             bake_checkpoints(embeds, placement, prose.numbers, executor, problems),
         ]
     )
+    folder = executor.files.folder if outcome.live else ""
+    return merged([outcome, Outcome(config={"cellFolder": folder} if folder else {})])

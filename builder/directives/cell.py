@@ -38,9 +38,12 @@ TAGS += ["remove-stderr", *(f"{verb}-{part}" for verb in ("hide", "remove") for 
 UNSEEN = {"remove-cell", "remove-input"}
 KEPT_TIMING = re.compile(r"%timeit( -\w+( \d+)?)* -\w*[ov]")  # its result is a value
 RUN_ABOVE = b"""\
-import contextlib, io, pathlib
+import contextlib, io, os, pathlib, sys
 
-def run_cells_above(file, names):
+def run_cells_above(file, names, folder):
+    os.makedirs(folder, exist_ok=True)
+    os.chdir(folder)
+    sys.path.insert(0, os.getcwd())
     names["display"] = print
     scripts = sorted(pathlib.Path(file).parent.glob("cell_*.py"), key=lambda f: int(f.stem[5:]))
     for script in scripts[: scripts.index(pathlib.Path(file))]:
@@ -97,8 +100,8 @@ def bake_cells(
             drawings[embed] = Filled("cell-static.html", listings[embed] | {"cell": hidden})
     if not shipped:
         return merged([Outcome(drawings), drawn])
-    live = [_up_to(len(shipped), first)]
-    return merged([Outcome(drawings, live), drawn, _for_the_page(shipped, replies)])
+    live, folder = [_up_to(len(shipped), first)], executor.files.folder or "."
+    return merged([Outcome(drawings, live), drawn, _for_the_page(shipped, replies, folder)])
 
 
 def _run(requests: list[Reply], executor: Executor, twice: bool) -> Sequence[Result]:
@@ -175,13 +178,13 @@ def _fill_outputs(cell: Cell, reply: Reply, again: Reply, embed: Embed, problems
     cell.steady, cell.clues = not cell.note, again["clues"]
 
 
-def _for_the_page(cells: dict[Embed, Cell], replies: dict[Embed, Reply]) -> Outcome:
+def _for_the_page(cells: dict[Embed, Cell], replies: dict[Embed, Reply], folder: str) -> Outcome:
     """What the page and `verify` need to run these cells and to compare their outputs."""
     goldens, baked, scripts = [], {}, {"cells/__init__.py": RUN_ABOVE}
     for after, (embed, cell) in enumerate(cells.items()):
         scripts[f"cells/cell_{cell.number + 1:02}.py"] = (
             f"# Run this with: python -m cells.cell_{cell.number + 1:02}\n"
-            f"__import__('cells').run_cells_above(__file__, globals())\n\n{cell.code}\n"
+            f"__import__('cells').run_cells_above(__file__, globals(), {folder!r})\n\n{cell.code}\n"
         ).encode()
         if not cell.stored:
             request = _request(cell) | {"after": after, "removed": cell.removed, "stored": False}

@@ -59,7 +59,7 @@ class Stored:
             out_of_turn = fault.get("summary") == say("cell.out_of_turn")
             follows = gap and (out_of_turn or fault.get("type") in ABSENCES)
             if fault.get("type") == "FileNotFoundError" and self._project.is_notebook:
-                follows &= missing not in self._files.left_out and self._might_make(missing)
+                follows &= self._might_make(missing)
             cell.stored = gap = True
             if ending and follows:
                 unknown = f"it needs a cell that is not run ({complaint(reply)})"
@@ -99,10 +99,13 @@ class Stored:
 
     def _might_make(self, file: str) -> bool:
         """Whether a cell that is stored names that file, or would have fetched or run something."""
+        name = self._files.name_of(file)
+        if name in self._files.left_out or name.startswith(".."):
+            return False
         return any(
             Path(file).name in embed.text or any(say(key) in reason for key in REFUSED)
             for embed, reason in self._reasons.items()
-        ) and not file.startswith("..")
+        )
 
     def _explain(self, reply: Reply, missing: str) -> tuple[str, str]:
         """What to tell the author, and what the reader."""
@@ -115,8 +118,8 @@ class Stored:
             reason = say("cell.stored_module", module=missing) if missing else reason
         elif fault["obstacle"]:
             reason = next((say(key) for key in REFUSED if say(key) in cause), cause)
-        elif missing in self._files.left_out:
-            advice = f"{missing} {self._files.left_out[missing]}"
+        elif why := self._files.left_out.get(self._files.name_of(missing)):
+            advice = f"{missing} {why}"
         elif fault["type"] == "FileNotFoundError":
             advice = "put the file in the notebook's folder, or below it"
         else:

@@ -1,46 +1,67 @@
-"""The files in and below a notebook's folder, which its code may use as it would in Jupyter."""
+"""The files around a notebook, which its code may use as it would in Jupyter."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from builder.listing import LEFTOVER
+from builder.project import Project
+from builder.project.files import BOOK_FILES
 
 MOST_FILES = 5_000  # the nearest come first, since a notebook may lie in a home folder
 DOCUMENTS = (".ipynb", ".qmd", ".rmd")  # they may hold removed cells and solutions
 MARKS = {".labpress.json", "pyvenv.cfg", "conda-meta"}  # of a built site, or of an environment
 NOT_THE_AUTHORS = {"node_modules", "_build", "_site", "_book", "_freeze", "labpress.lock"}
 TAKEN = {*sys.stdlib_module_names, "builder", "lab_core", "numpy", "IPython", "sitecustomize"}
+UPWARDS = re.compile(r"\.\.[/\\]|(?<!\.)\.\.['\"]|\.pardir\b|\.parents?\b|cd \.\.")
+
+
+def within_course(project: Project) -> tuple[Path, str]:
+    """The folder whose files a page that is built alone may use, and the notebook's path from it.
+
+    Above its own folder, only that of a course is known to hold nothing but the course's files.
+    Listing it takes time, which is spared a notebook that names no path upwards.
+    """
+    root, texts = project.root, [project.text, *(cell.source for cell in project.cells)]
+    if not project.is_notebook:
+        return root, ""
+    if not (root / "labs").is_dir() and any(map(UPWARDS.search, [*texts, *project.names("files")])):
+        for folder in (root, *root.parents[:3]):
+            if len(folder.parts) < 3 or Path.home().is_relative_to(folder):
+                break
+            if any((folder / mark).exists() for mark in (".git", "_toc.yml", *BOOK_FILES)):
+                return folder, (root / project.file).relative_to(folder).as_posix()
+    return root, project.file
 
 
 def files_beside(root: Path, notebook: str) -> Iterator[str]:
-    """Their paths from `root`. A folder's ends with a slash."""
-    count, folders = 0, [root]
-    for folder in folders:
-        with suppress(OSError):  # a folder that may not be read
-            entries = sorted(folder.iterdir())
-            if folder != root and MARKS & {entry.name for entry in entries}:
-                continue
-            for entry in entries:
-                name = entry.relative_to(root).as_posix()
-                if (
-                    LEFTOVER.search(entry.name)
-                    or entry.name in NOT_THE_AUTHORS
-                    or _shadows(entry, name)
-                ):
+    """Their paths from `root`, the nearest first. A folder's ends with a slash."""
+    count, way_up = 0, [root / folder for folder in PurePosixPath(notebook).parents]
+    for start in way_up:
+        for folder in (folders := [start]):
+            with suppress(OSError):  # a folder that may not be read
+                entries = sorted(folder.iterdir())
+                if folder != start and MARKS & {entry.name for entry in entries}:
                     continue
-                if (count := count + 1) > MOST_FILES:
-                    return
-                if entry.is_dir() and not entry.is_symlink():
-                    folders.append(entry)
-                elif name != notebook and not name.lower().endswith(DOCUMENTS):
-                    yield name
-            if folder != root:
-                yield f"{folder.relative_to(root).as_posix()}/"
+                if folder != root:
+                    yield f"{folder.relative_to(root).as_posix()}/"
+                for entry in entries:
+                    if LEFTOVER.search(entry.name) or entry.name in NOT_THE_AUTHORS:
+                        continue
+                    if entry in way_up or (folder in (root, way_up[0]) and _shadows(entry)):
+                        continue
+                    if (count := count + 1) > MOST_FILES:
+                        return
+                    name = entry.relative_to(root).as_posix()
+                    if entry.is_dir() and not entry.is_symlink():
+                        folders.append(entry)
+                    elif name != notebook and not name.lower().endswith(DOCUMENTS):
+                        yield name
 
 
-def _shadows(entry: Path, name: str) -> bool:
+def _shadows(entry: Path) -> bool:
     """Whether it would be imported in place of a module that runs the cells."""
-    is_module = name.removesuffix(".py") in TAKEN
-    return is_module and (name.endswith(".py") or (entry / "__init__.py").exists())
+    is_module = entry.name.removesuffix(".py") in TAKEN
+    return is_module and (entry.suffix == ".py" or (entry / "__init__.py").exists())

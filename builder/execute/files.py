@@ -1,8 +1,10 @@
 """The author's files that code may use: labs/, data/ and those that the front matter lists.
 
-A notebook may also use those beside it. A job is given these only when it opens them.
+A notebook may also use those around it. A job is given these only when it opens them.
 """
 
+import posixpath
+import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
@@ -21,8 +23,12 @@ class Files:
     def __init__(
         self, root: Path, listed: Collection[str], made: Mapping[str, bytes], notebook: str = ""
     ) -> None:
-        """`listed` holds paths and patterns, and `made` has files that the build itself adds."""
-        self.listed = {name for pattern in listed for name in _matching(root, pattern)}
+        """`listed` holds paths and patterns, and `made` has files that the build itself adds.
+
+        Every name is a path from `root`, as is that of the `notebook`, if the page is one.
+        """
+        self.folder = posixpath.dirname(notebook)  # where its cells run
+        self.listed = {name for each in listed for name in _matching(root, self.folder, each)}
         self.sizes = {name: len(data) for name, data in made.items()}
         self.made = set(made)
         self.withheld: dict[str, str] = {}  # each with the reason
@@ -49,7 +55,11 @@ class Files:
     def outline(self) -> list[str]:
         """The names that any result may depend on, though its run never looked for them."""
         modules = [name for name in self.sizes if name not in self.beside or name.endswith(".py")]
-        return [*modules, *self.withheld, *self.folders]
+        return [self.folder, *modules, *self.withheld, *self.folders]
+
+    def name_of(self, path: str) -> str:
+        """That of the file which a cell means by this path."""
+        return posixpath.normpath(posixpath.join(self.folder, path))
 
     def read(self, name: str) -> bytes:
         if name not in self._contents:
@@ -69,18 +79,28 @@ class Files:
 
     def published(self, used: Collection[str]) -> dict[str, bytes]:
         names = sorted(self.listed | self.made | (self.sizes.keys() & used))
-        for folder in {name.partition("/")[0] for name in names}:
+        tops = {posixpath.relpath(f"/{name}", f"/{self.folder}") for name in names}
+        for folder in {self.name_of(re.sub(r"(?<!\.\.)/.*", "", top)) for top in tops}:
             size = sum(self.sizes[name] for name in names if name.startswith(f"{folder}/"))
             if size > MOST_BYTES:
                 raise LabpressError(
                     f"The page needs {size / 1e6:.0f} MB from {folder}/, "
                     f"and the limit is {MOST_BYTES // 10**6} MB."
                 )
-        written_to = [f"{folder}{KEEP}" for folder in self.folders if f"{folder}{KEEP}" in used]
+        others = [folder for folder in self.folders if not f"{self.folder}/".startswith(folder)]
+        written_to = [f"{folder}{KEEP}" for folder in others if f"{folder}{KEEP}" in used]
         return {name: self.read(name) for name in names} | dict.fromkeys(written_to, b"")
 
 
-def _matching(root: Path, pattern: str) -> list[str]:
+def _matching(root: Path, folder: str, pattern: str) -> list[str]:
+    """A pattern starts from the notebook's folder, or else from the root, as a book's does."""
+    nearby = posixpath.normpath(posixpath.join(folder, pattern)) if folder else pattern
+    if names := _visible(root, nearby) or _visible(root, pattern):
+        return names
+    raise LabpressError(f"files: {pattern} names no visible file inside the project.")
+
+
+def _visible(root: Path, pattern: str) -> list[str]:
     parts, names = Path(pattern).parts, list[str]()
     if parts and not Path(pattern).anchor and ".." not in parts:
         for path in root.glob(pattern):
@@ -91,6 +111,4 @@ def _matching(root: Path, pattern: str) -> list[str]:
             )
             if not (built or any(map(LEFTOVER.search, name.parts))):
                 names += files_under(path, root) if path.is_dir() else [name.as_posix()]
-    if not names:
-        raise LabpressError(f"files: {pattern} names no visible file inside the project.")
     return names

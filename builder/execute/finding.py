@@ -45,14 +45,15 @@ class Finder(PathFinder):
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:  # type: ignore[override]
         spec = PathFinder.find_spec(name, path, target)
-        if name not in self._findable or (spec and not _is_the_computers(spec)):
+        # A mere folder of that name, such as one of lessons on pandas, yields to the package.
+        if name not in self._findable or (spec and spec.origin and not _is_the_computers(spec)):
             return spec
         importer = _importer()
         if self._is_authors(importer):
             self._add(name)
             return PathFinder.find_spec(name, path, target)
-        if spec and importer.startswith((*SITES, *OURS)):
-            return spec  # for labpress itself, or IPython
+        if spec and (importer.startswith((*SITES, *OURS)) or self._is_given(spec)):
+            return spec  # for labpress itself or IPython, or a package that is a mere folder
         self._missed.add(name)
         self._on_miss(name)
         return None
@@ -74,6 +75,10 @@ class Finder(PathFinder):
             if wanted and self._add(str(name)):
                 self._start_again()
             error = error.__cause__ or error.__context__
+
+    def _is_given(self, spec: ModuleSpec) -> bool:
+        places = spec.submodule_search_locations or ()
+        return any(place.startswith((*self._folders,)) for place in places)
 
     def _is_authors(self, file: str) -> bool:
         return not file.startswith((*INSTALLED, *OURS, *self._folders, "<frozen"))

@@ -12,6 +12,7 @@ from threading import Lock
 from builder.execute.files import Files
 
 WANTED = "wanted"  # in the scratch folder: the name of a file or folder that the worker waits for
+FOLDER = "folder"  # there too: the one in the project where cells run
 TURN = Lock()
 
 
@@ -19,6 +20,7 @@ def lay_out(files: Files, project: Path) -> None:
     """Withheld files are empty, so that a listing has them too."""
     for folder in ("", *files.folders):
         (project / folder).mkdir(parents=True, exist_ok=True)
+    (project.parent / FOLDER).write_bytes(os.fsencode(files.folder))
     for name in [*files.sizes, *files.withheld]:
         (file := project / name).parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(

@@ -13,7 +13,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from builder.execute.files import KEEP
-from builder.execute.inputs import HOME, Input, Kind
+from builder.execute.inputs import BY_AUTHOR, HOME, Input, Kind
 from builder.execute.lending import borrow
 
 # Audit events whose first argument is a path.
@@ -79,6 +79,8 @@ class Watcher:
             self._on_path(event, values[0], values[2] if event == "open" else 0)
         elif event.startswith(UNSEEN_EVENTS) and event not in REFUSED and _matters():
             self.note("unsteady")
+        elif event == "exec" and _imports_ours(values[0]):
+            self.note("ours", BY_AUTHOR)
         elif event == "import" and (name := _in_package(str(values[1]))):
             self.note("packaged", name)
             if not STEADY.match(name):
@@ -157,6 +159,16 @@ class Watcher:
 
         for name in {"environ", "environb"} & vars(os).keys():
             getattr(os, name).__class__ = Environment
+
+
+def _imports_ours(code: object) -> bool:
+    """No event tells of importing a module that is loaded already, as much of lab_core is."""
+    if not isinstance(code, CodeType) or code.co_filename.startswith(
+        (*INSTALLED, *OURS, *PACKAGES)
+    ):
+        return False
+    named = any(name.partition(".")[0] == "lab_core" for name in code.co_names)
+    return named or any(map(_imports_ours, code.co_consts))
 
 
 def _in_package(path: str) -> str:

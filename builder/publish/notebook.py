@@ -1,6 +1,7 @@
 """The page as a notebook for readers to take away. Their browser puts their edits in."""
 
 import json
+import posixpath
 import re
 from base64 import b64encode
 from collections.abc import Collection, Mapping
@@ -10,6 +11,7 @@ from typing import Any
 from builder.assets import Asset, payload_script
 from builder.directives.outcome import Outcome
 from builder.directives.shipping import used_by
+from builder.execute.inputs import BY_AUTHOR
 from builder.publish.download import zipped
 from builder.read.book import Book, Page
 from builder.read.tree import nodes_in
@@ -36,18 +38,19 @@ def notebook_download(
     language = book.settings.get("kernelspec", "python")
     writer = MarkdownWriter(page.tree, outcome.drawings, rendered.pictures, language)
     body = writer.blocks(page.tree) + writer.end_matter()
-    if not (code := [block for block in body if isinstance(block, Code)]):
+    if not any(isinstance(block, Code) for block in body):
         return Outcome()
     cells = _cells([*_head(book, page, body, writer), *body], writer.attachments)
     notebook = {"cells": cells, **ABOUT}
-    files = _needed(code, outcome, sources, listed)
+    folder, files = _around(outcome.config.get("cellFolder", ""), _needed(outcome, sources, listed))
     archive = b64encode(zipped(files)).decode() if files else ""
     text, packed = _pieces("notebook", json.dumps(notebook)), _pieces("notebook-files", archive)
     config = {"text": [piece.path for piece in text], "files": [piece.path for piece in packed]}
     name = PurePosixPath(page.source).stem
     if name == "index":
         name = re.sub(r"\W+", "-", rendered.title).strip("-")[:60] or name
-    return Outcome(assets=[*text, *packed], config={"notebook": {"name": name, **config}})
+    about = {"name": name, "folder": folder, **config}
+    return Outcome(assets=[*text, *packed], config={"notebook": about})
 
 
 def _head(book: Book, page: Page, body: list[Block], writer: MarkdownWriter) -> list[Block]:
@@ -83,16 +86,23 @@ def _cells(blocks: list[Block], attachments: Mapping[str, Any]) -> list[dict[str
 
 
 def _needed(
-    code: list[Code], outcome: Outcome, sources: Mapping[str, bytes], listed: Collection[str]
+    outcome: Outcome, sources: Mapping[str, bytes], listed: Collection[str]
 ) -> dict[str, bytes]:
-    """What runs the cells is in lab_core too, so their use of it shows only in their text."""
-    used = used_by([run for run in outcome.live if RUNS_CELLS in run.used("ours")])
+    runs = [run for run in outcome.live if RUNS_CELLS in run.used("ours")]
     ours = {name for name in sources if name.startswith("lab_core/")}
-    names = sources.keys() & {*used, *listed} - ours
-    texts = [block.source.encode() for block in code]
-    texts += [sources[name] for name in names if name.endswith(".py")]
-    names |= ours if any(b"lab_core" in text for text in texts) else set()
+    names = sources.keys() & {*used_by(runs), *listed} - ours
+    names |= ours if any(BY_AUTHOR in run.used("ours") for run in runs) else set()
     return {name: sources[name] for name in sorted(names)}
+
+
+def _around(folder: str, files: dict[str, bytes]) -> tuple[str, dict[str, bytes]]:
+    """The notebook's folder and these files, as they lie in a zip with no needless outer folder."""
+    here = posixpath.join(folder, "")
+    # Jupyter imports only from the notebook's own folder.
+    modules = {name for name in files if re.fullmatch(r"lab_core/.*|labs/.*\.py", name)}
+    files = {here * (name in modules) + name: data for name, data in files.items()}
+    outer = posixpath.join(posixpath.commonpath([folder, *map(posixpath.dirname, files)]), "")
+    return here.removeprefix(outer), {name.removeprefix(outer): files[name] for name in files}
 
 
 def _pieces(name: str, text: str) -> list[Asset]:

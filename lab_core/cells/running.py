@@ -4,6 +4,7 @@ Whoever asks sees to it that those are the right ones: the build starts a proces
 and the page goes back to a saved state.
 
     code, name   the cell
+    folder       the working folder from here on, if it is not the project's own
     tests        assertions to run afterwards
     seeded       makes random numbers repeat from here on, as baked output must
     again        this state has been run from before, so unseeded random numbers need renewing
@@ -19,9 +20,12 @@ The reply's "ending" is "done", "raised", "timeout", "flood" or "memory".
 """
 
 import gc
+import os
 import sys
 from functools import cache
+from importlib import import_module
 from json import dumps
+from pathlib import Path
 from typing import Any
 
 from lab_core.cells.checks import first_failure
@@ -51,7 +55,17 @@ class Notebook:
         self._gaps = Gaps(self._shell.user_ns, self._shell.transform_cell)
         gc.freeze()  # all that exists by now lasts to the end
 
+    def enter(self, folder: str) -> None:
+        """Work and import from there, as in Jupyter. Of the project's modules, `labs` remains."""
+        if folder:
+            if Path("labs").is_dir() and not Path(folder, "labs").exists():
+                import_module("labs")
+            Path(folder).mkdir(parents=True, exist_ok=True)
+            os.chdir(folder)
+            sys.path[0] = str(Path.cwd())
+
     def run(self, request: Message) -> Message:
+        self.enter(request.get("folder", ""))
         name, code = request.get("name", ""), request["code"]
         self._set_chance(request)
         self._sources[name] = code

@@ -42,11 +42,13 @@ def require(pack: str) -> None:
 
 
 class LaterModules:
-    """The last finder that an import tries: it knows the modules that have not arrived."""
+    """It knows the modules that have not arrived. A mere folder of such a name yields to them."""
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name not in pack_of:
             return None
+        if (spec := PathFinder.find_spec(name, path)) and spec.origin:
+            return spec
         require(pack_of[name])
         return PathFinder.find_spec(name, path)
 
@@ -121,7 +123,7 @@ def close(number: int) -> None:
 vars(lapack)["__getattr__"] = load_lapack
 read_time_zone()
 sys.path[0] = str(Path.cwd())
-sys.meta_path.append(LaterModules())
+sys.meta_path.insert(sys.meta_path.index(PathFinder), LaterModules())
 if worker.hasParts:
     sys.addaudithook(fetch_on_use)
 os.environ["MPLCONFIGDIR"] = f"{LIBRARY}/site-packages/matplotlib-settings"  # it lists the fonts

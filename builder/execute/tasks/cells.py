@@ -1,5 +1,6 @@
 """Run cells in order, with no more modules than the page has."""
 
+import os
 import sys
 from collections.abc import Iterator
 from importlib.machinery import ModuleSpec
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from builder.execute.inputs import HOME
+from builder.execute.lending import FOLDER
 from builder.execute.watching import PACKAGES, REFUSED, SEEN
 from lab_core.cells.obstacles import REFUSALS
 from lab_core.cells.running import Message, notebook
@@ -21,6 +23,7 @@ def run(job: Message) -> Iterator[Message]:
     files = {f"<{request['name']}>" for request in job["cells"]}
     watching = watch(lambda file: job["watch"] and (file in files or file.startswith(labs)))
     _hide_all_but({*job["modules"], *WINDOWS})
+    cells.enter(os.fsdecode((Path.cwd().parent / FOLDER).read_bytes()))
     REFUSED.update(REFUSALS)
     try:
         with watching as clues:

@@ -25,7 +25,7 @@ export function offerNotebook(cells) {
 
 /** @param {import("./cell.js").Cell[]} cells */
 async function save(cells) {
-  const { name } = config.notebook;
+  const { name, folder } = config.notebook;
   const [text, files] = await Promise.all([config.notebook.text, config.notebook.files].map(loadWhole));
   const notebook = JSON.parse(text);
   const edits = new Map(cells.map(({ edit }) => [edit.key, edit.code]));
@@ -34,7 +34,7 @@ async function save(cells) {
     delete cell.key;
   }
   const bytes = new TextEncoder().encode(`${JSON.stringify(notebook, null, 1)}\n`);
-  if (files) saveFile(`${name}.zip`, addToZip(fromBase64(files), `${name}.ipynb`, bytes), "application/zip");
+  if (files) saveFile(`${name}.zip`, addToZip(fromBase64(files), `${folder}${name}.ipynb`, bytes), "application/zip");
   else saveFile(`${name}.ipynb`, [bytes], "application/x-ipynb+json");
 }
 

@@ -48,7 +48,7 @@ export function warmUp() {
 
 /** @returns {Promise<History>} */
 async function start() {
-  await python.ask({ op: "cell", code: "" });
+  await python.ask({ op: "cell", code: "", folder: config.cellFolder });
   return new History(python);
 }
 

@@ -25,10 +25,10 @@ CELLS = [
     code(GALLERY),
     code("from IPython.display import Audio\nAudio(np.sin(np.arange(4000) / 3), rate=8000)"),
     code("%timeit np.sin(x)\n%time print(len(x))"),
-    code("open('out/a.txt', 'w').write('abc')"),
+    code("open('pandas/a.txt', 'w').write('abc')"),  # that folder must not hide the package
     code("import pandas as pd\npd.DataFrame(np.arange(2000).reshape(50, 40))"),
 ]
-FILES = {"helper.py": "import numpy\nx = numpy.loadtxt('in/x.txt')", "out/old.txt": ""}
+FILES = {"helper.py": "import numpy\nx = numpy.loadtxt('in/x.txt')", "pandas/old.txt": ""}
 FILES["in/x.txt"] = " ".join(str(n / 8) for n in range(50))
 
 

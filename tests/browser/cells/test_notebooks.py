@@ -59,7 +59,7 @@ def download(page, folder):
     if file.suffix == ".zip":
         with ZipFile(file) as archive:
             archive.extractall(folder)
-    saved = nbformat.reads(file.with_suffix(".ipynb").read_text(encoding="utf-8"), 4)
+    saved = nbformat.reads(next(folder.rglob("*.ipynb")).read_text(encoding="utf-8"), 4)
     nbformat.validate(saved)
     return saved
 
@@ -117,6 +117,33 @@ def test_a_chapter_gives_its_values_and_exercises_but_no_answers(page, build_sit
     ]
     assert (tmp_path / "lab_core/numerics/elementary.py").is_file()
     assert printed_by(saved, tmp_path) == "1.0\n"
+
+
+def test_a_notebook_runs_in_its_own_folder_of_a_course(page, build_site, write_project, tmp_path):
+    cells = [
+        "import os, sys, helper\nsys.path.append('../lib')\nimport shared  # not lab_core",
+        "n = open('out.txt', 'w').write(open('../data/n.txt').read())",
+        "print(helper.n, shared.n, open('out.txt').read(), os.path.basename(os.getcwd()))",
+    ]
+    files = {"unit/week 2/heat.ipynb": notebook(*map(code, cells)), "unit/data/n.txt": "3"}
+    files |= {"unit/week 2/helper.py": "n = 1", "unit/lib/shared.py": "n = 2", ".git/HEAD": ""}
+    files |= {"helper.py": "n = 'HUSH_HUSH'", "unit/data/marks.txt": "HUSH_HUSH"}
+    site = build_site(write_project(files) / "unit/week 2/heat.ipynb", strict=True)
+    assert not any(b"HUSH_HUSH" in text for text in texts_in(site))
+    page.goto((site / "index.html").as_uri())
+    expect(page.locator(".cell-output").last).to_have_text("1 2 3 week 2")
+    assert page.evaluate("labpress.cell(2)") == [{"text/plain": "1 2 3 week 2\n"}]
+
+    saved = download(page, tmp_path)
+    names = {file.relative_to(tmp_path).as_posix() for file in tmp_path.rglob("*.*")}
+    assert names == {
+        "heat.zip",
+        "week 2/heat.ipynb",
+        "week 2/helper.py",
+        "data/n.txt",
+        "lib/shared.py",
+    }
+    assert printed_by(saved, tmp_path / "week 2") == "1 2 3 week 2\n"
 
 
 def test_serve_follows_jupyters_saves(page, guard, write_project):

@@ -146,6 +146,19 @@ def test_a_missing_file_is_blamed_on_a_stored_cell_only_if_that_might_have_made_
     assert "and 1 more" in made.message and "'b.csv'; put the file" in lost.message
 
 
+@pytest.mark.parametrize(("mark", "live"), [("_quarto.yml", 1), ("notes.txt", 0)])
+def test_files_above_a_notebook_are_in_reach_only_inside_a_course(
+    write_project, tmp_path, mark, live
+):
+    cells = [code("open('../data/a.csv').read()"), code("open('../../outside.csv').read()")]
+    files = {"course/week/n.ipynb": notebook(*cells), "course/data/a.csv": "7"}
+    project = write_project(files | {f"course/{mark}": "", "outside.csv": "SECRET-MARK"})
+    built = build(project / "course/week/n.ipynb", tmp_path)
+    assert built.pages[0].live == live and len(built.warnings) == 2 - live
+    assert built.notes == ["Publishing these files of yours: data/a.csv"] * live
+    assert b"SECRET-MARK" not in b"".join(texts_in(tmp_path))
+
+
 def test_a_markdown_chapter_has_no_files_but_its_own(write_project, tmp_path):
     text = "```{code-cell} python\nopen('marks.csv')\n```"
     with pytest.raises(Exception, match="FileNotFoundError"):
