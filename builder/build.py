@@ -14,7 +14,7 @@ from builder.execute.beside import within_course
 from builder.execute.executor import Executor
 from builder.execute.files import MOST_BYTES, Files
 from builder.problems import Problem, Problems
-from builder.project import open_project
+from builder.project.contents import open_contents, open_page
 from builder.project.words import project_words
 from builder.publish.carried import goldens_block
 from builder.publish.folder import seal, write_folder
@@ -22,9 +22,9 @@ from builder.publish.hosted import PAGE, hosted_files
 from builder.publish.notebook import notebook_download
 from builder.publish.single import one_file
 from builder.publish.site import Site, assemble
-from builder.read import read_book
+from builder.read import read_page
 from builder.render import render
-from builder.resolve import resolve
+from builder.resolve import BookIndex, resolve_page, summarise
 from builder.resolve.embeds import embeds_in
 from builder.runtime import Packages, pack_runtime
 from lab_core.kit.words import SHIPPED_OVERRIDES, use_words
@@ -71,10 +71,11 @@ def make_site(
     stop: Event | None = None,
     with_packages: Sequence[str] = (),
 ) -> tuple[Site, list[str]]:
-    project = open_project(path, with_packages)
+    contents = open_contents(path, problems, with_packages)
+    project = open_page(contents, contents.entries[0])
     use_words(words := project_words(project.root, problems))
-    book = resolve(read_book(project, DIRECTIVES, problems), problems)
-    [chapter] = book.pages
+    chapter = read_page(project, contents.entries[0], DIRECTIVES, problems)
+    chapter = resolve_page(chapter, BookIndex([summarise(chapter)], problems).ask, problems)
     embeds = embeds_in(chapter.tree)
 
     made = {SHIPPED_OVERRIDES: json.dumps(words, sort_keys=True).encode()} if words else {}
@@ -92,7 +93,7 @@ def make_site(
     for warning in () if quick else missed(outcome.live, files):
         problems.warning(project.location_of("files"), warning)
 
-    page = render(book, chapter, outcome.drawings, problems)
+    page = render(chapter, outcome.drawings, problems)
     problems.stop_on_errors()
 
     ours = any("lab_core/labs/__init__.py" in run.used("ours") for run in outcome.live)
@@ -100,7 +101,7 @@ def make_site(
     runtime = pack_runtime(shipped, packages, uses, ours) if outcome.live else None
     if not preview:  # it changes with every word, and a preview could then never be patched
         sources = runtime.sources if runtime else {}
-        download = notebook_download(book, chapter, page, outcome, sources, files.listed)
+        download = notebook_download(chapter, page, outcome, sources, files.listed)
         outcome = merged([outcome, download])
     own = [*(shipped.keys() - made.keys() if runtime else ()), *page.files]
     notes = [f"Publishing these files of yours: {', '.join(sorted(own))}"] if own else []

@@ -41,24 +41,28 @@ class Project(NamedTuple):
         return self.file.lower().endswith((".ipynb", ".qmd")) or bool(OTHER_TOOLS & {*self.lines})
 
 
-def open_project(path: Path, packages: Sequence[str] = ()) -> Project:
-    """`packages` join those that the file names."""
+def main_file(path: Path) -> Path:
     file = path / "index.md" if path.is_dir() else path
     if not file.is_file():
         raise LabpressError(
             f"{file} does not exist. Name a Markdown, Jupyter or Quarto file, "
             "or a folder with index.md."
         )
-    if file.suffix.lower() == ".ipynb":
-        project = _notebook(file)
-    else:
-        written, text, lines = _front_matter(read_text(file, file.name), file.name)
-        project = Project(file.parent.resolve(), file.name, text, *check_settings(written), lines)
-        if file.suffix.lower() == ".qmd":
-            project = project._replace(cell_defaults=cell_defaults(project.root, written))
-    if packages:
-        project.settings["packages"] = list(dict.fromkeys([*project.names("packages"), *packages]))
-    return project
+    return file
+
+
+def open_project(path: Path) -> Project:
+    file = main_file(path)
+    return open_file(file.parent.resolve(), file.name)
+
+
+def open_file(root: Path, name: str) -> Project:
+    """One page, with only its own settings."""
+    if name.lower().endswith(".ipynb"):
+        return _notebook(root, name)
+    written, text, lines = _front_matter(read_text(root / name, name), name)
+    defaults = cell_defaults((root / name).parent, written) if name.lower().endswith(".qmd") else {}
+    return Project(root, name, text, *check_settings(written), lines, cell_defaults=defaults)
 
 
 def _front_matter(source: str, name: str) -> tuple[dict[str, Any], str, dict[str, int]]:
@@ -69,13 +73,13 @@ def _front_matter(source: str, name: str) -> tuple[dict[str, Any], str, dict[str
     return written, text, {key: keys.get(key, 1) for key in written}
 
 
-def _notebook(file: Path) -> Project:
+def _notebook(root: Path, name: str) -> Project:
     """Its settings are in its metadata, and in front matter at the head of its first cell."""
-    metadata, cells = open_notebook(file)
+    metadata, cells = open_notebook(root / name, name)
     written, lines = dict[str, Any](), dict[str, int]()
     if cells and (first := cells[0]).kind != "code":
         try:
-            written, text, lines = _front_matter(first.source, file.name)
+            written, text, lines = _front_matter(first.source, name)
             cells[0] = first._replace(source=text)
         except BuildError as error:
             [(at, _, message)] = error.problems
@@ -84,6 +88,5 @@ def _notebook(file: Path) -> Project:
     settings, complaints = check_settings(notebook_settings(metadata) | written)
     for key in mapping(metadata.get("labpress")).keys() - {*SETTINGS, *ALIASES}:
         complaints[key] = f"labpress has no setting {key!r}; it has {', '.join(SETTINGS)}"
-    root = file.parent.resolve()
-    defaults = cell_defaults(root, written)
-    return Project(root, file.name, "", settings, complaints, lines, cells, defaults)
+    defaults = cell_defaults((root / name).parent, written)
+    return Project(root, name, "", settings, complaints, lines, cells, defaults)

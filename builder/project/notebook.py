@@ -25,9 +25,9 @@ class Cell(NamedTuple):
     attachments: dict[str, Any]  # a MIME bundle for each name
 
 
-def open_notebook(file: Path) -> tuple[dict[str, Any], list[Cell]]:
+def open_notebook(file: Path, name: str) -> tuple[dict[str, Any], list[Cell]]:
     """Its metadata and its cells. Nothing is asked of it that the page does not need."""
-    name, notebook = file.name, _load(file)
+    notebook = _load(file, name)
     version = notebook.get("nbformat")
     if version in (1, 2, 3):
         notebook = _upgraded(notebook, name)
@@ -74,8 +74,8 @@ def _untyped(value: Any, depth: int = 0) -> Any:
     return joined(value) if isinstance(value, str) else json.dumps(value)
 
 
-def _load(file: Path) -> dict[str, Any]:
-    name, text = file.name, read_text(file, file.name, MAX_NOTEBOOK_BYTES)
+def _load(file: Path, name: str) -> dict[str, Any]:
+    text = read_text(file, name, MAX_NOTEBOOK_BYTES)
     if not text.strip():
         raise refusal(name, 1, "this file is empty; save the notebook again from Jupyter")
     try:

@@ -69,6 +69,7 @@ SETTINGS: dict[str, tuple[Callable[[object], object], str]] = {
     "url": (_matching(r"https?://\S+"), "the page's full address, from https://"),
     "bibliography": (_list_of(_text), "a BibTeX file or a list of them"),
     "math": (_macros, r"a mapping of macros, such as '\R': '\mathbb{R}'"),
+    "pages": (_list_of(_text), "a list of files"),
     "packages": (_list_of(_text), "a list of package names or wheel paths"),
     "files": (_list_of(_text), "a list of files, folders or patterns such as data/*.csv"),
     "allow": (_list_of(_matching("|".join(PERMISSIONS))), f"any of {', '.join(PERMISSIONS)}"),

@@ -13,7 +13,7 @@ from builder.directives.outcome import Outcome
 from builder.directives.shipping import used_by
 from builder.execute.inputs import BY_AUTHOR
 from builder.publish.download import zipped
-from builder.read.book import Book, Page
+from builder.read.page import Page
 from builder.read.tree import nodes_in
 from builder.render import Rendered
 from builder.render.markdown import Block, Code, MarkdownWriter
@@ -25,7 +25,6 @@ PIECE = 10_000_000  # characters, so that no file is too large for a host
 
 
 def notebook_download(
-    book: Book,
     page: Page,
     rendered: Rendered,
     outcome: Outcome,
@@ -35,12 +34,12 @@ def notebook_download(
     """`sources` are all that the site publishes for Python, and `listed` those under `files`."""
     if not any(embed.kind == "code-cell" for embed in outcome.drawings):
         return Outcome()
-    language = book.settings.get("kernelspec", "python")
+    language = page.settings.get("kernelspec", "python")
     writer = MarkdownWriter(page.tree, outcome.drawings, rendered.pictures, language)
     body = writer.blocks(page.tree) + writer.end_matter()
     if not any(isinstance(block, Code) for block in body):
         return Outcome()
-    cells = _cells([*_head(book, page, body, writer), *body], writer.attachments)
+    cells = _cells([*_head(page, body, writer), *body], writer.attachments)
     notebook = {"cells": cells, **ABOUT}
     folder, files = _around(outcome.config.get("cellFolder", ""), _needed(outcome, sources, listed))
     archive = b64encode(zipped(files)).decode() if files else ""
@@ -53,14 +52,14 @@ def notebook_download(
     return Outcome(assets=[*text, *packed], config={"notebook": about})
 
 
-def _head(book: Book, page: Page, body: list[Block], writer: MarkdownWriter) -> list[Block]:
+def _head(page: Page, body: list[Block], writer: MarkdownWriter) -> list[Block]:
     """What the front matter gives: the title, who made it and on what terms, and the macros."""
     titles = [f"# {writer.inline(title.children)}" for title in nodes_in(page.tree, "title")]
     head: list[Block] = [title for title in titles if title not in body[:2]]
-    credit = [", ".join(book.settings.get("authors", ())), book.settings.get("license", "")]
+    credit = [", ".join(page.settings.get("authors", ())), page.settings.get("license", "")]
     head.append(writer.inline((" · ".join(filter(None, credit)),)))
     macros = ""
-    for name, tex in book.settings.get("math", {}).items():
+    for name, tex in page.settings.get("math", {}).items():
         count = max(map(int, re.findall(r"#(\d)", tex)), default=0)
         macros += f"\\def{name}{''.join(f'#{n + 1}' for n in range(count))}{{{tex}}}"
     return [block for block in [*head, macros and f"${macros}$"] if block]

@@ -1,14 +1,15 @@
-"""The first step: a project's files to a Book."""
+"""The first step: a project's files to a Page."""
 
 import re
 from functools import partial
 
 from builder.problems import BuildError, Location, Problems
 from builder.project import Project
+from builder.project.contents import Entry
 from builder.project.files import OTHER_PAGE, Missing, Refused, find_text, read_text
-from builder.read.book import Book, Page, Report, Work
 from builder.read.directive import Directives, unchecked
 from builder.read.includes import Includer
+from builder.read.page import Page, Report, Work
 from builder.read.parsed import parsed
 from builder.read.tree import Node, Part, Parts, nodes_in, problem, rewrite, walk
 
@@ -16,7 +17,7 @@ SHARED_WITH_MYST = ("code-cell", "eval")  # embeds that do not show a page to be
 FORMULA_OR_ROLE = re.compile(r"\$|\\\(|\}`")
 
 
-def read_book(project: Project, directives: Directives, problems: Problems) -> Book:
+def read_page(project: Project, entry: Entry, directives: Directives, problems: Problems) -> Page:
     tree = _tree(project, directives)
     if nodes_in(nodes := walk(tree), "hidden_ref"):
         nodes = walk(tree := _without_hidden_notes(tree))
@@ -25,11 +26,11 @@ def read_book(project: Project, directives: Directives, problems: Problems) -> B
     is_chapter = project.file == "index.md" and not foreign
     is_chapter |= any(n.attrs["kind"] not in SHARED_WITH_MYST for n in nodes_in(nodes, "embed"))
     is_excerpt = project.for_another_tool or any(_hints_at_a_book(n, project) for n in nodes)
-    page = Page(project.file, "index.html", tree, is_chapter, is_excerpt)
+    page = Page(entry, project.root, project.settings, {}, tree, is_chapter, is_excerpt)
     report = partial(page.report, problems)
     for note in notes:
         report(note.attrs["severity"], note.location, note.text)
-    return Book(project.settings, (page,), project.root, _works(project, nodes, report))
+    return page._replace(works=_works(project, nodes, report))
 
 
 def _tree(project: Project, directives: Directives) -> Parts:

@@ -9,7 +9,7 @@ from pybtex.database.input.bibtex import LowLevelParser, month_names  # type: ig
 from pybtex.errors import capture  # type: ignore[import-untyped]
 
 from builder.problems import Location
-from builder.read.book import Work
+from builder.read.page import Work
 from builder.read.tex import read_tex
 from builder.read.tree import Node, Part, Parts, element, plain_text, problem, walk
 

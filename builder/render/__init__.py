@@ -10,7 +10,7 @@ from typing import NamedTuple
 from builder.assets import Asset
 from builder.directives.outcome import Drawing
 from builder.problems import Problems
-from builder.read.book import Book, Page
+from builder.read.page import Page
 from builder.read.tree import Node, Parts, nodes_in, plain_text, rewrite, walk
 from builder.render.fonts import fonts_for
 from builder.render.formulas import typeset_formulas
@@ -45,9 +45,7 @@ class Rendered(NamedTuple):
     allowed: dict[str, set[str]]  # sources that `allow` adds, by Content-Security-Policy directive
 
 
-def render(
-    book: Book, page: Page, drawings: Mapping[Embed, Drawing], problems: Problems
-) -> Rendered:
+def render(page: Page, drawings: Mapping[Embed, Drawing], problems: Problems) -> Rendered:
     nodes, report = walk(page.tree), partial(page.report, problems)
     values = {embed.node: text for embed, text in drawings.items() if isinstance(text, str)}
 
@@ -64,11 +62,11 @@ def render(
     if headings and headings[0] in titles and as_text(headings[0].children) == as_text(title):
         masthead, title = headings[0], headings[0].children
 
-    formulas, glyphs = typeset_formulas(nodes_in(nodes, "math"), book, page, report)
-    media = Media(book, page, report)
+    formulas, glyphs = typeset_formulas(nodes_in(nodes, "math"), page, report)
+    media = Media(page, report)
     words = [p for node in nodes for p in node.caption + node.children if isinstance(p, str)]
-    text = "".join([*words, str(book.settings), stem, *(n.text for n in nodes_in(nodes, "html"))])
-    right_to_left = _is_right_to_left(book.settings.get("language", ""), as_text(title))
+    text = "".join([*words, str(page.settings), stem, *(n.text for n in nodes_in(nodes, "html"))])
+    right_to_left = _is_right_to_left(page.settings.get("language", ""), as_text(title))
     mixed = right_to_left or bool(RIGHT_TO_LEFT_LETTER.search(text))
     writer = Writer(nodes, drawings, formulas, media, mixed, masthead)
     sections = nodes_in(walk(page.tree, skip=BOXES), "heading")
@@ -87,7 +85,7 @@ def render(
         ],
         assets=[*media.assets.values(), *fonts.assets],
         pictures=media.pictures,
-        files=[os.path.relpath(file, book.root) for file in media.assets],
+        files=[os.path.relpath(file, page.root) for file in media.assets],
         font_css=fonts.css,
         allowed=dict(media.allowed),
     )

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from builder.read.book import Book, Page, Report
+from builder.read.page import Page, Report
 from builder.read.tree import Node, brief
 from builder.render.katex import DEFINITION, Typeset, typeset
 from builder.render.markup import escape
@@ -19,11 +19,11 @@ RUNAWAY = "this formula is too large, or its macros expand without end"
 
 
 def typeset_formulas(
-    nodes: list[Node], book: Book, page: Page, report: Report
+    nodes: list[Node], page: Page, report: Report
 ) -> tuple[dict[Node, str], dict[str, set[str]]]:
     """The HTML of each, and the characters that they use, by font."""
     bounded = [node if len(node.text) <= MAX_FORMULA else node.but(text="") for node in nodes]
-    results = typeset(bounded, book.settings.get("math", {}), str(book.root / page.source))
+    results = typeset(bounded, page.settings.get("math", {}), str(page.root / page.source))
     html, glyphs = {}, defaultdict[str, set[str]](set)
     for node, result in zip(nodes, results, strict=True):
         _report(node, result, report)

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from builder.assets import Asset
 from builder.project.files import LOCAL_PATH, Missing, Refused, find_media
 from builder.project.metadata import Damaged, clean_address, without_metadata
-from builder.read.book import Book, Page, Report
+from builder.read.page import Page, Report
 from builder.read.tree import Node, brief, nodes_in
 from builder.render.markup import escape, start_tag
 
@@ -32,8 +32,8 @@ type Size = tuple[int, int]
 
 
 class Media:
-    def __init__(self, book: Book, page: Page, report: Report) -> None:
-        self.book, self.report = book, report
+    def __init__(self, page: Page, report: Report) -> None:
+        self.page, self.report = page, report
         self.allowances = page.is_chapter, page.is_excerpt
         self.assets: dict[Path, Asset] = {}
         self.pictures: dict[Node, Asset | str] = {}  # what each image shows
@@ -147,7 +147,7 @@ class Media:
     def _ship(self, node: Node, source: str, suffixes: tuple[str, ...]) -> Asset | None:
         name = re.sub(r"^\{\{[^{}]*\}\}", "", unquote(re.split("[?#]", source)[0]))
         try:
-            file = find_media(self.book.root, node.location.file, name, *self.allowances)
+            file = find_media(self.page.root, node.location.file, name, *self.allowances)
             if file.suffix.lower() not in suffixes:
                 self._warn(node, f"{name} is left out: it is none of {', '.join(suffixes)}")
             elif file.stat().st_size > MAX_FILE_BYTES:
@@ -167,7 +167,7 @@ class Media:
         return None
 
     def _permits(self, permission: str, node: Node, consequence: str) -> bool:
-        if not (permitted := permission in self.book.settings.get("allow", ())):
+        if not (permitted := permission in self.page.settings.get("allow", ())):
             advice = f"to permit it put `allow: [{permission}]` in the front matter"
             self._warn(node, f"{consequence}; {advice}")
         return permitted

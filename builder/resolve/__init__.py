@@ -3,31 +3,32 @@
 from functools import partial
 
 from builder.problems import Location, Problems
-from builder.read.book import Book, Page, Report
+from builder.read.page import Page, Report
 from builder.read.tree import Node, Parts, element, nodes_in, rewrite, rewrite_inside, walk
+from builder.resolve.book import Ask, BookIndex
 from builder.resolve.citations import Citations
 from builder.resolve.footnotes import Footnotes
 from builder.resolve.index import Index, name_of
 from builder.resolve.labels import number_page
 from builder.resolve.references import References, link_to
+from builder.resolve.summary import Summary, summarise
 from lab_core.kit.words import say
 
+__all__ = ["Ask", "BookIndex", "Summary", "resolve_page", "summarise"]
 
-def resolve(book: Book, problems: Problems) -> Book:
-    """The same book, in whose trees all that refers to something says what it will show."""
-    pages: list[Page] = []
-    for page in book.pages:
-        report = partial(page.report, problems)
-        tree, index = number_page(page, report)
-        pages.append(page._replace(tree=Resolver(book, tree, index, report).resolved(page.source)))
-    return book._replace(pages=tuple(pages))
+
+def resolve_page(page: Page, ask: Ask, problems: Problems) -> Page:
+    """The same page, in whose tree all that refers to something says what it will show."""
+    report = partial(page.report, problems)
+    tree, index = number_page(page, report)
+    return page._replace(tree=Resolver(page, tree, index, report).resolved(page.source))
 
 
 class Resolver:
-    def __init__(self, book: Book, tree: Parts, index: Index, report: Report) -> None:
+    def __init__(self, page: Page, tree: Parts, index: Index, report: Report) -> None:
         self.tree, self.index, nodes = tree, index, walk(tree)
-        self.references = References(index, book.root, report)
-        self.citations = Citations(nodes, book.works, report)
+        self.references = References(index, page.root, report)
+        self.citations = Citations(nodes, page.works, report)
         self.footnotes = Footnotes(tree, nodes, report)
         self.lists = nodes_in(nodes, "bibliography")
         self.in_links = set(walk(nodes_in(nodes, "link")))

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from unicodedata import normalize
 
 from builder.problems import Location
-from builder.read.book import Report, Work
+from builder.read.page import Report, Work
 from builder.read.tree import Node, Part, Parts, as_written, element, nodes_in, walk
 from lab_core.kit.words import say
 
@@ -17,9 +17,7 @@ ITEM = re.compile(r"(.*?)(-?)@([^\s,;]+)(.*)", re.DOTALL)
 class Citations:
     def __init__(self, nodes: list[Node], works: Mapping[str, Work], report: Report) -> None:
         self.works, self.report = works, report
-        citing = nodes_in(nodes, "cite", "mention")
-        keys = {item[3] for node in citing for item in map(ITEM.fullmatch, _items(node)) if item}
-        self.cited = sorted(keys & works.keys(), key=self._order)
+        self.cited = sorted(keys_in(nodes) & works.keys(), key=self._order)
         namesakes = defaultdict(list)
         for key in self.cited:
             namesakes[self._authors(key), works[key].year].append(key)
@@ -75,6 +73,11 @@ class Citations:
     def _order(self, key: str) -> tuple[list[str], str, str]:
         work = self.works[key]
         return [normalize("NFKD", name.casefold()) for name in work.surnames], work.year, key
+
+
+def keys_in(nodes: list[Node]) -> set[str]:
+    citing = nodes_in(nodes, "cite", "mention")
+    return {item[3] for node in citing for item in map(ITEM.fullmatch, _items(node)) if item}
 
 
 def _items(node: Node) -> list[str]:

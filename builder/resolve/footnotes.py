@@ -1,6 +1,6 @@
 """Footnotes, numbered as they are first referred to. They keep their place in the tree."""
 
-from builder.read.book import Report
+from builder.read.page import Report
 from builder.read.tree import Node, Parts, element, nodes_in, walk
 from lab_core.kit.words import say
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import count, pairwise
 from typing import Any
 
-from builder.read.book import Page, Report
+from builder.read.page import Page, Report
 from builder.read.tree import Node, Parts, nodes_in, plain_text, rewrite, rewrite_inside, walk
 from builder.resolve.equations import number_equation
 from builder.resolve.index import Index, Target, as_id, name_of, quoted

@@ -5,7 +5,7 @@ from pathlib import Path, PurePath
 from urllib.parse import unquote
 
 from builder.project.files import LOCAL_PATH, OTHER_PAGE, Missing, find_text
-from builder.read.book import Report
+from builder.read.page import Report
 from builder.read.tree import Node, Part, Parts, as_written, element, plain_text
 from builder.resolve.index import Index, Target, name_of
 from builder.resolve.labels import slug

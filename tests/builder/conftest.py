@@ -6,13 +6,11 @@ from dataclasses import dataclass
 
 import pytest
 
-from builder.directives.table import DIRECTIVES
 from builder.problems import Problems
-from builder.project import Project, open_project
-from builder.read import read_book
+from builder.project import Project
 from builder.render import Rendered, render
-from builder.resolve import resolve
 from builder.resolve.embeds import Embed, embeds_in
+from tests.reading import resolve_all
 
 
 @dataclass
@@ -54,10 +52,9 @@ def convert(write_project):
         """`source` is the main file's text, a mapping of files, or a folder."""
         files = {main: source.encode()} if isinstance(source, str) else source
         folder = write_project(files) if isinstance(files, dict) else files
-        project, problems = open_project(folder / main), Problems(strict)
-        book = resolve(read_book(project, DIRECTIVES, problems), problems)
-        [page] = book.pages
-        rendered = render(book, page, {}, problems)
+        problems = Problems(strict)
+        [(project, page)] = resolve_all(folder / main, problems)
+        rendered = render(page, {}, problems)
         found = [str(problem) for problem in sorted(problems.found)]
         return Converted(project, embeds_in(page.tree), rendered, found, page.tree)
 

@@ -16,19 +16,16 @@ import pytest
 
 from builder.build import build
 from builder.directives.baking import bake
-from builder.directives.table import DIRECTIVES
 from builder.execute.executor import Executor
 from builder.execute.files import Files
 from builder.problems import Problems
-from builder.project import open_project
-from builder.read import read_book
 from builder.render import render
-from builder.resolve import resolve
 from builder.resolve.embeds import embeds_in
 from builder.runtime import Packages
 from lab_core.kit import Plot
 from tests.builder.execute.test_never_stale import cache_of_tools
 from tests.programs import page_of, plain_python, random_cells
+from tests.reading import resolve_all
 
 ROOT = Path(__file__).parents[3]
 LAB = (ROOT / "tests/browser/cells/project/labs/interest.py").read_text()
@@ -39,14 +36,12 @@ def baking(write_project):
     """Gives the page's body, the problems as text, and what the embeds were baked to."""
 
     def run(*blocks):
-        project = open_project(
-            write_project({"index.md": "".join(blocks), "labs/interest.py": LAB})
-        )
+        folder = write_project({"index.md": "".join(blocks), "labs/interest.py": LAB})
         problems = Problems()
-        book = resolve(read_book(project, DIRECTIVES, problems), problems)
+        [(project, page)] = resolve_all(folder, problems)
         executor = Executor(Files(project.root, [], {}), Packages([], project.root))
-        baked = bake(project, embeds_in(book.pages[0].tree), executor, problems, checked=False)
-        body = render(book, book.pages[0], baked.drawings, problems).body
+        baked = bake(project, embeds_in(page.tree), executor, problems, checked=False)
+        body = render(page, baked.drawings, problems).body
         return body, [str(problem) for problem in sorted(problems.found)], baked
 
     return run

@@ -2,8 +2,9 @@ import pytest
 
 from builder.problems import BuildError, Problems
 from builder.project import open_project
+from builder.project.contents import Entry
 from builder.project.words import project_words
-from builder.read import read_book
+from builder.read import read_page
 
 
 @pytest.fixture
@@ -45,7 +46,7 @@ def test_toml_with_a_bom_and_crlf(project):
 def test_every_bad_setting_is_reported_on_its_line(project, extra, severity):
     text = f"---\ntitle: [a]\nlanguage: a b\nurl: javascript:x\nallow: [all]\nmath: 3\n{extra}---\n"
     opened, problems = project(text), Problems()
-    read_book(opened, {}, problems)
+    read_page(opened, Entry("index.md", "index.html"), {}, problems)
     found = sorted(problems.found)
     assert [(p.location.line, p.severity) for p in found] == [(n, severity) for n in range(2, 7)]
     assert "scripts, frames, remote-images" in found[3].message

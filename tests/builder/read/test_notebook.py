@@ -9,12 +9,11 @@ from contextlib import suppress
 
 import pytest
 
-from builder.directives.table import DIRECTIVES
 from builder.problems import BuildError, Problems
 from builder.project import open_project
-from builder.read import read_book
 from builder.read.tree import walk
 from tests.notebooks import code, display, markdown, notebook, raw, stream
+from tests.reading import read_all
 
 
 def png(note=b"SECRET"):
@@ -135,7 +134,8 @@ def test_raw_cells(read):
 def test_settings_come_from_the_metadata_and_the_command_line(write_project):
     own = {"packages": ["seaborn"], "files": "a.csv", "smartquotes": True, "pakages": []}
     data = notebook(title="T", authors=[{"name": "A"}], labpress=own, kernelspec={"language": "R"})
-    project = open_project(write_project({"a.ipynb": data}) / "a.ipynb", ["tqdm", "seaborn"])
+    file = write_project({"a.ipynb": data}) / "a.ipynb"
+    [(project, _)] = read_all(file, Problems(), ["tqdm", "seaborn"])
     assert project.settings == {
         **{"title": "T", "authors": ["A"], "kernelspec": "R", "smartquotes": True},
         **{"packages": ["seaborn", "tqdm"], "files": ["a.csv"]},
@@ -217,8 +217,8 @@ def test_old_versions(convert, version):
 def test_a_current_notebook_is_read_without_nbformat(write_project):
     file = write_project({"a.ipynb": notebook(code("1"))}) / "a.ipynb"
     script = (
-        "import sys, pathlib, builder.build as b;"
-        f"b.read_book(b.open_project(pathlib.Path({str(file)!r})), b.DIRECTIVES, b.Problems());"
+        "import sys, pathlib, builder.build as b, tests.reading as r;"
+        f"r.read_all(pathlib.Path({str(file)!r}), b.Problems());"
         "print('nbformat' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
@@ -295,7 +295,7 @@ def test_any_value_in_any_place_is_read_or_refused(write_project, seed):
         holder[key] = choose.choice(odd)
         file.write_text(json.dumps(whole))
         with suppress(BuildError):
-            book = read_book(open_project(file), DIRECTIVES, Problems())
-            shown = [(node.attrs, node.text, node.outputs) for node in walk(book.pages[0].tree)]
-            built += bool(json.dumps([book.settings, shown], ensure_ascii=False).encode())
+            [(_, page)] = read_all(file, Problems())
+            shown = [(node.attrs, node.text, node.outputs) for node in walk(page.tree)]
+            built += bool(json.dumps([page.settings, shown], ensure_ascii=False).encode())
     assert 50 < built < 100

@@ -1,21 +1,32 @@
-"""What reading gives: a book of pages. A chapter is a book of one."""
+"""What reading gives: a page, and the works that it may cite."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from builder.problems import Location, Problems
+from builder.project.contents import Entry
 from builder.read.tree import Parts
 
 type Report = Callable[[str, Location, str], None]  # a severity, a place and a message
 
 
 class Page(NamedTuple):
-    source: str  # its file, relative to the book's folder
-    url: str
+    entry: Entry
+    root: Path  # the book's folder
+    settings: Mapping[str, Any]
+    works: Mapping[str, "Work"]  # all that it may cite, by key
     tree: Parts
     is_chapter: bool  # written for labpress
     is_excerpt: bool  # shows signs of being one page of a book that we do not have
+
+    @property
+    def source(self) -> str:
+        return self.entry.source
+
+    @property
+    def url(self) -> str:
+        return self.entry.url
 
     def report(self, problems: Problems, severity: str, location: Location, message: str) -> None:
         """A chapter must be whole. A page written for another tool is built as it stands.
@@ -32,10 +43,3 @@ class Work(NamedTuple):
     authors: str  # in full
     year: str
     rest: Parts  # of its entry in the reference list
-
-
-class Book(NamedTuple):
-    settings: Mapping[str, Any]
-    pages: tuple[Page, ...]
-    root: Path
-    works: Mapping[str, Work]  # all that may be cited, by key
