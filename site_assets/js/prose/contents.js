@@ -13,8 +13,11 @@ export function followReader() {
   };
   rail.addEventListener("change", fit);
   if (rail.matches) fit();
+  markSections([...list.querySelectorAll("a")], (link) => rail.matches && keepInView(link));
+}
 
-  const links = [...list.querySelectorAll("a")];
+/** Marks the link to the section being read. @param {Element[]} links @param {(link: any) => void} onMark */
+export function markSections(links, onMark) {
   const ids = links.map((link) => link.getAttribute("href")?.slice(1) ?? "");
   const headings = ids.map((id) => document.getElementById(id));
   // The watched area reaches far above the window, so that a jump past a heading is seen too.
@@ -24,7 +27,7 @@ export function followReader() {
       for (const entry of entries) passed[entry.isIntersecting ? "add" : "delete"](entry.target);
       const current = links[headings.map((heading) => passed.has(heading)).lastIndexOf(true)];
       for (const link of links) link.ariaCurrent = link === current ? "location" : null;
-      if (current && rail.matches) keepInView(current);
+      if (current) onMark(current);
     },
     { root: document, rootMargin: `10000000px 0px ${(READING_LINE - 1) * 100}% 0px` },
   );

@@ -17,8 +17,6 @@ export class AssetError extends Error {
 /** Whether this script is part of a single file, where it stands between the text and the blocks. */
 export const inline = !document.currentScript?.hasAttribute("src");
 
-/** @type {WeakMap<object, unknown>} */
-const delivered = new WeakMap();
 /** @type {Map<string, Promise<unknown>>} */
 const scripts = new Map();
 /** Files that failed once. The browser may hold a bad copy, so a retry changes the address. */
@@ -26,14 +24,15 @@ const distrusted = new Set();
 
 Object.assign(globalThis, {
   labpressAsset: (/** @type {string} */ _key, /** @type {unknown} */ payload) => {
-    if (document.currentScript) delivered.set(document.currentScript, payload);
+    // On the element, since a book's script has its own copy of this module.
+    Object.assign(document.currentScript ?? {}, { payload });
   },
 });
 
 /** The payload of a data asset. @param {string} path @returns {Promise<any>} */
 export async function loadAsset(path) {
   const block = await findBlock(path);
-  const payload = block ? await readBlock(block) : delivered.get(await addScript(path));
+  const payload = block ? await readBlock(block) : (await addScript(path)).payload;
   if (payload === undefined) throw distrust("damaged", path);
   return payload;
 }
@@ -83,7 +82,7 @@ async function scriptIn(base64, path) {
   }
 }
 
-/** @param {string} path @returns {Promise<HTMLScriptElement>} */
+/** @param {string} path @returns {Promise<{payload?: unknown}>} */
 function addScript(path) {
   const script = document.createElement("script");
   script.src = distrusted.delete(path) ? `${path}?retry=${Date.now()}` : path;

@@ -1,0 +1,37 @@
+"""A short formula as plain text, for a search's excerpts. Any other is an ellipsis."""
+
+import re
+from html.entities import html5
+
+LONGEST = 40  # characters
+OMITTED = "…"
+STYLES = r"math[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|left|right|[bB]igg?[lr]?|displaystyle"
+UNSEEN = re.compile(rf"\\(?:{STYLES})(?![a-zA-Z]) ?|\\!")
+COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
+SCRIPT = re.compile(r"([_^])(?:\{([\d+-]+)\}|(\d))")
+SCRIPTS = {
+    "^": str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"),
+    "_": str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋"),
+}
+FUNCTIONS = ("sin", "cos", "tan", "exp", "log", "ln", "max", "min", "lim", "sup", "inf", "det")
+# HTML names most other symbols as TeX does, such as alpha and leq.
+SYMBOLS = {
+    **{name: name for name in (*FUNCTIONS, "%", "$")},
+    **dict.fromkeys(["dots", "ldots", "cdots"], "…"),
+    **dict.fromkeys([",", ";", ":", " ", "quad"], " "),
+    **{"cdot": "·", "infty": "∞", "to": "→", "partial": "∂", "neq": "≠", "circ": "∘", "|": "‖"},
+    **{"{": "\ufe5b", "}": "\ufe5c"},  # small braces, which outlast those that only group
+    **dict.fromkeys(["dot", "tilde", "breve", "acute", "grave", "check"], "\\"),  # accents
+}
+BRACES = str.maketrans("\ufe5b\ufe5c", "{}", "{}")
+
+
+def formula_text(tex: str) -> str:
+    text = COMMAND.sub(_symbol, UNSEEN.sub("", " ".join(tex.split())))
+    text = SCRIPT.sub(lambda found: (found[2] or found[3]).translate(SCRIPTS[found[1]]), text)
+    text = re.sub(r"([_^])\{([^{}]{2,})\}", r"\1(\2)", text).translate(BRACES)
+    return OMITTED if "\\" in text or len(text) > LONGEST else text
+
+
+def _symbol(command: re.Match[str]) -> str:
+    return SYMBOLS.get(command[1]) or html5.get(f"{command[1]};", command[0])

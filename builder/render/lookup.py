@@ -1,0 +1,40 @@
+"""What the rest of a book may look up in a page: its words, and what its labels stand for."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from builder.assets import Asset, payload_script
+from builder.directives.outcome import Filled
+from builder.read.tree import Node, Parts, nodes_in
+from builder.render.templates import fill
+from builder.render.visible import Visible
+from builder.render.writer import Writer
+
+
+class Lookup(NamedTuple):
+    sections: bytes  # JSON: the id, heading and text of each, with a line for each block of text
+    previews: Asset | None  # a payload of HTML by id
+
+
+def lookup_of(tree: Parts, writer: Writer) -> Lookup:
+    visible = Visible(tree, writer)
+    sections = json.dumps(visible.sections(), ensure_ascii=False, separators=(",", ":"))
+    previews = dict(pair for node in visible.nodes for pair in _previews(node, writer))
+    # A host may not say which encoding a script has, but the page that loads it does.
+    data = sections.replace("<", "\\u003c").encode(errors="replace")
+    return Lookup(data, payload_script("previews", previews) if previews else None)
+
+
+def _previews(node: Node, writer: Writer) -> Iterator[tuple[str, str]]:
+    if not node.label:
+        return
+    drawing = writer.drawings.get(node, (None, None))[1]
+    if node.kind == "math" and "display" in node.attrs:  # each row may have a label
+        html = writer.html([node])
+        yield from ((each.label, html) for each in (node, *nodes_in(node.children, "target")))
+    elif node.kind == "figure" or (node.kind == "callout" and node.number):
+        yield node.label, writer.html([node])
+    elif isinstance(drawing, Filled) and (panels := drawing.values.get("panels")):
+        caption = writer.html(node.children)
+        yield node.label, fill("book-lab-preview.html", panel=panels[0][1], caption=caption)

@@ -1,0 +1,47 @@
+// One result of a search: where it is, and the words around what was found.
+
+import { make } from "../dom.js";
+import { addressOf } from "./arrival.js";
+import { bestOf, spansIn } from "./words.js";
+
+const LEAD = 45; // characters of an excerpt ahead of what was found
+const LENGTH = 240; // more than two lines, which is where the styles cut it
+
+/** @param {import("./search.js").Section} section @param {string[]} terms */
+export function resultFor(section, terms) {
+  const { page, heading } = section;
+  const link = Object.assign(document.createElement("a"), { href: addressOf(section, terms) });
+  const place = make("span", "search-place");
+  place.append(marked("b", heading || page.title, terms));
+  place.append(" ", marked("small", `${page.number} ${heading && page.title}`.trim(), []));
+  link.append(place, " ", marked("p", excerptOf(section, terms), terms));
+  const item = document.createElement("li");
+  item.append(link);
+  return item;
+}
+
+/** @param {import("./search.js").Section} section @param {string[]} terms */
+function excerptOf({ text, folded }, terms) {
+  const lines = text.split("\n").slice(Math.max(0, bestOf(folded.text.split("\n"), terms)));
+  const rarest = terms.toSorted((a, b) => b.length - a.length);
+  const firsts = [terms.join(" "), ...rarest].map((term) => spansIn(lines[0], [term])[0]);
+  const found = firsts.find(Boolean)?.[0] ?? 0;
+  // An ideograph is twice as wide as a letter.
+  const lead = /[\u3000-\ud7af]/.test(lines[0]) ? LEAD >> 1 : LEAD;
+  const space = lines[0].slice(0, found).indexOf(" ", found - lead);
+  const start = found <= lead ? 0 : space < 0 ? found - lead : space + 1;
+  const excerpt = lines.slice(0, 8).join(" ").slice(start, start + LENGTH);
+  return (start ? "…" : "") + excerpt.replace(/\p{Surrogate}/gu, "");
+}
+
+/** @param {string} name @param {string} text @param {string[]} terms */
+function marked(name, text, terms) {
+  const element = Object.assign(document.createElement(name), { dir: "auto" });
+  let done = 0;
+  for (const [start, end] of spansIn(text, terms)) {
+    element.append(text.slice(done, start), make("mark", "", text.slice(start, end)));
+    done = end;
+  }
+  element.append(text.slice(done));
+  return element;
+}
