@@ -58,7 +58,7 @@ def _inputs(field: Field, value: Any, offered: Offered) -> str:
             if isinstance(field, Seed):
                 return tag("label", label + box, class_="seed") + _reseed(field, value)
             slider = _slider(field, value, offered, sends)
-            return tag("label", label + box, class_="slides") + slider
+            return tag("label", label + box, class_="slides") + slider + _player(field)
         case Toggle():
             return tag(
                 "label",
@@ -96,6 +96,19 @@ def _slider(field: Number, value: float, offered: Offered, sends: dict[str, str]
         data_stops=" ".join(map(write_number, stops)),
         **shared,
     )
+
+
+def _player(field: Number) -> str:
+    if not field.play:
+        return ""
+    back, forward = (
+        button(sign, data_step=by, aria_label=say(f"field.{way}", label=field.label))
+        for sign, by, way in (("‹", "-1", "step_back"), ("›", "1", "step_forward"))
+    )
+    words = "".join(tag("span", escape(say(f"field.{word}"))) for word in ("play", "pause"))
+    words += tag("span", escape(field.label), class_="spoken")
+    play = tag("button", words, type="button", data_play=field.play, data_seconds=field.seconds)
+    return tag("div", back + play + forward, class_="player")
 
 
 def _reseed(field: Seed, seed: int) -> str:

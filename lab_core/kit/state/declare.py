@@ -2,15 +2,34 @@
 
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
 from typing import Any, Unpack
 
+from lab_core.kit.options import only_options
 from lab_core.kit.state import fields
-from lab_core.kit.state.fields import Common, Labels, plain
+from lab_core.kit.state.fields import Common, Labels, Playable, plain
 
 type Stops = Callable[[Any], Sequence[float]]
 
 # The preferred numbers of each decade: even on a log scale, and short to read.
 DECADE = ("1", "1.2", "1.5", "2", "2.5", "3", "4", "5", "6", "8")
+
+
+def _checked[**P](shared: type) -> Callable[[Callable[P, Any]], Callable[P, Any]]:
+    """Refuse an option that is neither the function's own nor among the shared ones."""
+
+    def decorate(declare: Callable[P, Any]) -> Callable[P, Any]:
+        code = declare.__code__
+        own = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+
+        @wraps(declare)
+        def checked(*values: P.args, **options: P.kwargs) -> Any:
+            only_options([*own, *shared.__annotations__], declare.__name__, options)
+            return declare(*values, **options)
+
+        return checked
+
+    return decorate
 
 
 def _declare(default: object, field: fields.Field) -> Any:
@@ -21,6 +40,7 @@ def _declare(default: object, field: fields.Field) -> Any:
     )
 
 
+@_checked(Playable)
 def number(
     default: float,
     low: float,
@@ -28,14 +48,15 @@ def number(
     *,
     step: float | None = None,
     stops: Stops | None = None,
-    **common: Unpack[Common],
+    **common: Unpack[Playable],
 ) -> Any:
     """A slider with a number box. `stops(state)` lists the slider's positions, if uneven."""
     return _declare(default, fields.Number(low, high, False, step, stops, **common))
 
 
+@_checked(Playable)
 def integer(
-    default: int, low: int, high: int, *, stops: Stops | None = None, **common: Unpack[Common]
+    default: int, low: int, high: int, *, stops: Stops | None = None, **common: Unpack[Playable]
 ) -> Any:
     return _declare(default, fields.Number(low, high, True, 1, stops, **common))
 
@@ -46,18 +67,21 @@ def log_stops(low: float, high: float) -> list[float]:
     return [low, *(value for value in values if low < value < high), high]
 
 
-def log_number(default: float, low: float, high: float, **common: Unpack[Common]) -> Any:
+@_checked(Playable)
+def log_number(default: float, low: float, high: float, **common: Unpack[Playable]) -> Any:
     """A positive number on a logarithmic slider."""
     if low <= 0:
         raise ValueError("a log_number's range must be positive")
     return number(default, low, high, stops=lambda _: log_stops(low, high), **common)
 
 
+@_checked(Common)
 def seed(default: int, **common: Unpack[Common]) -> Any:
     """An unsigned 32-bit seed, with a button for another."""
     return _declare(default, fields.Seed(**common))
 
 
+@_checked(Common)
 def choice(default: str, options: Labels | Sequence[str], **common: Unpack[Common]) -> Any:
     """One of a few names; a mapping gives each its label."""
     labels = options if isinstance(options, Mapping) else {name: name for name in options}
@@ -66,10 +90,12 @@ def choice(default: str, options: Labels | Sequence[str], **common: Unpack[Commo
     return _declare(default, fields.Choice(labels, **common))
 
 
+@_checked(Common)
 def toggle(default: bool = False, **common: Unpack[Common]) -> Any:
     return _declare(default, fields.Toggle(**common))
 
 
+@_checked(Common)
 def text(
     default: str = "",
     *,
@@ -80,6 +106,7 @@ def text(
     return _declare(default, fields.Text(limit, options, **common))
 
 
+@_checked(Common)
 def file(
     *,
     limit: int = 20_000_000,
@@ -94,10 +121,12 @@ def file(
     return _declare("", fields.File(limit, decode, name_in, **common))
 
 
+@_checked(Common)
 def assignment(keys: Sequence[str], values: Sequence[str], **common: Unpack[Common]) -> Any:
     return _declare({}, fields.Assignment(keys, values, **common))
 
 
+@_checked(Common)
 def points(
     default: Sequence[tuple[float, float]],
     *,

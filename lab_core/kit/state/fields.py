@@ -7,8 +7,9 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from math import isfinite
-from typing import Any, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack
 
+from lab_core.kit.options import one_of
 from lab_core.kit.words import say
 
 NUMERAL = r"[-+]?(\d{1,40}\.?\d{0,40}|\.\d{1,40})([eE][-+]?\d{1,3})?"
@@ -55,6 +56,11 @@ class Common(TypedDict, total=False):
     hidden: bool  # no control at all
     private: bool  # never enters a link
     folded: bool  # the control sits under "More settings"
+
+
+class Playable(Common, total=False):
+    play: bool | Literal["loop", "once"]  # True loops
+    seconds: float  # for one pass along the slider
 
 
 class Field:
@@ -135,9 +141,16 @@ class Number(Field):
         whole: bool,
         step: float | None,
         stops: Callable[[Any], Sequence[float]] | None,
+        play: bool | str = False,
+        seconds: float | None = None,
         **common: Unpack[Common],
     ) -> None:
         super().__init__(**common)
+        self.play, self.seconds = "loop" if play is True else play, seconds
+        if self.play:
+            one_of(("loop", "once"), "way to play", self.play)
+        if seconds is not None and not (self.play and within(seconds, 0.001, 1e6)):
+            raise ValueError("`seconds` is a positive number, for a field with `play`")
         self.low, self.high, self.whole, self.step, self.stops = low, high, whole, step, stops
 
     def accepts(self) -> str:

@@ -32,8 +32,7 @@ export class Baked {
     const { frames, pieces } = this.#table;
     let entry = frames.find((frame) => frame.link === link);
     if (event) {
-      const wanted = JSON.stringify(event);
-      const lead = entry?.leads.find(([known]) => JSON.stringify(known) === wanted);
+      const lead = entry?.leads.find(([known]) => isSame(known, event));
       const plainLink = event[0] === "open" && event.length === 2 && (entry || !this.#remembers);
       if (!lead && plainLink) return this.frame(String(event[1]));
       entry = frames[lead?.[1] ?? -1];
@@ -47,6 +46,11 @@ export class Baked {
       }
     );
   }
+}
+
+/** @param {unknown[]} a @param {unknown[]} b */
+function isSame(a, b) {
+  return (a[0] !== "set" || a[2] === b[2]) && JSON.stringify(a) === JSON.stringify(b);
 }
 
 /** @type {Map<string, Promise<Baked>>} */

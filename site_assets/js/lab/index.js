@@ -6,6 +6,7 @@ import { listenToControls } from "./controls.js";
 import { offerDownloads } from "./downloads.js";
 import { Lab } from "./lab.js";
 import { copyLink, followLinks } from "./links.js";
+import { listenToPlayers } from "./play.js";
 import { listenToPlots } from "./plots.js";
 import { followStatus } from "./status.js";
 
@@ -38,6 +39,7 @@ export function startLabs(python) {
     followStatus(lab, python);
     listenToControls(lab);
     listenToPlots(lab);
+    listenToPlayers(lab, python);
     listenToBar(lab);
     nearness.observe(element);
   }

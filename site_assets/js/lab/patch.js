@@ -2,7 +2,7 @@
 
 import morphdom from "morphdom";
 
-const IN_USE = '[data-typing], [data-held=""]';
+const IN_USE = '[data-typing], [data-held=""], [data-playing]';
 const OUT_OF_STEP = "[data-typing], [data-held], [data-said]";
 /** @type {Record<string, string>} All that the kit escapes. */
 const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"' };

@@ -109,7 +109,10 @@ export class Screen {
   /** @param {string} summary */
   announce(summary) {
     clearTimeout(this.#announcing);
-    const speak = () => (this.part(".lab-summary").textContent = summary);
+    const speak = () => {
+      if (this.element.hasAttribute("data-moving")) this.announce(summary); // once it has stopped
+      else this.part(".lab-summary").textContent = summary;
+    };
     this.#announcing = setTimeout(speak, ANNOUNCE_AFTER);
   }
 

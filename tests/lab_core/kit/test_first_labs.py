@@ -145,6 +145,10 @@ def test_a_wrong_view(request_of, panels, message):
     ("write", "message"),
     [
         (lambda: number(5, 0, 2), "the default must be a number from 0 to 2, not 5"),
+        (lambda: number(1, 0, 2, play="twice"), "no way to play 'twice'; use loop or once"),
+        (lambda: number(1, 0, 2, seconds=3), "for a field with `play`"),
+        (lambda: integer(1, 0, 2, lable="n"), "no option 'lable'; use default, .* stops, label, "),
+        (lambda: Line(X, X, color="red"), "Line has no option 'color'; use x, y, label, colour, "),
         (lambda: choice(1, [1, 2]), "are texts"),
         (lambda: make(state=type("Bare", (), {})), "@dataclass"),
         (lambda: make(state=State()), "must be a class"),
