@@ -39,6 +39,7 @@ def bake_labs(
             drawings[embed] = Filled(f"{embed.kind}.html", shown | {"panels": panels})
         if any(embed.kind == "lab" for embed in uses[name]):
             live[name] = lab
+            lab["settings"]["packages"] = bool(result.used("imported"))
             results.append(result)
 
     # Text and lists in a state may be the contents of a file that only the prose reads.

@@ -14,6 +14,7 @@ _MODULES = {
     "lab": "Action Lab Progress finish",
     "display.numbers": "approx exact rounded",
     "display.panels": "Download Menu Note Panel Readout Table",
+    "figures.panel": "Figure",
     "plot.canvas": "Colour Shape",
     "plot.figure": "Plot",
     "plot.handles": "Buttons Draggable Pick",
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from lab_core.kit.display.numbers import *  # noqa: F403
     from lab_core.kit.display.panels import *  # noqa: F403
     from lab_core.kit.display.spreadsheet import *  # noqa: F403
+    from lab_core.kit.figures.panel import Figure  # noqa: F401
     from lab_core.kit.lab import *  # noqa: F403
     from lab_core.kit.plot.canvas import *  # noqa: F403
     from lab_core.kit.plot.figure import *  # noqa: F403

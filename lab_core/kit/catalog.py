@@ -4,6 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from lab_core.kit.figures.apart import import_lab
 from lab_core.kit.lab import Lab
 from lab_core.kit.state.fields import Refused, quoted
 from lab_core.kit.words import say
@@ -28,7 +29,7 @@ def find_lab(name: object) -> Lab[Any]:
         modules = own if isinstance(name, str) and name in own else lab_modules()
         if not isinstance(name, str) or name not in modules:
             raise Refused(say("lab.unknown", name=quoted(name), labs=", ".join(sorted(modules))))
-        lab = getattr(import_module(modules[name]), "lab", None)
+        lab = import_lab(modules[name])
         if not isinstance(lab, Lab):
             raise Refused(say("lab.undefined", module=modules[name]))
         _found[name] = lab

@@ -102,6 +102,8 @@ def _compare_goldens(
                 hashed = hashed or failure  # a later golden may show the values
             elif golden.request["op"] == "cell" and SKETCH.search(str(json.loads(reply))):
                 verdicts["agree in the numbers and words of their figures or sounds"] += 1
+            elif "figures" in json.loads(reply):
+                verdicts["agree in their results and in what their figures draw"] += 1
             elif golden.tolerance == ROUNDING:
                 verdicts["identical" if same else "agree but for rounding"] += 1
             elif golden.tolerance is not None:

@@ -55,6 +55,8 @@ def _frames(name: str, uses: list[tuple[str, Message]]) -> Iterator[Message | No
         replies[link] = steps.result
         goldens[link] = lab_golden(show(name, link=link), steps.result)
         drawn[link] = reply = extras | json.loads(steps.result)
+        if "pictured" in reply:
+            reply["panels"] = reply["pictured"]
         if "crash" in reply:
             yield reply | {"error": f"{reply['error']} (in {goldens[link].name})"}
             return

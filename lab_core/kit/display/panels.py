@@ -24,6 +24,10 @@ class Panel:
         """For a place with no lab behind it: less what a reader could operate on a plot."""
         return self.html()
 
+    def sketched(self) -> str:
+        """A picture's words, and sketches of its numbers. No two machines share its pixels."""
+        return ""
+
     def announcement(self) -> str:
         """What a screen reader says of the panel after a change."""
         return ""

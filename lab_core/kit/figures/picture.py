@@ -1,20 +1,44 @@
 """A Matplotlib figure as a picture that is sharp on a dense screen."""
 
 import sys
+import zlib
 from base64 import b64encode
 from io import BytesIO
-from struct import unpack
+from struct import pack
 from typing import Any
 
+import numpy as np
+
 SHARP_WIDTH = 1400  # pixels: twice the width of the page's text
+EFFORT = 1 if sys.platform == "emscripten" else 6  # of compression: a reader is waiting
+RGBA, LESS_THE_ROW_ABOVE = 6, 2  # PNG's numbers for a kind of pixel and for a filter
 
 
 def png(figure: Any, **options: Any) -> tuple[str, int, int]:
     """In base 64, with the width and height to show it at. The options are those of `savefig`."""
     dpi = options.get("dpi", figure.dpi)
     scale = min(2, max(1, SHARP_WIDTH / (dpi * figure.get_figwidth())))
-    effort = {"compress_level": 1 if sys.platform == "emscripten" else 6}
-    options |= {"dpi": dpi * scale, "metadata": {"Software": None}, "pil_kwargs": effort}
-    figure.canvas.print_figure(file := BytesIO(), **options | {"format": "png"})
-    width, height = (round(size / scale) for size in unpack(">II", file.getvalue()[16:24]))
-    return b64encode(file.getvalue()).decode(), width, height
+    figure.canvas.print_figure(file := _Pixels(), **options | {"dpi": dpi * scale, "format": "raw"})
+    height, width, _ = file.pixels.shape
+    return b64encode(encoded(file.pixels)).decode(), round(width / scale), round(height / scale)
+
+
+class _Pixels(BytesIO):
+    """Matplotlib writes its whole canvas at once, and this keeps the shape."""
+
+    def write(self, canvas: Any) -> int:
+        self.pixels = np.asarray(canvas)
+        return self.pixels.size
+
+
+def encoded(pixels: Any) -> bytes:
+    """A PNG file. Pillow tries five filters on each row, and takes three times as long."""
+    height, width, _ = pixels.shape
+    rows = pixels.reshape(height, -1)
+    filtered = np.empty((height, 1 + 4 * width), np.uint8)
+    filtered[:, 0], filtered[0, 1:] = LESS_THE_ROW_ABOVE, rows[0]
+    np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
+    head = b"IHDR" + pack(">IIBBxxx", width, height, 8, RGBA)
+    chunks = [head, b"IDAT" + zlib.compress(filtered.data, EFFORT), b"IEND"]
+    framed = (pack(">I", len(each) - 4) + each + pack(">I", zlib.crc32(each)) for each in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)

@@ -35,19 +35,23 @@ def sketch(numbers: Any, precision: float = PRECISION) -> str:
     return f"⟦{head}, {tolerance:.2g}: {written}⟧"
 
 
-def agree(one: re.Match[str], other: re.Match[str]) -> bool:
-    """Whether two matches of SKETCH stand for the same numbers, but for rounding."""
-    tolerance = max(float(one[2]), float(other[2]))
+def agree(one: re.Match[str], other: re.Match[str], allowed: float = 0) -> bool:
+    """Whether two matches of SKETCH stand for the same numbers, but for rounding.
+
+    A lab's tolerance is `allowed` too, as a share of 1 + the largest size.
+    """
+    size = max((abs(float(end)) for end in one[3].split()[:2]), default=0)
+    tolerance = max(float(one[2]), float(other[2]), allowed * (1 + size))
     pairs = zip(one[3].split(), other[3].split(), strict=False)
     return one[1] == other[1] and all(abs(float(a) - float(b)) <= tolerance for a, b in pairs)
 
 
-def reconciled(expected: str, actual: str) -> str:
+def reconciled(expected: str, actual: str, allowed: float = 0) -> str:
     """`actual`, with the expected sketch in place of each one that agrees with it."""
     sketches = SKETCH.finditer(expected)
 
     def nearest(found: re.Match[str]) -> str:
         wanted = next(sketches, found)
-        return (wanted if agree(wanted, found) else found)[0]
+        return (wanted if agree(wanted, found, allowed) else found)[0]
 
     return SKETCH.sub(nearest, actual)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from lab_core.kit.lab import ROUNDING, Tolerance
-from lab_core.kit.replies.canonical import COMPLEX
+from lab_core.kit.replies.canonical import COMPLEX, canonical
 from lab_core.kit.replies.compare import Difference, drop_drawing, first_difference
 from lab_core.kit.replies.numerals import NUMERAL, without_integer_width
 from lab_core.kit.replies.plotted import outline
@@ -50,6 +50,8 @@ def abridged(reply: str) -> str:
     frame = json.loads(reply)
     if "panels" not in frame:
         return reply
+    figures = {"figures": frame.pop("figures")} if "figures" in frame else {}  # which no hash suits
+    reply = canonical(frame) if figures else reply
     files = frame.get("files", {})
     kept = {
         "result": _sample(frame.get("result")),
@@ -58,7 +60,7 @@ def abridged(reply: str) -> str:
         "files": {name: _ends(file) for name, file in files.items()},
         "hash": digest(without_integer_width(reply)),
     }
-    return json.dumps(kept, separators=(",", ":"), ensure_ascii=False)
+    return json.dumps(kept | figures, separators=(",", ":"), ensure_ascii=False)
 
 
 def difference_from(

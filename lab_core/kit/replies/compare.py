@@ -8,6 +8,7 @@ from typing import Any
 from lab_core.kit.lab import ROUNDING, Tolerance
 from lab_core.kit.replies.allowance import Declared, Rounding, largest
 from lab_core.kit.replies.canonical import COMPLEX, children
+from lab_core.kit.replies.contents import unlike_figures
 from lab_core.kit.replies.likeness import first_parts, unlike_parts
 from lab_core.kit.replies.numerals import without_integer_width
 
@@ -41,6 +42,11 @@ def first_difference(
     expected, actual = map(json.loads, texts)
     if "error" in actual and "error" not in expected:
         return Difference("error", MISSING, actual["error"])
+    if "figures" in expected:  # which are never held to the same bytes
+        figures = expected.pop("figures"), actual.pop("figures", [])
+        unlike = unlike_figures(*figures, _allowance(tolerance, expected) or Rounding(expected))
+        in_the_rest = first_difference(json.dumps(expected), json.dumps(actual), tolerance, zeros)
+        return in_the_rest or (Difference("figures", *unlike) if unlike else None)
     allowed = _allowance(tolerance, dict(expected))
     found = (
         _search(expected.pop("result", None), actual.pop("result", None), "result", allowed)

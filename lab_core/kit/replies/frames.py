@@ -8,6 +8,7 @@ from typing import Any
 from lab_core.kit.catalog import find_lab
 from lab_core.kit.display.panels import Download, Note, Panel
 from lab_core.kit.lab import Lab, Steps
+from lab_core.kit.replies.contents import by_content
 from lab_core.kit.replies.controls import draw_controls
 from lab_core.kit.replies.events import Unread, apply_event
 from lab_core.kit.replies.plotted import plotted
@@ -39,13 +40,13 @@ def show(request: Message) -> Work:
     if changed := [n for n in lab.schema.private if getattr(state, n) != getattr(before, n)]:
         frame["private"] = {name: getattr(state, name) for name in changed}
     if unread:
-        return frame | _instead(Unusable(unread))
+        return frame | _draw(_instead(Unusable(unread)))
     try:
         unwatched = "files_but" in request  # a check, whose course must not depend on the clock
         work = result_of(lab.compute(state)) if unwatched else _with_progress(lab, state, frame)
         result = yield from work
     except Unusable as reason:
-        return frame | _instead(reason)
+        return frame | (yield from by_content(_draw(shown := _instead(reason)), shown, request))
     shown = panels_of(lab, state, result)
     if request.get("baking"):  # apart from the reply, which must be the one that the page gets
         yield {
@@ -53,7 +54,8 @@ def show(request: Message) -> Work:
             "points": point_events(shown),
             "downloads": any(isinstance(panel, Download) for panel in shown),
         }
-    frame |= _draw(shown) | ({"result": result} if request.get("result") else {})
+    frame |= yield from by_content(_draw(shown), shown, request)
+    frame |= {"result": result} if request.get("result") else {}
     if request.get("result") and lab.compared_within:
         frame["plotted"] = plotted(shown)
     if "files_but" in request:  # `verify` wants the downloads too, but a plot's own only once
@@ -110,8 +112,8 @@ def _draw(shown: list[Panel]) -> Message:
     }
 
 
-def _instead(reason: Unusable) -> Message:
-    return _draw([*reason.panels] or [Note(str(reason), "warning")])
+def _instead(reason: Unusable) -> list[Panel]:
+    return [*reason.panels] or [Note(str(reason), "warning")]
 
 
 def result_of(outcome: object) -> Generator[None, None, object]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from lab_core.kit.display.panels import Panel
+from lab_core.kit.figures.apart import drawing_for
 from lab_core.kit.lab import Lab
 from lab_core.kit.plot.figure import Plot
 from lab_core.kit.plot.handles import Buttons, Draggable, Pick
@@ -12,9 +13,11 @@ from lab_core.kit.state.fields import Points
 
 
 def panels_of[S](lab: Lab[S], state: S, result: object) -> list[Panel]:
-    view = lab.view(state, result)
+    with drawing_for(lab):
+        view = lab.view(state, result)
+        given = [*view] if isinstance(view, Iterable) else [view]
     shown: list[Panel] = []
-    for panel in view if isinstance(view, Iterable) else [view]:
+    for panel in given:
         if isinstance(panel, Plot):
             _check_handles(lab, panel)
         if isinstance(panel, Panel):
@@ -22,7 +25,7 @@ def panels_of[S](lab: Lab[S], state: S, result: object) -> list[Panel]:
         elif panel is not None or view is None:
             raise TypeError(
                 f"view gave a {type(panel).__name__}, but must return or yield panels "
-                "such as Plot([Line(x, y)]) and Note(text)"
+                "such as Plot([Line(x, y)]) and Note(text), or Figure(figure) for Matplotlib"
             )
     return _named_apart(shown)
 

@@ -15,6 +15,15 @@ export function followStatus(lab, python) {
   /** @type {{check: string, text: string} | undefined} */
   let verdict;
   let checking = false;
+  // Checking a lab fetches its packages and holds up the others, so it waits until the lab is seen.
+  let due = !config.labs[lab.name].packages;
+  const sight = new IntersectionObserver((entries) => {
+    if (!entries.some((entry) => entry.isIntersecting)) return;
+    due = true;
+    sight.disconnect();
+    void checkOnce();
+  });
+  if (!due) sight.observe(screen.element);
 
   function show() {
     const { phase, progress, cause } = python.status;
@@ -38,7 +47,7 @@ export function followStatus(lab, python) {
   }
 
   async function checkOnce() {
-    if (checking || verdict || python.status.phase !== "ready") return;
+    if (!due || checking || verdict || python.status.phase !== "ready") return;
     checking = true;
     try {
       verdict = await check(lab, python);
@@ -70,13 +79,15 @@ async function check(lab, python) {
   const request = { op: "show", lab: lab.name, link: lab.opening, result: true };
   const actual = await python.ask(request, background);
   const expected = (await loadBaked(lab.name)).references[lab.opening];
-  if (actual === expected && typeof tolerance !== "number") {
+  const hasFigures = "figures" in JSON.parse(expected);
+  if (actual === expected && !hasFigures && typeof tolerance !== "number") {
     return { check: "identical", text: say("page.identical") };
   }
   const { difference, cause } = JSON.parse(
     await python.ask({ op: "compare", expected, actual, tolerance }, background),
   );
   if (difference) return { check: "differs", text: `${say("page.differs", difference)} ${cause}` };
+  if (hasFigures) return { check: "agrees", text: say("page.agrees_in_figures") };
   if (tolerance === null) return { check: "agrees", text: say("page.agrees_but_width") };
   if (tolerance === "rounding") return { check: "agrees", text: say("page.agrees_but_rounding") };
   return { check: "agrees", text: say("page.agrees", { tolerance: tolerance.toExponential() }) };
