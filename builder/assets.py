@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+import re
 import zlib
 from base64 import b64encode
 from pathlib import PurePosixPath
 from typing import NamedTuple, Self
 
 HASH_LENGTH = 12
+ASSET_PATH = re.compile(r"assets/[\w.-]+\.[0-9a-f]{12}\.\w+")
 
 
 def content_hash(data: bytes) -> str:
@@ -22,6 +24,10 @@ class Asset(NamedTuple):
     def of(cls, name: str, data: bytes) -> Self:
         file = PurePosixPath(name)
         return cls(f"assets/{file.stem}.{content_hash(data)}{file.suffix}", data)
+
+    @property
+    def is_named_by_content(self) -> bool:
+        return self.path.startswith("assets/")
 
 
 def script_json(value: object) -> str:

@@ -74,7 +74,7 @@ def build(
     report: Path | None,
     packages: tuple[str, ...],
 ) -> None:
-    """Build a Markdown file, a notebook, a Quarto file, or a folder with index.md.
+    """Build a Markdown file, a notebook, a Quarto file, or the folder of a chapter or book.
 
     PATH is content/ by default, or this folder if it has index.md.
     """
@@ -115,14 +115,23 @@ def build(
     multiple=True,
     help="How to open the page. May be repeated.  [default: every way]",
 )
-def verify(site: Path, engines: tuple[str, ...], routes: tuple[str, ...]) -> None:
+@click.option(
+    "--page",
+    "pages",
+    multiple=True,
+    metavar="NAME",
+    help="Only this page or folder of a book, such as week2/heat.ipynb. May be repeated.",
+)
+def verify(
+    site: Path, engines: tuple[str, ...], routes: tuple[str, ...], pages: tuple[str, ...]
+) -> None:
     """Check that a browser computes what CPython computed.
 
     DIR is a built site, by default dist/, or a single file.
     """
     from builder.commands.verify import verify
 
-    verify(site, engines, routes, report=click.echo)
+    verify(site, engines, routes, report=click.echo, patterns=pages)
 
 
 @main.command()

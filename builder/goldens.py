@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from builder.assets import Asset
+from builder.toolchain import lab_core_files
 from lab_core.kit.lab import Tolerance
 
 INDEX_FILE = "goldens.json"
@@ -25,6 +26,13 @@ class Golden(NamedTuple):
     untried: str = ""  # why there is no reply
 
 
+class PageGoldens(NamedTuple):
+    url: str
+    source: str
+    goldens: Sequence[str]  # the paths of their files
+    sources: Mapping[str, str]  # the author's Python that made them
+
+
 def golden_file(name: str, goldens: Iterable[Golden]) -> Asset:
     """A line of JSON for each. Such files can be joined without being opened."""
     text = "".join(json.dumps(golden._asdict(), sort_keys=True) + "\n" for golden in goldens)
@@ -36,13 +44,11 @@ def python_in(files: Mapping[str, bytes]) -> dict[str, str]:
     return {path: files[path].decode(errors="replace") for path in files if path.endswith(".py")}
 
 
-def golden_index(
-    goldens: Sequence[Asset], sources: Mapping[str, bytes], assets: list[Asset]
-) -> Asset:
+def golden_index(pages: Sequence[PageGoldens], assets: Iterable[str]) -> Asset:
     index = {
         "version": INDEX_VERSION,
-        "goldens": [golden.path for golden in goldens],
-        "sources": python_in(sources),
-        "assets": sorted({asset.path for asset in [*assets, *goldens]}),
+        "pages": [page._asdict() for page in pages],
+        "sources": python_in(lab_core_files()),
+        "assets": sorted(assets),
     }
     return Asset(INDEX_FILE, json.dumps(index).encode())

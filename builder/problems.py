@@ -1,6 +1,7 @@
 """What can go wrong in a build, and where in the author's files."""
 
 import errno
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -57,6 +58,10 @@ class Problems:
 
     def warning(self, location: Location, message: str) -> None:
         self.found.add(Problem(location, "error" if self.strict else "warning", message))
+
+    def add(self, problems: Iterable[Problem]) -> None:
+        for location, severity, message in problems:
+            (self.error if severity == "error" else self.warning)(location, message)
 
     def stop_on_errors(self) -> None:
         if any(problem.severity == "error" for problem in self.found):

@@ -12,9 +12,9 @@ from lab_core.kit.catalog import lab_modules
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [  # of the builder, lowest first: each may import itself and those before it
-    *("problems", "listing", "cache", "assets", "toolchain", "goldens"),
+    *("problems", "trail", "listing", "cache", "assets", "toolchain", "goldens"),
     *("project", "read", "resolve", "runtime", "execute", "directives", "render", "publish"),
-    *("build", "commands", "cli", "__main__"),
+    *("reuse", "page", "book", "build", "commands", "cli", "__main__"),
 ]
 
 

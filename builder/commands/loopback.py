@@ -38,7 +38,7 @@ def listening(handler: Callable[..., BaseHTTPRequestHandler], port: int = 0) -> 
 
 @contextmanager
 def static_host(folder: Path) -> Iterator[str]:
-    """The poorest of hosts: a sub-path, no compression, and text/plain for all but pages."""
+    """The poorest of hosts: a sub-path, no compression, and text/plain for scripts and fonts."""
 
     class Handler(SimpleHTTPRequestHandler):
         def translate_path(self, path: str) -> str:
@@ -47,7 +47,8 @@ def static_host(folder: Path) -> Iterator[str]:
             return super().translate_path("/" + path.removeprefix(SUB_PATH))
 
         def guess_type(self, path: Any) -> str:
-            kinds = {".html": "text/html", ".svg": "image/svg+xml"}  # no browser sniffs SVG
+            # No browser sniffs these.
+            kinds = {".html": "text/html", ".css": "text/css", ".svg": "image/svg+xml"}
             return kinds.get(Path(path).suffix, "text/plain")
 
         def log_message(self, format: str, *args: Any) -> None:

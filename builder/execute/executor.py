@@ -5,16 +5,19 @@ import os
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
-from threading import Event
+from threading import Semaphore
 from typing import Any, NamedTuple
 
 from builder.cache import fingerprint, installed_versions, recall, store
 from builder.execute.files import Files
 from builder.execute.inputs import HOME, Input, Kind, state_of
+from builder.execute.stopping import Stop
 from builder.runtime.packages import Packages
 from builder.toolchain import lab_core_files
 
 STOPPED = "Python ended or got stuck while it ran this code"
+PROCESSORS = Semaphore(os.cpu_count() or 1)  # shared by all the pages of a book
+SESSION = os.urandom(16).hex()
 
 
 class Job(NamedTuple):
@@ -32,44 +35,44 @@ class Result(NamedTuple):
 
 
 class Executor:
-    def __init__(
-        self, files: Files, packages: Packages, stop: Event | None = None, given: Sequence[str] = ()
-    ) -> None:
-        """Setting `stop` ends the work. Jobs have the `given` modules without importing them."""
-        self.files, self._packages, self._stop = files, packages, stop or Event()
-        self._given = given
+    def __init__(self, files: Files, packages: Packages, stop: Stop | None = None) -> None:
+        self.files, self._packages, self._stop = files, packages, stop
+        self.given: list[str] = []  # modules that jobs have without importing them
+        self.used: set[Input] = set()  # by all its jobs so far
         self._state_of = cache(partial(state_of, files=files, packages=packages))
         self._version = fingerprint(
-            installed_versions(),
-            *(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))),
-            repr(files.outline()),
-            *map(files.read, sorted(files.listed)),
+            _own_version(), repr(files.outline()), *map(files.read, sorted(files.listed))
         )
 
     def run(self, jobs: Sequence[Job]) -> list[Result]:
         """Jobs share nothing, so those that must run do so side by side."""
-        packages = self._packages.version(self._given) if jobs else ""
+        packages = self._packages.version(self.given) if jobs else ""
         keys = [fingerprint(self._version, packages, json.dumps(job)) for job in jobs]
         results = {key: result for key in keys if (result := self._recall(key))}
         if waiting := {key: job for key, job in zip(keys, jobs, strict=True) if key not in results}:
-            from concurrent.futures import ThreadPoolExecutor, wait
-
-            with ThreadPoolExecutor(os.cpu_count()) as pool:
-                try:
-                    fresh = []
-                    for run in [pool.submit(self._run_afresh, *job) for job in waiting.items()]:
-                        while wait([run], 0.2).not_done:  # on Windows, Ctrl-C ends no wait
-                            pass
-                        fresh.append(run.result())
-                except BaseException:  # such as Ctrl-C
-                    self._stop.set()
-                    pool.shutdown(cancel_futures=True)
-                    raise
+            stop = Stop(self._stop)
+            fresh = stop.side_by_side(
+                lambda key: self._run_afresh(key, waiting[key], stop), waiting
+            )
             results |= zip(waiting, fresh, strict=True)
         for result in results.values():
             self.files.refuse_withheld(result.used("read", "looked at"))
             self._packages.record(result.used("imported"))
+            self.used.update(result.inputs)
         return [results[key] for key in keys]
+
+    def state_of(self, inputs: Sequence[Input], preview: bool) -> str:
+        """The same for as long as jobs that used these would give the same results.
+
+        A preview does not run a page again only because that page reads the clock.
+        """
+        kinds = {kind for kind, _ in inputs}
+        if "outside" in kinds or ("unsteady" in kinds and not preview):
+            return os.urandom(16).hex()
+        self._packages.record(name for kind, name in inputs if kind == "imported")
+        session = SESSION if "unsteady" in kinds else ""
+        outline = self._version, self._packages.version(), session, *self.files.sizes
+        return self._key_with(fingerprint(*outline), inputs)
 
     def _recall(self, key: str) -> Result | None:
         """The job's key leads to what its last run used, and the state of that to a result."""
@@ -79,18 +82,27 @@ class Executor:
     def _key_with(self, key: str, inputs: Sequence[Input]) -> str:
         return fingerprint(key, repr([(*used, self._state_of(used)) for used in inputs]))
 
-    def _run_afresh(self, key: str, job: Job) -> Result:
+    def _run_afresh(self, key: str, job: Job, stop: Stop) -> Result:
         from builder.execute.process import run_job
         from builder.execute.supply import Supply
 
-        supply = Supply(self._packages, [*self._given])
-        result = Result(*run_job(*job, self.files, supply, self._stop))
+        supply = Supply(self._packages, [*self.given])
+        with PROCESSORS:
+            result = Result(*run_job(*job, self.files, supply, stop))
         # labpress itself may have been changed since this process read it, as under `serve`.
         changed = any(
             (HOME / name).read_bytes() != lab_core_files()[name]
             for name in result.used("ours") & lab_core_files().keys()
         )
-        if result.finished and not (changed or result.used("outside", "unsteady")):
+        if changed or not result.finished:
+            self.used.add(Input("outside"))
+        elif not result.used("outside", "unsteady"):
             store("results", self._key_with(key, result.inputs), result)
             store("results", key, result.inputs)
         return result
+
+
+@cache
+def _own_version() -> str:
+    code = (file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+    return fingerprint(installed_versions(), *code)

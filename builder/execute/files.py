@@ -21,11 +21,17 @@ class Files:
     """Each file is read once, so a save during the build cannot part a result from its source."""
 
     def __init__(
-        self, root: Path, listed: Collection[str], made: Mapping[str, bytes], notebook: str = ""
+        self,
+        root: Path,
+        listed: Collection[str],
+        made: Mapping[str, bytes],
+        notebook: str = "",
+        pages: Collection[str] = (),
     ) -> None:
         """`listed` holds paths and patterns, and `made` has files that the build itself adds.
 
         Every name is a path from `root`, as is that of the `notebook`, if the page is one.
+        The `pages` of a book are kept from it, since they hold more than they show.
         """
         self.folder = posixpath.dirname(notebook)  # where its cells run
         self.listed = {name for each in listed for name in _matching(root, self.folder, each)}
@@ -34,7 +40,7 @@ class Files:
         self.withheld: dict[str, str] = {}  # each with the reason
         self._root, self._contents = root, dict(made)
         if notebook:
-            found = set(files_beside(root, notebook))
+            found = set(files_beside(root, notebook)).difference(pages)
         else:
             found = {name for folder in FOLDERS for name in files_under(root / folder, root)}
         self.folders = sorted(name for name in found if name.endswith("/"))

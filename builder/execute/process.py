@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Event
+from time import sleep
 from typing import Any
 
 from builder.execute.family import family
 from builder.execute.files import Files
 from builder.execute.inputs import AFRESH, CHECKPOINT, HOME, Input
 from builder.execute.lending import lay_out, lend
+from builder.execute.stopping import Interrupted, Stop
 from builder.execute.supply import Supply
 from builder.runtime.distribution import findable
 
@@ -28,12 +29,8 @@ SETTINGS |= {"OMP_NUM_THREADS": "1", "JOBLIB_MULTIPROCESSING": "0"}
 WITHHELD = ("MPL", "MATPLOTLIB", "PANDAS_", "SCIPY_", "SKLEARN_", "JOBLIB_", "LOKY_", "PILLOW_")
 
 
-class Interrupted(BaseException):
-    """The build is no longer wanted. Like Ctrl-C, this passes the handlers of authors' errors."""
-
-
 def run_job(
-    task: str, request: Any, files: Files, supply: Supply, stop: Event
+    task: str, request: Any, files: Files, supply: Supply, stop: Stop
 ) -> tuple[list[Any], bool, list[Input]]:
     """The answers, whether they are all there, and what the job used."""
     with TemporaryDirectory(prefix="labpress-") as folder:
@@ -50,7 +47,7 @@ def run_job(
         return [*_unpickled(scratch / "answers")], (scratch / "finished").exists(), sorted(inputs)
 
 
-def _wait_for_worker(scratch: Path, files: Files, supply: Supply, stop: Event) -> None:
+def _wait_for_worker(scratch: Path, files: Files, supply: Supply, stop: Stop) -> None:
     places = {"TMPDIR": str(scratch), "MPLCONFIGDIR": str(scratch / "matplotlib")}
     inherited = {name: text for name, text in os.environ.items() if not name.startswith(WITHHELD)}
     packages = supply.folders(scratch)
@@ -62,8 +59,9 @@ def _wait_for_worker(scratch: Path, files: Files, supply: Supply, stop: Event) -
         stdout=2,  # what the author's code prints is no part of the command's output
     ) as worker:
         while worker.poll() is None:
-            if stop.wait(0.005):
+            if stop.is_set():
                 raise Interrupted
+            sleep(0.005)
             supply.answer(scratch)
             lend(files, scratch / "project")
 

@@ -2,10 +2,14 @@
 
 import os
 import re
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from unicodedata import normalize
 
+from builder.cache import fingerprint
 from builder.problems import refusal
+from builder.trail import note
 
 MAX_TEXT_BYTES = 5_000_000
 OTHER_PAGE = re.compile(r"(?![a-zA-Z][\w+.-]*:|//)[^#?]+\.(?:md|qmd|[rR]md|rst|ipynb)(?:#.*)?")
@@ -73,7 +77,30 @@ def _below(place: Path, name: str) -> Path:
     return Path(os.path.realpath(place))
 
 
-def _find(bases: list[Path], folders: list[Path], name: str) -> Path:
+def note_file(root: Path, name: str) -> None:
+    """Puts a file that is opened by its name on the page's trail."""
+    _note((root,), (root,), name)
+
+
+def state_of_file(bases: Sequence[Path], folders: Sequence[Path], name: str) -> str:
+    """Changes with the file that this search finds, and with what that holds."""
+    try:
+        file = _search(bases, folders, name)
+        return fingerprint(str(file), file.read_bytes())
+    except (Missing, OSError) as error:
+        return repr(error)
+
+
+def _note(bases: Sequence[Path], folders: Sequence[Path], name: str) -> None:
+    note(("file", (*bases,), (*folders,), name), partial(state_of_file, bases, folders, name))
+
+
+def _find(bases: Sequence[Path], folders: Sequence[Path], name: str) -> Path:
+    _note(bases, folders, name)
+    return _search(bases, folders, name)
+
+
+def _search(bases: Sequence[Path], folders: Sequence[Path], name: str) -> Path:
     """The first file at this path from one of the bases that is inside one of the folders."""
     if "\0" in name:
         raise Missing(f"{name!r} is not a file name")

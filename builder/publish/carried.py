@@ -18,7 +18,7 @@ def goldens_block(goldens: Sequence[Asset]) -> bytes:
     if not goldens:
         return b""
     index = lzma.compress(json.dumps({"version": INDEX_VERSION, "goldens": []}).encode() + b"\n")
-    return BLOCK + b64encode(index + b"".join(file.data for file in goldens[1:])) + b"</script>\n"
+    return BLOCK + b64encode(index + b"".join(file.data for file in goldens)) + b"</script>\n"
 
 
 def goldens_in(page: bytes) -> bytes | None:

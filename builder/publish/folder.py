@@ -16,10 +16,10 @@ from contextlib import contextmanager, suppress
 from mmap import mmap
 from pathlib import Path, PurePosixPath
 
-from builder.assets import HASH_LENGTH, content_hash
+from builder.assets import ASSET_PATH, HASH_LENGTH, content_hash
 from builder.cache import fingerprint, locked, mapped
 from builder.problems import LabpressError, disk_failure
-from builder.publish.hosted import PAGE
+from builder.publish.hosted import OFFLINE_FILE, PAGE
 
 RECORD = ".labpress.json"
 RECORD_VERSION = 1
@@ -30,12 +30,15 @@ SEAL_LENGTH = len(SEAL % b"") + HASH_LENGTH
 type Record = dict[str, list[str]]  # a path has several checksums while it is being replaced
 
 
-def write_folder(root: Path, files: Mapping[str, bytes]) -> None:
-    """Make the folder hold these files in place of an earlier site."""
+def write_folder(root: Path, files: Mapping[str, bytes], spare_open_pages: bool = False) -> None:
+    """Make the folder hold these files in place of an earlier site.
+
+    With `spare_open_pages`, the assets of each page that is replaced stay until the next time.
+    """
     try:
         root.mkdir(parents=True, exist_ok=True)
         with _lock(root):
-            Folder(root).publish(files)
+            Folder(root).publish(files, spare_open_pages)
     except OSError as error:
         raise disk_failure(error, root) from None
 
@@ -50,11 +53,13 @@ class Folder:
         self.root = root
         self.record = self._read_record()
 
-    def publish(self, files: Mapping[str, bytes]) -> None:
+    def publish(self, files: Mapping[str, bytes], spare_open_pages: bool) -> None:
         changed = [path for path, data in files.items() if self._needs_writing(path, data)]
-        changed.sort(key=lambda path: (not path.startswith("assets/"), path == PAGE))
+        changed.sort(key=lambda path: (not path.startswith("assets/"), _is_page(path)))
+        spared = self._needed_by(changed) - files.keys() if spare_open_pages else set()
         ours = {path: self.record[path] for path in files if path in self.record}
         unsure = [path for path in ours if len(ours[path]) > 1 or not path.startswith("assets/")]
+        ours |= {path: self.record[path] for path in spared}
         ours |= {path: [_checksum(files[path])] for path in [*changed, *unsure]}
         if list(files) == [PAGE]:
             ours = {}  # it is sealed
@@ -71,13 +76,19 @@ class Folder:
             }
             self._write_record(both)
             for number, path in enumerate(changed):
-                (self.root / path).parent.mkdir(exist_ok=True)
+                (self.root / path).parent.mkdir(parents=True, exist_ok=True)
                 (drafts / str(number)).replace(self.root / path)
-            for path in self.record.keys() - files.keys():
+            for path in self.record.keys() - files.keys() - spared:
                 self._remove(path)
             self._write_record(ours)
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
+
+    def _needed_by(self, changed: list[str]) -> set[str]:
+        """The assets that the pages name as they stand."""
+        pages = [self.root / path for path in changed if _is_page(path)]
+        texts = (page.read_text(encoding="utf-8") for page in pages if page.is_file())
+        return {path for text in texts for path in ASSET_PATH.findall(text)} & self.record.keys()
 
     def _needs_writing(self, path: str, wanted: bytes) -> bool:
         file = self.root / path
@@ -108,9 +119,9 @@ class Folder:
     def _remove(self, path: str) -> None:
         if self._is_ours(path):
             (self.root / path).unlink()
-            if "/" in path:
-                with suppress(OSError):  # it holds other files
-                    (self.root / path).parent.rmdir()
+            with suppress(OSError):  # it holds other files
+                for folder in PurePosixPath(path).parents[:-1]:
+                    (self.root / folder).rmdir()
 
     def _read_record(self) -> Record:
         file = self.root / RECORD
@@ -133,6 +144,10 @@ class Folder:
         stored = {"version": RECORD_VERSION, "files": record}
         _write(draft, json.dumps(stored, sort_keys=True).encode() + b"\n")
         draft.replace(self.root / RECORD)
+
+
+def _is_page(path: str) -> bool:
+    return path.endswith(".html") and path != OFFLINE_FILE
 
 
 def _write(file: Path, data: bytes) -> None:

@@ -6,7 +6,7 @@ from base64 import b64encode
 from functools import partial
 from pathlib import PurePosixPath
 
-from builder.assets import Asset
+from builder.assets import ASSET_PATH, Asset
 from builder.cache import fingerprint, remember
 from builder.publish.download import zipped
 from builder.publish.media import media_type
@@ -15,7 +15,6 @@ from builder.publish.site import ENDING, Site
 from builder.render.templates import fill
 
 LONG_TEXT = 100_000  # bytes
-ASSET_PATH = re.compile(r"assets/[\w.-]+\.[0-9a-f]{12}\.\w+")
 BLOCK = b'<script type="text/plain" data-asset="%s">'
 
 

@@ -12,8 +12,9 @@ from builder.directives.outcome import Drawing
 from builder.problems import Problems
 from builder.read.page import Page
 from builder.read.tree import Node, Parts, nodes_in, plain_text, rewrite, walk
-from builder.render.fonts import fonts_for
+from builder.render.fonts import Fonts, fonts_for
 from builder.render.formulas import typeset_formulas
+from builder.render.lookup import Lookup, lookup_of
 from builder.render.media import Media
 from builder.render.writer import Writer
 from builder.resolve.embeds import Embed
@@ -43,9 +44,13 @@ class Rendered(NamedTuple):
     files: list[str]  # the author's, among those assets
     font_css: str  # with KaTeX's rules; its addresses are relative to the page
     allowed: dict[str, set[str]]  # sources that `allow` adds, by Content-Security-Policy directive
+    title_as_link: str  # HTML. This and the next are only for a book
+    lookup: Lookup
 
 
-def render(page: Page, drawings: Mapping[Embed, Drawing], problems: Problems) -> Rendered:
+def render(
+    page: Page, drawings: Mapping[Embed, Drawing], problems: Problems, in_book: bool = False
+) -> Rendered:
     nodes, report = walk(page.tree), partial(page.report, problems)
     values = {embed.node: text for embed, text in drawings.items() if isinstance(text, str)}
 
@@ -70,7 +75,7 @@ def render(page: Page, drawings: Mapping[Embed, Drawing], problems: Problems) ->
     mixed = right_to_left or bool(RIGHT_TO_LEFT_LETTER.search(text))
     writer = Writer(nodes, drawings, formulas, media, mixed, masthead)
     sections = nodes_in(walk(page.tree, skip=BOXES), "heading")
-    fonts = fonts_for(text, glyphs)
+    fonts = Fonts("", []) if in_book else fonts_for(text, glyphs)  # a book shares its own
     return Rendered(
         body=writer.html(page.tree) + writer.end_matter(),
         title=as_text(title),
@@ -88,6 +93,8 @@ def render(page: Page, drawings: Mapping[Embed, Drawing], problems: Problems) ->
         files=[os.path.relpath(file, page.root) for file in media.assets],
         font_css=fonts.css,
         allowed=dict(media.allowed),
+        title_as_link=writer.html(quoted(title)).strip() if in_book else "",
+        lookup=lookup_of(page.tree, writer) if in_book else Lookup(b"", None),
     )
 
 

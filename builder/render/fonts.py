@@ -44,21 +44,39 @@ class Fonts(NamedTuple):
 
 
 def fonts_for(text: str, math_glyphs: Mapping[str, set[str]]) -> Fonts:
-    css = _stand_ins("Chapter Fallback", SERIF_STAND_INS, *SERIF_BOX)
     faces = list(_serif_faces(set(NOT_ASCII.findall(text)).difference(COMMON)))
-    if math_glyphs:
-        katex = _package_file("katex/dist/katex.min.css").decode()
+    if katex := _package_file("katex/dist/katex.min.css").decode() if math_glyphs else "":
         faces += _math_faces(katex, math_glyphs)
+    return _fonts(faces, katex)
+
+
+def all_fonts() -> Fonts:
+    """For a book, whose pages share one copy. A browser fetches only the faces that it needs."""
+    katex = _package_file("katex/dist/katex.min.css").decode()
+    faces = list(_serif_faces(None))
+    for face, name in FONT_FACE.findall(katex):
+        data = _package_file(f"katex/dist/fonts/{name}.woff2")
+        faces.append((face, Asset.of(f"{name}.woff2", data)))
+    return _fonts(faces, katex)
+
+
+def _fonts(faces: list[tuple[str, Asset]], katex: str) -> Fonts:
+    css = _stand_ins("Chapter Fallback", SERIF_STAND_INS, *SERIF_BOX)
+    if katex:
         css += _stand_ins("Math Fallback", MATH_STAND_INS, *MATH_BOX)
         css += re.sub("KaTeX_(Main|Math)", r'\g<0>,"Math Fallback"', FONT_FACE.sub("", katex))
     rules = (f'@font-face{{{face};src:url({file.path}) format("woff2")}}' for face, file in faces)
     return Fonts("".join(rules) + css.strip(), [file for _, file in faces])
 
 
-def _serif_faces(rare: set[str]) -> Iterator[tuple[str, Asset]]:
+def _serif_faces(rare: set[str] | None) -> Iterator[tuple[str, Asset]]:
     """The common characters, and whole scripts, which a browser fetches only if it must."""
     ranges = json.loads(_package_file(f"{SERIF}/unicode.json"))
-    scripts = [name for name, codes in ranges.items() if any(_covers(codes, c) for c in rare)]
+    scripts = [
+        name
+        for name, codes in ranges.items()
+        if rare is None or any(_covers(codes, character) for character in rare)
+    ]
     codes = ",".join(["U+20-7E", *(f"U+{ord(c):X}" for c in COMMON if c > "~")])
     for weight, style in SERIF_FACES:
         face = f'font-family:"Chapter Serif";font-weight:{weight};font-style:{style};'

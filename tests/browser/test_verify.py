@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from builder.commands.loopback import listening
-from builder.commands.verify.built import read_site
+from builder.commands.verify.built import read_pages
 from builder.publish.folder import seal
 from lab_core.kit.replies.clues import fuses
 from tests.browser.authoring import CHAPTER, LAB, project
@@ -41,7 +41,7 @@ def failure(finished):
 
 def assert_verified(finished, chapter, routes):
     assert finished.returncode == 0, finished.stderr
-    goldens = read_site(chapter).goldens
+    goldens = read_pages(chapter)[0].goldens
     tried = [golden for golden in goldens if not golden.untried]
     counts = [len(tried)] + [sum(not golden.extra for golden in tried)] * (len(routes) - 1)
     assert len(tried) >= 450 and finished.stdout.count("Not tried") == len(goldens) - len(tried)

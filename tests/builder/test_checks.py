@@ -7,7 +7,7 @@ from time import perf_counter
 import pytest
 
 from builder.build import build
-from builder.commands.verify.built import read_site
+from builder.commands.verify.built import read_pages
 from tests.browser.authoring import CHAPTER, LAB, project
 
 LIMITS = "builder.execute.tasks.checks"
@@ -18,11 +18,13 @@ DOWNLOAD = """
 
 
 def tried(site):
-    return [g.request.get("state") for g in read_site(site).goldens if g.extra and not g.untried]
+    return [
+        g.request.get("state") for g in read_pages(site)[0].goldens if g.extra and not g.untried
+    ]
 
 
 def untried(site):
-    return {g.name: g.untried for g in read_site(site).goldens if g.untried}
+    return {g.name: g.untried for g in read_pages(site)[0].goldens if g.untried}
 
 
 def contents(site):
@@ -41,7 +43,7 @@ def test_ends_choices_and_downloads_are_tried_and_their_files_published(write_pr
     built = build(write_project({"index.md": prose, "labs/twice.py": lab, **data}), tmp_path / "s")
 
     assert re.findall(r"data/([\w-]+)", "".join(built.notes)) == ["for-fancy", "for-plain", "top"]
-    states, goldens = tried(tmp_path / "s"), read_site(tmp_path / "s").goldens
+    states, goldens = tried(tmp_path / "s"), read_pages(tmp_path / "s")[0].goldens
     for state in ({"count": 1}, {"count": 100000}, {"kind": "fancy"}, {"luck": 2**32 - 1}):
         assert state in states
     assert len({state["count"] for state in states if len(state) == 4}) >= 6
@@ -110,7 +112,7 @@ def test_buttons_replays_and_the_downloads_of_baked_states_are_tried(build_site)
     download = "\n    if state.loud: yield Download('Save', 'a.txt', lambda: str(state.count))"
     files["labs/twice.py"] = lab.replace("[:20]})", "[:20]})" + download)
     files["index.md"] += '\n{try}`Go <twice {"count": 79, "loud": true}>`\n'
-    replies = [json.loads(golden.reply) for golden in read_site(build_site(files)).goldens]
+    replies = [json.loads(golden.reply) for golden in read_pages(build_site(files))[0].goldens]
     links = " ".join(reply.get("link", "") for reply in replies)
     assert "count=1001&" in links and "count=7&kind=plain&loud=false&luck=8&" in links
     saved = [reply.get("files", {}).get("a.txt") for reply in replies]
@@ -145,7 +147,7 @@ def test_goldens_do_not_depend_on_how_fast_the_machine_is(write_project, tmp_pat
 def test_private_values_of_the_prose_stay_out_of_the_goldens(build_site):
     lab = LAB.replace("seed(1)", "seed(1, private=True)")
     prose = CHAPTER + '\nIt is {eval}`run("twice", count=8, luck=918273645).value`.\n'
-    goldens = read_site(build_site({"index.md": prose, "labs/twice.py": lab})).goldens
+    goldens = read_pages(build_site({"index.md": prose, "labs/twice.py": lab}))[0].goldens
     assert "918273645" not in repr(goldens)
     assert [golden.name for golden in goldens if "private" in golden.untried] == [
         'twice {"count": 8}'

@@ -8,13 +8,14 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from time import perf_counter
 
-from builder.build import make_site
+from builder.build import make_plan, make_sites
 from builder.commands.loopback import listening
 from builder.commands.serve.preview import Preview
 from builder.commands.serve.saves import Saves
-from builder.execute.process import Interrupted
+from builder.execute.stopping import Interrupted
 from builder.problems import LabpressError, Problems
 from builder.project import open_project
+from builder.publish.book import Book
 
 
 def serve(
@@ -49,7 +50,8 @@ def rebuild(
 ) -> None:
     started, problems = perf_counter(), Problems()
     try:
-        site, _ = make_site(path, problems, preview=True, stop=saves.made, with_packages=packages)
+        plan = make_plan(path, problems, preview=True, stop=saves.made, with_packages=packages)
+        book = Book(plan.contents.settings, make_sites(plan, problems))
     except Interrupted:
         pass  # the author's code may never end, and something has been saved since
     except Exception as error:
@@ -57,7 +59,7 @@ def rebuild(
         preview.fail(message)
         report(message)
     else:
-        preview.show(site)
+        preview.show(book)
         for warning in sorted(problems.found):
             report(str(warning))
         report(f"Built in {perf_counter() - started:.2f} s")

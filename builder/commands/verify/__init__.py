@@ -3,20 +3,20 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from fnmatch import fnmatch
 from itertools import batched
-from pathlib import Path
+from pathlib import Path, PurePath
 from time import perf_counter
 from urllib.parse import quote
 
 from builder.commands.loopback import static_host
 from builder.commands.verify.browsers import open_tab
-from builder.commands.verify.built import BuiltSite, read_site
+from builder.commands.verify.built import BuiltPage, read_pages
 from builder.commands.verify.explain import explain
 from builder.commands.verify.tab import Tab
 from builder.goldens import Golden
 from builder.problems import LabpressError
-from builder.publish.hosted import OFFLINE_FILE
+from builder.publish.hosted import PAGE
 from lab_core.cells.comparing import compare
 from lab_core.kit.figures.sketches import SKETCH
 from lab_core.kit.lab import ROUNDING
@@ -28,63 +28,90 @@ type Report = Callable[[str], None]
 BATCH = 20  # goldens sent to the page at once
 
 
-def verify(path: Path, engines: Sequence[str], routes: Sequence[str], report: Report) -> None:
-    """Raise LabpressError at the first thing that differs. No routes means all of them."""
-    site = read_site(path)
-    faults = site.damage
-    try:
-        with ExitStack() as stack:
-            for engine in engines if site.goldens else ():
-                _verify_in(engine, _addresses(site, routes, stack), site, report)
-    except LabpressError as error:
-        faults = [str(error), *faults]
-    if faults:
+def verify(
+    path: Path,
+    engines: Sequence[str],
+    routes: Sequence[str],
+    report: Report,
+    patterns: Sequence[str] = (),
+) -> None:
+    """Raise LabpressError with the first difference on each page.
+
+    No routes means all of them, and no patterns means every page.
+    """
+    every = read_pages(path)
+    pages, faults = [page for page in _chosen(every, patterns) if page.goldens], list[str]()
+    for engine in engines if pages else ():
+        with open_tab(engine) as tab, static_host(pages[0].folder) as host:
+            for page in pages:
+                name = f"{page.url}, " * (len(every) > 1 or (page.url != PAGE and not page.copy))
+                try:
+                    _verify_page(tab, name, _addresses(page, routes, host), page, report)
+                except LabpressError as error:
+                    faults.append(str(error))
+        if faults:
+            break
+    if faults := faults + (every[0].damage if every else []):
         raise LabpressError("\n".join(faults))
-    if not site.goldens:
-        report(f"{site.page} has no goldens, so there is nothing to compare.")
-    for golden in site.goldens:
-        if golden.untried:
-            report(f"Not tried: {golden.name} {golden.untried}.")
+    if not pages:
+        report(f"{path} has no goldens, so there is nothing to compare.")
+    for golden in (golden for page in pages for golden in page.goldens if golden.untried):
+        report(f"Not tried: {golden.name} {golden.untried}.")
 
 
-def _verify_in(engine: str, addresses: dict[str, str], site: BuiltSite, report: Report) -> None:
-    goldens = [golden for golden in site.goldens if not golden.untried]
+def _chosen(pages: list[BuiltPage], patterns: Sequence[str]) -> list[BuiltPage]:
+    def matches(page: BuiltPage, pattern: str) -> bool:
+        plain = PurePath(pattern).as_posix()
+        names = (page.url, page.source, page.url.removesuffix(".html"))
+        return any(f"{name}/".startswith(f"{plain}/") or fnmatch(name, plain) for name in names)
+
+    for pattern in patterns:
+        if not any(matches(page, pattern) for page in pages):
+            known = ", ".join(page.url for page in pages[:20]) or "none"
+            raise LabpressError(f"No page that runs Python is called {pattern}. There are: {known}")
+    return [page for page in pages if not patterns or any(matches(page, p) for p in patterns)]
+
+
+def _verify_page(
+    tab: Tab, name: str, addresses: dict[str, str], page: BuiltPage, report: Report
+) -> None:
+    goldens = [golden for golden in page.goldens if not golden.untried]
     zeros: dict[str, Difference] = {}
-    with open_tab(engine) as tab:
-        for route, address in addresses.items():
-            place, started = f"{tab.name}, {route}", perf_counter()
-            try:
-                tab.open(address)
-                verdict, unlike = _compare_goldens(tab, goldens, site, zeros)
-                controls = _try_controls(tab, unlike)
-            except LabpressError as error:
-                raise LabpressError(f"{place}: {error}") from None
-            seconds = perf_counter() - started
-            report(f"{place}: {verdict}; controls tried: {controls} ({seconds:.1f} s)")
-            goldens = [golden for golden in goldens if not golden.extra]  # once is enough
+    for route, address in addresses.items():
+        place, started = f"{name}{tab.name}, {route}", perf_counter()
+        try:
+            tab.open(address)
+            verdict, unlike = _compare_goldens(tab, goldens, page, zeros)
+            controls = _try_controls(tab, unlike)
+        except LabpressError as error:
+            raise LabpressError(f"{place}: {error}") from None
+        seconds = perf_counter() - started
+        report(f"{place}: {verdict}; controls tried: {controls} ({seconds:.1f} s)")
+        goldens = [golden for golden in goldens if not golden.extra]  # once is enough
     for place, zero in zeros.items():
         both = f"{zero.expected:.3g} in CPython and {zero.actual:.3g} in the browser"
         report(f"Taken for what rounding leaves of zero: {place}, which is {both}.")
 
 
-def _addresses(site: BuiltSite, routes: Sequence[str], stack: ExitStack) -> dict[str, str]:
-    lone = site.page if site.is_single_file else site.page.with_name(OFFLINE_FILE)
-    if "single-file" in routes and not lone.is_file():
-        raise LabpressError(f"{lone} does not exist. Build with --single-file and verify that.")
+def _addresses(page: BuiltPage, routes: Sequence[str], host: str) -> dict[str, str]:
+    if "single-file" in routes and not page.copy:
+        raise LabpressError(
+            f"{page.folder} has no copy of this page as one file. "
+            "Build a chapter with --single-file, and verify that."
+        )
     addresses = {}
-    if not site.is_single_file and (not routes or "file" in routes):
-        addresses["file://"] = site.page.as_uri()
+    if not page.is_single_file and (not routes or "file" in routes):
+        addresses["file://"] = (page.folder / page.url).as_uri()
     if not routes or "http" in routes:
-        host = stack.enter_context(static_host(site.page.parent))
-        addresses["HTTP"] = host + quote(site.page.name)
-    asked = "single-file" in routes or (site.is_single_file and "file" in routes)
-    if asked or (not routes and lone.is_file()):
-        addresses["single file"] = lone.as_uri()
+        addresses["HTTP"] = host + quote(page.url)
+    asked = not routes or "single-file" in routes or (page.is_single_file and "file" in routes)
+    if asked and page.copy:
+        addresses["single file"] = page.copy.as_uri()
     return addresses
 
 
 def _compare_goldens(
-    tab: Tab, goldens: list[Golden], site: BuiltSite, zeros: dict[str, Difference]
+    tab: Tab, goldens: list[Golden], page: BuiltPage, zeros: dict[str, Difference]
 ) -> tuple[str, list[str]]:
     """The verdict, and the states, as `lab?link`, whose baked frames only agree with live ones."""
     verdicts, hashed, unlike = Counter[str](), None, []
@@ -96,7 +123,7 @@ def _compare_goldens(
                 unlike.append("{lab}?{link}".format_map(golden.request))
             if not same and (found := _difference(golden, reply, zeros)):
                 steady = tab.call("askAll", [golden.request]) == [reply]
-                failure = LabpressError(explain(golden, reply, found, steady, site))
+                failure = LabpressError(explain(golden, reply, found, steady, page))
                 if found.path != "hash":
                     raise failure
                 hashed = hashed or failure  # a later golden may show the values

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 from builder.assets import content_hash
-from builder.goldens import INDEX_FILE, INDEX_VERSION, Golden
+from builder.goldens import INDEX_FILE, INDEX_VERSION, Golden, PageGoldens
 from builder.problems import LabpressError
 from builder.publish.carried import goldens_in, sources_in
 from builder.publish.hosted import OFFLINE_FILE, PAGE
@@ -24,65 +24,82 @@ UNREADABLE = (
 )
 
 
-class BuiltSite(NamedTuple):
-    page: Path
+class BuiltPage(NamedTuple):
+    folder: Path  # the site's
+    url: str
+    source: str
     is_single_file: bool
+    copy: Path | None  # the page as one file, which may be the page itself
     goldens: list[Golden]
-    sources: dict[str, str]  # the Python that made the goldens
-    damage: list[str]
+    sources: Mapping[str, str]  # the Python that made the goldens
+    damage: list[str]  # of the whole site
 
 
-def read_site(path: Path) -> BuiltSite:
+def read_pages(path: Path) -> list[BuiltPage]:
+    """Those that run Python. `path` is a site's folder, or one of its pages."""
     page = (path / PAGE if path.is_dir() else path).absolute()
     if not page.is_file():
         raise LabpressError(f"There is no site at {path}. Run `labpress build` first.")
     try:
-        return _read(page)
+        pages = _read(page)
     except UNREADABLE as error:
         raise LabpressError(f"The goldens of {path} are damaged ({error}). Build again.") from None
+    named = [each for each in pages if each.folder / each.url == page or each.copy]
+    return pages if path.is_dir() else named
 
 
-def _read(page: Path) -> BuiltSite:
+def _read(page: Path) -> list[BuiltPage]:
     html = page.read_bytes()
-    if CONFIG in html and b'"runtime":' not in html.partition(CONFIG)[2].partition(b"<")[0]:
-        return BuiltSite(page, False, [], {}, [])  # a page with no Python
+    config = json.loads(html.partition(CONFIG)[2].partition(b"<")[0] or "null")
+    if config and not config.keys() & {"runtime", "root"}:
+        return []  # a lone page with no Python
+    folder = page.parents[config.get("root", "").count("/") if config else 0]
     carried = goldens_in(html)
-    if not carried and not page.with_name(INDEX_FILE).is_file():
+    if not carried and not (folder / INDEX_FILE).is_file():
         raise LabpressError(
             f"{page} has no {INDEX_FILE} in it or beside it. Verify the folder that "
             "`labpress build` wrote, or the file that `labpress build --single-file` wrote."
         )
-    first, *lines = carried.splitlines() if carried else [page.with_name(INDEX_FILE).read_bytes()]
+    first, *lines = carried.splitlines() if carried else [(folder / INDEX_FILE).read_bytes()]
     index = json.loads(first)
     if index["version"] not in (1, INDEX_VERSION):
         raise LabpressError(f"{page} was built by another version of labpress. Build it again.")
     if not carried:
-        return _read_folder(page, index)
+        return _read_folder(folder, index)
     goldens = [*map(_golden_of_version_1, index["goldens"]), *map(_golden, lines)]
     sources = sources_in(html)
-    return BuiltSite(page, True, goldens, sources, list(_changes(payloads_in(html), sources)))
+    damage = list(_changes(payloads_in(html), sources))
+    return [BuiltPage(folder, page.name, "", True, page, goldens, sources, damage)]
 
 
-def _read_folder(page: Path, index: dict[str, Any]) -> BuiltSite:
-    folder, sources = page.parent, index["sources"]
-    present = [name for name in index["assets"] if (folder / name).is_file()]
-    files = {name: (folder / name).read_bytes() for name in present}
-    damage = [f"{name} is missing." for name in index["assets"] if name not in files]
+def _read_folder(folder: Path, index: dict[str, Any]) -> list[BuiltPage]:
+    if index["version"] == 1:
+        index["pages"] = [{"url": PAGE, "source": "", "goldens": index["goldens"], "sources": {}}]
+    listed = [PageGoldens(**page) for page in index["pages"]]
+    sources = index["sources"] | {path: text for p in listed for path, text in p.sources.items()}
+    names = [*index["assets"], *(page.url for page in listed)]
+    files = {name: (folder / name).read_bytes() for name in names if (folder / name).is_file()}
+    damage = [f"{name} is missing." for name in names if name not in files]
     damage += _changes(files, sources)
-    if (folder / OFFLINE_FILE).is_file():
-        copies = payloads_in((folder / OFFLINE_FILE).read_bytes())
-        damage += [f"{OFFLINE_FILE}: {line}" for line in _changes(copies, sources)]
+    offline = folder / OFFLINE_FILE
+    copies = payloads_in(offline.read_bytes()) if offline.is_file() else {}
+    damage += [f"{OFFLINE_FILE}: {line}" for line in _changes(copies, sources)]
 
-    goldens = list[Golden]()
-    for name in filter(files.__contains__, index["goldens"]):
+    def goldens_in_file(name: str) -> list[Golden]:
         try:
             if index["version"] == 1:
-                goldens += list(map(_golden_of_version_1, json.loads(files[name])))
-            else:
-                goldens += list(map(_golden, lzma.decompress(files[name]).splitlines()))
+                return list(map(_golden_of_version_1, json.loads(files[name])))
+            return list(map(_golden, lzma.decompress(files[name]).splitlines()))
         except UNREADABLE:
-            damage.append(f"{name} is no longer a list of goldens.")
-    return BuiltSite(page, False, goldens, sources, damage)
+            damage.extend([f"{name} is no longer a list of goldens."] * (name in files))
+            return []
+
+    copy = offline if copies else None
+    return [
+        BuiltPage(folder, url, source, False, copy, goldens, sources, damage)
+        for url, source, paths, _ in listed
+        for goldens in [[golden for name in paths for golden in goldens_in_file(name)]]
+    ]
 
 
 def payloads_in(page: bytes) -> dict[str, bytes]:

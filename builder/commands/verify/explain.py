@@ -2,7 +2,7 @@
 
 import json
 
-from builder.commands.verify.built import BuiltSite
+from builder.commands.verify.built import BuiltPage
 from builder.goldens import Golden
 from lab_core.kit.lab import ROUNDING
 from lab_core.kit.replies.allowance import RELATIVE
@@ -43,7 +43,7 @@ def _is_small(found: Difference) -> bool:
     return False
 
 
-def explain(golden: Golden, reply: str, found: Difference, steady: bool, site: BuiltSite) -> str:
+def explain(golden: Golden, reply: str, found: Difference, steady: bool, page: BuiltPage) -> str:
     """`steady` tells whether the browser gave the same reply when it was asked again."""
     request, lab = golden.request, golden.request.get("lab")
     about = request.get("events") or request.get("state", request.get("code", request))
@@ -57,10 +57,10 @@ def explain(golden: Golden, reply: str, found: Difference, steady: bool, site: B
         *[HASHED] * (found.path == "hash"),
         *[BYTES] * (found.path.startswith("files") and found.path.endswith(".checksum")),
     ]
-    if site.damage:
+    if page.damage:
         return "\n".join([*lines, "The site was changed after it was built."])
 
-    kin = [each for each in site.goldens if lab and each.request.get("lab") == lab] or [golden]
+    kin = [each for each in page.goldens if lab and each.request.get("lab") == lab] or [golden]
     clues = {name: places for each in kin for name, places in each.clues.items()}
     cause = "unknown" if found.path == "hash" else cause_of(found.expected, found.actual, clues)
     if cause == "unknown" and found.path.startswith("result"):  # a reordering shows in the whole
@@ -69,7 +69,7 @@ def explain(golden: Golden, reply: str, found: Difference, steady: bool, site: B
     lines.append(say(f"cause.{cause}") if steady else UNSTEADY)
     for name in clues if cause == "unknown" else CLUES.get(cause, [cause]):
         for path, line in clues.get(name, [])[:MOST_SUSPECTS]:
-            text = "".join(site.sources.get(path, "").splitlines()[line - 1 : line])
+            text = "".join(page.sources.get(path, "").splitlines()[line - 1 : line])
             lines.append(f"  {path}:{line} may be to blame ({name}): {text.strip()}")
         lines += [REMEDIES[name]] if name in REMEDIES and name in {*clues, cause} else []
     if cause in (*ROUNDERS, "rounding") and golden.tolerance is None:

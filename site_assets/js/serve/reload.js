@@ -111,7 +111,7 @@
     news?.close();
     // A browser allows six connections to a host, so tabs in the background give theirs up.
     if (document.hidden) return;
-    news = new EventSource("/.labpress/news");
+    news = new EventSource(`/.labpress/news?${location.pathname}`);
     news.onmessage = ({ data }) => follow(JSON.parse(data));
   };
   document.addEventListener("visibilitychange", listen);

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from builder.commands.verify.built import read_site
+from builder.commands.verify.built import read_pages
 from lab_core.kit.replies.compare import first_difference
 
 PROJECT = Path(__file__).with_name("project")
@@ -42,7 +42,7 @@ def test_a_reader_runs_edits_and_resets_cells(lesson, cell, cell_site):
     assert first.code().startswith("def f():")
     first.press("reset")
 
-    goldens = [golden._asdict() for golden in read_site(cell_site).goldens]
+    goldens = [golden._asdict() for golden in read_pages(cell_site)[0].goldens]
     ours = [golden for golden in goldens if golden["request"]["op"] in ("cell", "task")]
     assert len(ours) == 8 + 2 + 2
     for golden in ours:

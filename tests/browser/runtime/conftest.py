@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from builder import build
 from builder.assets import Asset, script_json
 from builder.problems import Problems
 from builder.publish.folder import write_folder
@@ -14,6 +13,7 @@ from builder.publish.hosted import OFFLINE_FILE, PAGE, hosted_files
 from builder.runtime import Packages, pack_runtime
 from builder.toolchain import BUNDLER, SITE_ASSETS, run_node
 from lab_core.kit.words import default_words
+from tests.builder.publish.sites import sites_of
 
 PROTOCOL = b'''
 import json
@@ -67,7 +67,7 @@ def make_site(tmp_path_factory):
         script = page_script(tmp_path_factory.getbasetemp())
         config = script_json({"runtime": runtime.config, "words": default_words()})
         (text := tmp_path_factory.mktemp("text") / "index.md").write_text("# Runtime")
-        bare, _ = build.make_site(text, Problems())
+        [bare] = sites_of(text, Problems())
         values = {**bare.values, "config": config, "css": ""}
         site = bare._replace(values=values, script=script, late=runtime.assets)
         files = hosted_files(site)

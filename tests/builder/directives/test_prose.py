@@ -8,8 +8,9 @@ from contextlib import suppress
 
 import pytest
 
-from builder.build import build, make_site
+from builder.build import build
 from builder.problems import BuildError, Problems
+from tests.builder.publish.sites import sites_of
 
 LAB = """\
     from dataclasses import dataclass
@@ -114,7 +115,7 @@ def test_a_problem_in_an_embed_is_told_each_time_at_its_present_line(write_proje
         (project / "index.md").write_text("\n" * (line - 1) + embed)
         problems = Problems()
         with suppress(BuildError):
-            make_site(project, problems)
+            sites_of(project, problems)
         assert [problem.location.line for problem in problems.found] == [line]
 
 

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from builder.build import make_site
 from builder.execute import process
 from builder.problems import LabpressError, Problems
 from builder.runtime.distribution import MIRROR
 from builder.runtime.lock import LOCK
+from tests.builder.publish.sites import sites_of
 from tests.builder.runtime.wheel_maker import make_wheel
 from tests.mirrors import lab_of, page_of, write_mirror
 
@@ -42,7 +42,7 @@ def small_mirror(tmp_path_factory):
 
 def built(project, **options):
     """What the page says, and the packages that it has."""
-    site, _ = make_site(project, Problems(strict=True), **options)
+    [site] = sites_of(project, Problems(strict=True), **options)
     packs = json.loads(site.values["config"]).get("runtime", {}).get("packs", {})
     names = [name.removeprefix("package-") for name in packs if name.startswith("package-")]
     return site.values["page"].body, " ".join(sorted(names))
@@ -85,7 +85,7 @@ def test_a_run_does_not_do_without_what_the_page_has_for_another(write_project):
 
 def test_a_cell_that_is_not_run_still_makes_its_other_imports(write_project):
     project = write_project(page_of("import absent\nimport munch", "print('said', munch.version)"))
-    site, _ = make_site(project, Problems())
+    [site] = sites_of(project, Problems())
     assert "said 7" in site.values["page"].body
 
 

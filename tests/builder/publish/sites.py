@@ -1,9 +1,14 @@
-"""Small sites, made without a build."""
+"""Sites that are not written to a folder."""
 
 from types import SimpleNamespace
 
 from builder.assets import Asset
+from builder.build import make_plan, make_sites
 from builder.publish.site import Site
+
+
+def sites_of(path, problems, **options):
+    return make_sites(make_plan(path, problems, **options), problems)
 
 
 def site_of(body, **parts):

@@ -20,7 +20,6 @@ PYTHON = payload_script("python", "P" * 100)
 FONT = Asset.of("serif.woff2", b"font")
 PICTURE = Asset.of("goldens-retriever.png", b"picture")
 GOLDEN = golden_file("a", [Golden("first", {"op": "run"}, "{}"), Golden("second", {}, "{}")])
-INDEX = Asset("goldens.json", json.dumps({"goldens": [GOLDEN.path]}).encode())
 SITE = site_of(
     f'<p style="src:url({FONT.path})">The text.</p><img src="{PICTURE.path}">'
     '<code>&lt;a href="notices.txt"&gt;</code>',
@@ -28,7 +27,8 @@ SITE = site_of(
     media=[FONT, PICTURE],
     late=[EDITOR, PYTHON],
     downloads={"page.notices": Asset("notices.txt", b"MIT")},
-    goldens=[INDEX, GOLDEN],
+    goldens=[GOLDEN],
+    python={},
 )
 
 

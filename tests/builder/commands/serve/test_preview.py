@@ -7,6 +7,7 @@ import pytest
 from builder.assets import Asset
 from builder.commands.loopback import listening
 from builder.commands.serve.preview import Preview
+from builder.publish.book import Book
 from tests.builder.publish.sites import site_of
 
 fetch = build_opener(ProxyHandler({})).open
@@ -16,10 +17,14 @@ def site(text):
     return site_of(f"<p>The {text} text</p>", script=Asset.of("main.js", text.encode()))
 
 
+def book(text):
+    return Book({}, [site(text)])
+
+
 @pytest.fixture
 def served():
     preview = Preview()
-    preview.show(site("first"))
+    preview.show(book("first"))
     with listening(preview.handler) as origin:
         yield preview, origin
 
@@ -32,27 +37,27 @@ def test_the_page_may_connect_only_for_news(served):
 
 def test_news_tells_of_errors_and_of_new_builds(served):
     preview, origin = served
-    with fetch(f"{origin}/.labpress/news") as stream:
+    with fetch(f"{origin}/.labpress/news?/") as stream:
         news = (json.loads(line[5:]) for line in stream if line.startswith(b"data:"))
         first = next(news)
         preview.fail("index.md:3: error: no")
         assert next(news) == first | {"error": "index.md:3: error: no"}
         assert b"The first text" in fetch(origin).read()
-        preview.show(site("second"))
+        preview.show(book("second"))
         second = next(news)
         assert second["version"] != first["version"] and not second["error"]
         assert "The first text" in first["page"] and "The second text" in second["page"]
 
 
 def test_a_save_that_changes_nothing_is_not_news(served):
-    before = served[0].news
-    served[0].show(site("first"))
-    assert served[0].news == before
+    before = served[0].news("index.html")
+    served[0].show(book("first"))
+    assert served[0].news("index.html") == before
 
 
 def test_an_open_page_can_still_load_its_files(served):
     preview, origin = served
-    preview.show(site("second"))
+    preview.show(book("second"))
     assert fetch(f"{origin}/{site('first').script.path}?retry=1").read() == b"first"
 
 
