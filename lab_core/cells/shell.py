@@ -168,7 +168,5 @@ def _is_panel(value: object) -> bool:
 
 
 def _drawing(panel: Any) -> str:
-    from lab_core.kit.plot.figure import Plot  # most cells draw nothing
-
-    html = panel.still(downloads=False) if isinstance(panel, Plot) else panel.html()
+    html = panel.still(downloads=False) if panel.is_drawing else panel.html()
     return f'<div class="panel">{html}</div>'

@@ -15,27 +15,33 @@ _MODULES = {
     "display.numbers": "approx exact rounded",
     "display.panels": "Download Menu Note Panel Readout Table",
     "figures.panel": "Figure",
-    "plot.canvas": "Colour Shape",
+    "plot.annotation": "Annotation",
     "plot.figure": "Plot",
     "plot.handles": "Buttons Draggable Pick",
     "plot.heat_map": "HeatMap",
+    "plot.histogram": "Histogram",
     "plot.marks": "Area Bar Line Mark Rule Scatter Stem",
+    "plot.paint": "Colour Shape",
     "plot.scales": "Axis",
     "display.spreadsheet": "csv_text",
+    "display.audio": "Audio",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 if TYPE_CHECKING:
+    from lab_core.kit.display.audio import *  # noqa: F403
     from lab_core.kit.display.numbers import *  # noqa: F403
     from lab_core.kit.display.panels import *  # noqa: F403
     from lab_core.kit.display.spreadsheet import *  # noqa: F403
     from lab_core.kit.figures.panel import Figure  # noqa: F401
     from lab_core.kit.lab import *  # noqa: F403
-    from lab_core.kit.plot.canvas import *  # noqa: F403
+    from lab_core.kit.plot.annotation import *  # noqa: F403
     from lab_core.kit.plot.figure import *  # noqa: F403
     from lab_core.kit.plot.handles import *  # noqa: F403
     from lab_core.kit.plot.heat_map import *  # noqa: F403
+    from lab_core.kit.plot.histogram import *  # noqa: F403
     from lab_core.kit.plot.marks import *  # noqa: F403
+    from lab_core.kit.plot.paint import *  # noqa: F403
     from lab_core.kit.plot.scales import *  # noqa: F403
     from lab_core.kit.state.declare import *  # noqa: F403
     from lab_core.kit.state.fields import *  # noqa: F403

@@ -7,6 +7,7 @@ from typing import Literal
 
 from lab_core.kit.display.markup import UNREMEMBERED, button, escape, event, options, tag
 from lab_core.kit.display.numbers import rounded
+from lab_core.kit.options import one_of
 from lab_core.kit.record import record
 from lab_core.kit.state.fields import plain
 from lab_core.kit.words import say
@@ -57,6 +58,9 @@ def so_far(text: str) -> str:
 class Note(Panel):
     text: str
     tone: Literal["plain", "good", "warning"] = "plain"
+
+    def __post_init__(self) -> None:
+        one_of(("plain", "good", "warning"), "tone", self.tone)
 
     def html(self) -> str:
         return tag("p", escape(self.text), class_=f"lab-note {self.tone}")

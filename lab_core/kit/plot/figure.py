@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, replace
+from typing import Literal
 
 from lab_core.kit.display.markup import button, escape, tag
 from lab_core.kit.display.panels import Files, Panel, so_far
+from lab_core.kit.options import one_of
 from lab_core.kit.plot.canvas import Canvas
+from lab_core.kit.plot.colour_bar import ROOM
 from lab_core.kit.plot.grid import draw_grid
 from lab_core.kit.plot.listing import as_csv, as_text
 from lab_core.kit.plot.marks import Mark, coloured
-from lab_core.kit.plot.scales import Axis, fit_scale
+from lab_core.kit.plot.scales import Axis, equal_scales, fit_scale
 from lab_core.kit.record import record
 from lab_core.kit.words import say
 
 SWATCH_BOX = '<svg width="12" height="12" aria-hidden="true">'
-WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 800, 500, 76, 60, 28, 56  # of the SVG file
+WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM, TITLE = 800, 500, 76, 60, 28, 56, 28  # of the SVG file
 
 
 @record
@@ -23,6 +26,8 @@ class Plot(Panel):
     _: KW_ONLY
     x: Axis | str = "x"
     y: Axis | str = "y"
+    title: str = ""
+    aspect: Literal["auto", "equal"] = "auto"  # "equal" makes a unit as long across as up
     description: str = ""  # what a reader who cannot see the plot should learn from it
     name: str = "plot"
     half: bool = False  # shares its row with another panel
@@ -31,6 +36,10 @@ class Plot(Panel):
         listed = isinstance(self.marks, Sequence)
         if not listed or not all(isinstance(mark, Mark | None) for mark in self.marks):
             raise TypeError("a Plot takes a list of marks, as in Plot([Line(x, y)])")
+        if self.aspect != "auto":
+            one_of(("auto", "equal"), "aspect", self.aspect)
+            if any(axis.scale != "linear" for axis in self._axes()):
+                raise ValueError('aspect="equal" needs two linear axes')
 
     def html(self) -> str:
         return self._html(handles=True, downloads=True)
@@ -47,13 +56,22 @@ class Plot(Panel):
             f"<span>{SWATCH_BOX}{swatch}</svg>{escape(text)}</span>"
             for swatch, text in canvas.legend
         )
+        legend += "".join([f"<span>{escape(bar.label)}</span>" for bar in canvas.bars if bar.label])
+        title = self.title and f'<div class="plot-title">{escape(self.title)}</div>'
         picture = f'<svg role="img" aria-label="{escape(self._description())}">{drawing}</svg>'
         return (
-            f'<div class="{"plot half" if self.half else "plot"}">'
+            f"<div {self._shape(canvas)}>{title}"
             f'<div class="plot-head"><b>{escape(y.label)}</b>{legend}</div>'
             f'<div class="plot-area">{picture}{"".join(canvas.overlays) * handles}</div>'
             f'<div class="plot-foot">{escape(x.label)}</div>{self._listing(downloads)}</div>'
         )
+
+    def _shape(self, canvas: Canvas) -> str:
+        """The attributes by which the style sheet makes room for colour bars, and keeps a ratio."""
+        classes = "plot" + " half" * self.half + " plot-equal" * bool(canvas.ratio)
+        sizes = {"--bars": len(canvas.bars), "--ratio": canvas.ratio}
+        style = ";".join([f"{name}:{size:.4g}" for name, size in sizes.items() if size])
+        return f'class="{classes}"' + (style and f' style="{style}"')
 
     def svg(self) -> str:
         """The plot as a file that needs no style sheet."""
@@ -64,16 +82,28 @@ class Plot(Panel):
             entry = f'{swatch}<text x="17" y="11">{escape(text)}</text>'
             legend += f'<g transform="translate({left} 36)">{entry}</g>'
             left += 36 + 7 * len(text)
-        width, height = WIDTH - LEFT - RIGHT, HEIGHT - TOP - BOTTOM
+        width, height = WIDTH - LEFT - RIGHT - ROOM * len(canvas.bars), HEIGHT - TOP - BOTTOM
+        if ratio := canvas.ratio:
+            width, height = round(min(width, height * ratio)), round(min(height, width / ratio))
+        for place, bar in enumerate(canvas.bars):
+            right = LEFT + width + ROOM * (place + 1)
+            legend += tag("text", escape(bar.label), x=right, y=47 - 16 * place, text_anchor="end")
+        middle, foot, head = LEFT + width // 2, TOP + height + BOTTOM, TITLE * bool(self.title)
+        title = tag("text", escape(self.title), x=middle, y=-4, text_anchor="middle", font_size=17)
         parts = [
             tag("title", escape(self._description())),
-            tag("rect", "", width="100%", height="100%", fill="#fff"),
+            tag("rect", "", y=-head, width="100%", height="100%", fill="#fff"),
+            self.title and title,
             tag("text", escape(y.label), x=LEFT, y=24, font_weight="bold"),
             legend,
-            tag("text", escape(x.label), x=LEFT + width // 2, y=HEIGHT - 12, text_anchor="middle"),
+            tag("text", escape(x.label), x=middle, y=foot - 12, text_anchor="middle"),
             tag("svg", drawing, x=LEFT, y=TOP, width=width, height=height, overflow="visible"),
         ]
-        sheet = {"viewBox": f"0 0 {WIDTH} {HEIGHT}", "width": WIDTH, "height": HEIGHT}
+        sheet = {
+            "viewBox": f"0 {-head} {WIDTH} {head + foot}",
+            "width": WIDTH,
+            "height": head + foot,
+        }
         font = {"font_family": "sans-serif", "font_size": 14}
         svg = tag("svg", "".join(parts), xmlns="http://www.w3.org/2000/svg", **sheet, **font)
         return svg.translate(dict.fromkeys([*range(32), 0xFFFE, 0xFFFF], " ")) + "\n"  # not in XML
@@ -99,16 +129,18 @@ class Plot(Panel):
 
     def _description(self) -> str:
         x, y = self._axes()
-        return self.description or say("plot.default_description", x=x.label, y=y.label)
+        default = say("plot.default_description", x=x.label, y=y.label)
+        return self.description or (f"{self.title}. {default}" if self.title else default)
 
     def _draw(self) -> tuple[Canvas, str]:
         x, y = self._axes()
         marks = coloured([mark for mark in self.marks if mark])
         extents = [] if x.range and y.range else [mark.extent() for mark in marks]
-        canvas = Canvas(
-            fit_scale(x, [values for across, _ in extents for values in across]),
-            fit_scale(y, [values for _, up in extents for values in up]),
-        )
+        snug = any(mark.snug for mark in marks)
+        across = fit_scale(x, [values for each, _ in extents for values in each], snug)
+        up = fit_scale(y, [values for _, each in extents for values in each], snug)
+        equal = self.aspect == "equal"
+        canvas = Canvas(*equal_scales((x, y), across, up)) if equal else Canvas(across, up)
         for mark in marks:
             mark.draw(canvas)
         return canvas, draw_grid(canvas, x, y) + canvas.svg()

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from lab_core.kit.display.markup import escape, tag
-from lab_core.kit.plot.canvas import Canvas, ink, percent
+from lab_core.kit.plot.canvas import Canvas
+from lab_core.kit.plot.paint import ink, percent
 from lab_core.kit.plot.scales import Axis, Scale, tick_labels
 
 type Ticks = tuple[tuple[float, str], ...]

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from lab_core.kit.display.markup import escape, event, tag
 from lab_core.kit.display.numbers import exact
-from lab_core.kit.plot.canvas import Canvas, Colour, percent
+from lab_core.kit.plot.canvas import Canvas
 from lab_core.kit.plot.marks import Mark, Scatter
+from lab_core.kit.plot.paint import Colour, percent
 from lab_core.kit.plot.scales import Values, floats
 from lab_core.kit.record import record
 from lab_core.kit.state.fields import write_number

@@ -74,7 +74,7 @@ class Spots(NamedTuple):
 
 
 def arrange(
-    curves: Sequence[Curve], dots: Sequence[tuple[Array, Array]]
+    curves: Sequence[Curve], dots: Sequence[tuple[Array, Array]], narrowing: float = 1
 ) -> Iterator[tuple[Label, Spot | None]]:
     if not any(curve.label for curve in curves):
         return
@@ -84,7 +84,7 @@ def arrange(
     for index, (across, _, label) in enumerate(curves):
         if not label:
             continue
-        width = CHARACTER * sum(1 + (letter >= "\u2e80") for letter in label.text) + 1
+        width = width_of(label.text) * narrowing
         own = crossed[index]
         others = np.bitwise_or.reduce(crossed[np.arange(len(curves)) != index])
         if len(across) == 2 and across[0] == across[1]:
@@ -93,6 +93,10 @@ def arrange(
         else:
             spots = _along(label, low[index, :CELLS], high[index, :CELLS], width)
         yield label, _take_best(spots, own, others, taken)
+
+
+def width_of(text: str) -> float:
+    return CHARACTER * sum(1 + (letter >= "\u2e80") for letter in text) + 1
 
 
 def _take_best(spots: Spots, own: Cells, others: Cells, taken: Cells) -> Spot | None:

@@ -1,16 +1,29 @@
 """What a plot can draw. A mark has data, a look, and one method that draws it."""
 
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, replace
 from functools import cached_property
-from itertools import chain, cycle
+from itertools import chain, cycle, repeat
 from typing import Literal
 
 import numpy as np
 
+from lab_core.kit.options import one_of
 from lab_core.kit.plot import paths
-from lab_core.kit.plot.canvas import SWATCH, Canvas, Colour, Shape, fill, markers, stroke
+from lab_core.kit.plot.canvas import Canvas
+from lab_core.kit.plot.colour_bar import SHADES, ColourBar
 from lab_core.kit.plot.labels import Curve, Label
-from lab_core.kit.plot.scales import Values, floats
+from lab_core.kit.plot.paint import (
+    COLOUR_NAMES,
+    SHAPES,
+    SWATCH,
+    Colour,
+    Shape,
+    fill,
+    markers,
+    stroke,
+)
+from lab_core.kit.plot.scales import Values, floats, real, span_of
 from lab_core.kit.record import record
 from lab_core.numerics.arrays import Array
 
@@ -19,11 +32,13 @@ type Dash = Literal["solid", "dashed", "dotted"]
 DASHES = {"solid": "", "dashed": ' stroke-dasharray="7 5"', "dotted": ' stroke-dasharray="2 4"'}
 SHORT_DASHES = {**DASHES, "dashed": ' stroke-dasharray="5 2"'}  # to fit a swatch
 LATER_COLOURS: tuple[Colour, ...] = ("orange", "green", "purple", "red", "teal")
+LOOKS = {"colour": (*COLOUR_NAMES, "auto"), "dash": tuple(DASHES), "shape": SHAPES}
 ENDS = np.array([0.0, 1.0])
 
 
 class Mark:
     label = ""
+    snug = False  # an automatic range leaves no margin around it
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
@@ -37,8 +52,20 @@ class Mark:
         return []
 
 
+class Tinted(Mark):
+    """A mark that gets a colour from its plot if it has none."""
+
+    colour: Colour | Literal["auto"]
+
+
+def _check_look(mark: Mark) -> None:
+    for option, allowed in LOOKS.items():
+        if (value := getattr(mark, option, None)) is not None:
+            one_of(allowed, option, value)
+
+
 @record
-class Series(Mark):
+class Series(Tinted):
     x: Values
     y: Values
     label: str = ""
@@ -48,6 +75,7 @@ class Series(Mark):
 
     def __post_init__(self) -> None:
         _ = self._arrays  # so that a fault is reported at the lab's own line
+        _check_look(self)
 
     @cached_property  # a list is slow to convert
     def _arrays(self) -> tuple[Array, Array]:
@@ -55,12 +83,9 @@ class Series(Mark):
         if x.ndim != 1 or y.shape[-1:] != x.shape:
             shapes = f"x of shape {x.shape} but y of shape {y.shape}"
             raise ValueError(f"{type(self).__name__} has {shapes}")
-        kinds = x.dtype.kind + y.dtype.kind
-        if "c" in kinds:
-            raise TypeError("complex numbers cannot be drawn; take abs(z), z.real or z.imag")
-        if "U" in kinds:
+        if "U" in (x.dtype.kind, y.dtype.kind):
             raise TypeError('marks take numbers; name them with Axis(ticks={0: "a", 1: "b"})')
-        return floats(x), floats(y)
+        return real(x), real(y)
 
     def extent(self) -> tuple[list[Array], list[Array]]:
         x, y = self._arrays
@@ -80,7 +105,7 @@ class Series(Mark):
 
 def coloured(marks: list[Mark]) -> list[Mark]:
     """Of series with no colour, the first is blue and each further label takes another."""
-    series = [mark for mark in marks if isinstance(mark, Series)]
+    series = [mark for mark in marks if isinstance(mark, Tinted)]
     if all(mark.colour != "auto" for mark in series):
         return marks
     taken = {mark.colour for mark in series}
@@ -89,8 +114,8 @@ def coloured(marks: list[Mark]) -> list[Mark]:
     labels = dict.fromkeys(mark.label for mark in series if mark.colour == "auto" and mark.label)
     later: dict[str, Colour] = dict(zip([*labels][1:], supply, strict=False))
     return [
-        replace(mark, colour=later.get(mark.label, "blue"))
-        if isinstance(mark, Series) and mark.colour == "auto"
+        replace(mark, colour=later.get(mark.label, "blue"))  # type: ignore[type-var]
+        if isinstance(mark, Tinted) and mark.colour == "auto"
         else mark
         for mark in marks
     ]
@@ -106,16 +131,33 @@ class Line(Series):
     shape: Shape | None = None  # a marker at each point
     label_at: float | None = None  # an x; by default, the curve's last visible point
     label_below: bool = False
+    shades: Values | None = None  # a number for each row, which gives it a colour on a bar
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.shades is not None:
+            shades, rows = real(self.shades), self._arrays[1]
+            if rows.ndim != 2 or shades.shape != rows.shape[:1] or not np.isfinite(shades).all():
+                raise ValueError("`shades` needs a two-dimensional y, and a number for each row")
 
     def draw(self, canvas: Canvas) -> None:
         across, rows = self._placed(canvas)
         look = DASHES[self.dash] + self._faded()
-        for up in [rows] if rows.ndim == 1 else rows:
-            canvas.shapes.append(stroke(paths.curve(across, up), self.colour, self.width, look))
+        for up, colour in zip(
+            [rows] if rows.ndim == 1 else rows, self._colours(canvas), strict=False
+        ):
+            canvas.shapes.append(stroke(paths.curve(across, up), colour, self.width, look))
             if self.shape:
-                canvas.points.append(markers(paths.dots(across, up), self.colour, self.shape, 7))
-        label = self._label(canvas) if self.label and not np.isnan(rows).all() else None
-        canvas.curves.append(Curve(across, rows, label))
+                canvas.points.append(markers(paths.dots(across, up), colour, self.shape, 7))
+        labelled = self.label and self.shades is None and not np.isnan(rows).all()
+        canvas.curves.append(Curve(across, rows, self._label(canvas) if labelled else None))
+
+    def _colours(self, canvas: Canvas) -> Iterable[str]:
+        if self.shades is None:
+            return repeat(self.colour)
+        bar = ColourBar(self.label, span_of(self.shades), SHADES)
+        canvas.bars[bar] = None
+        return [SHADES[level][0] for level in bar.levels(floats(self.shades))]
 
     def _label(self, canvas: Canvas) -> Label:
         look = SHORT_DASHES[self.dash] + self._faded()
@@ -184,14 +226,14 @@ class Stem(Based):
 @record
 class Bar(Based):
     _: KW_ONLY
-    width: float = 0.8  # in the units of x
+    width: Values = 0.8  # in the units of x: one, or one for each bar
 
     def extent(self) -> tuple[list[Array], list[Array]]:
         return self._edges(), super().extent()[1]
 
     def _edges(self) -> list[Array]:
         x, _ = self._arrays
-        return [x - self.width / 2, x + self.width / 2]
+        return [x - floats(self.width) / 2, x + floats(self.width) / 2]
 
     def draw(self, canvas: Canvas) -> None:
         _, base, up = self._spans(canvas)
@@ -222,6 +264,9 @@ class Rule(Mark):
     label: str = ""
     colour: Colour = "grey"
     dash: Dash = "dashed"
+
+    def __post_init__(self) -> None:
+        _check_look(self)
 
     def extent(self) -> tuple[list[Array], list[Array]]:
         return [floats([self.x])], [floats([self.y])]

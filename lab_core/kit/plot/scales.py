@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from lab_core.kit.display.numbers import rounded
+from lab_core.kit.options import one_of
 from lab_core.kit.record import record
 from lab_core.numerics.arrays import Array
 
@@ -18,6 +19,7 @@ type Kind = Literal["linear", "log", "asinh"]
 
 MOST_TICKS = 6
 MARGIN = 0.04  # of the data's extent, left free at each end of an automatic range
+WIDEST = 2  # times its height, for a plot with equal units
 LARGEST = 1e308
 SMALLEST = 1e-307
 
@@ -31,12 +33,19 @@ class Axis:
     ticks: Sequence[float] | Mapping[float, str] | None = None
 
     def __post_init__(self) -> None:
-        if self.scale not in ("linear", "log", "asinh"):
-            raise ValueError(f"there is no scale {self.scale!r}; use linear, log or asinh")
+        one_of(("linear", "log", "asinh"), "scale", self.scale)
 
 
 def floats(values: Values) -> Array:
     return np.asarray(values, dtype=np.float64)
+
+
+def real(values: Values) -> Array:
+    """An author's numbers. NumPy would drop imaginary parts with no more than a warning."""
+    array = np.asarray(values)
+    if array.dtype.kind == "c":
+        raise TypeError("complex numbers cannot be shown; take abs(z), z.real or z.imag")
+    return floats(array)
 
 
 def decade(value: float) -> int:
@@ -129,7 +138,7 @@ def _finite(end: float) -> float:
     return min(max(float(end), -float_info.max), float_info.max)
 
 
-def fit_scale(axis: Axis, values: Sequence[Values]) -> Scale:
+def fit_scale(axis: Axis, values: Sequence[Values], snug: bool = False) -> Scale:
     if axis.range:
         low, high = map(_finite, axis.range)
         if axis.scale == "log" and min(low, high) <= 0:
@@ -141,13 +150,35 @@ def fit_scale(axis: Axis, values: Sequence[Values]) -> Scale:
     if abs(high - low) <= 1e-13 * abs(low) + SMALLEST:
         spread = abs(low) / 2 if abs(low) > SMALLEST else 1
         low, high = _finite(low - spread), _finite(high + spread)
-    elif not axis.range:
+    elif not (axis.range or snug):
         ends = _warp(axis.scale, np.array([low, high]))
         padded = ends + np.array([-MARGIN, MARGIN]) * (ends[1] - ends[0])
         wide_low, wide_high = _unwarp(axis.scale, padded).tolist()
         if wide_low < wide_high:
             low, high = min(low, wide_low) if low else low, max(high, wide_high)
     return Scale(axis.scale, low, high)
+
+
+def span_of(values: Values) -> Scale:
+    """From the least finite value to the greatest, with no margin."""
+    return fit_scale(Axis(), [values], snug=True)
+
+
+def equal_scales(axes: Sequence[Axis], x: Scale, y: Scale) -> tuple[Scale, Scale, float]:
+    """The scales, and the ratio of width to height that makes a unit as long on both.
+
+    An automatic range grows if the plot would be a sliver.
+    """
+    width, height = (abs(scale.high / 2 - scale.low / 2) for scale in (x, y))
+    if not axes[0].range and width < height:
+        x, width = _widened(x, height - width), height
+    if not axes[1].range and height < width / WIDEST:
+        y, height = _widened(y, width / WIDEST - height), width / WIDEST
+    return x, y, width / height
+
+
+def _widened(scale: Scale, by: float) -> Scale:
+    return scale._replace(low=_finite(scale.low - by), high=_finite(scale.high + by))
 
 
 def tick_labels(scale: Scale, given: Sequence[float] | None = None) -> dict[float, str]:

@@ -25,13 +25,13 @@ const ATTRIBUTES = list(`style role tabindex aria-label aria-hidden title lang d
   colspan rowspan scope align alt width height viewBox preserveAspectRatio overflow transform
   x y x1 x2 y1 y2 dx dy d cx cy r rx ry points color fill fill-opacity opacity stroke stroke-width
   stroke-opacity stroke-linecap stroke-linejoin stroke-dasharray vector-effect text-anchor
-  data-spare dominant-baseline font-size font-weight`);
+  data-spare shape-rendering dominant-baseline font-size font-weight`);
 // The kit's. Any other might be one that the page's own scripts act on.
-const CLASSES = list(`panel plot plot-* half labels readout remark lab-note lab-table lab-scroll
+const CLASSES = list(`panel plot plot-* half labels readout remark lab-audio lab-note lab-table lab-scroll
   plain good warning blue orange green purple red teal grey ink grid paper`);
 const STYLES = list(`color background background-color opacity font-family font-size font-style
   font-weight text-align text-decoration vertical-align white-space border border-collapse
-  border-radius padding margin width height max-width fill stroke stroke-width`);
+  border-radius padding margin width height max-width fill stroke stroke-width --bars --ratio`);
 const PLAIN_STYLE = /^(?:[\w\s#%.,'"+-]|(?:rgb|hsl)a?\([\w\s%.,/]*\))+$/;
 
 /** The attributes that are not free text, each with the values that it may have. */

@@ -22,7 +22,6 @@ from builder.problems import Problems
 from builder.render import render
 from builder.resolve.embeds import embeds_in
 from builder.runtime import Packages
-from lab_core.kit import Plot
 from tests.builder.execute.test_never_stale import cache_of_tools
 from tests.programs import page_of, plain_python, random_cells
 from tests.reading import resolve_all
@@ -134,12 +133,13 @@ marks = [Line([0, 1, 2], [0, 1, 4], "square", dash="dashed", label_at=1), Bar([0
 marks += [Scatter([1], [2], "point"), Stem([2], [1], "stem"), Area([0, 1], [1, 2], "area")]
 panels = [Plot(marks, description="A <curve>."), Plot([HeatMap([[1, -1], [0, 2]], "heat")])]
 panels += [Note("Steep.", "warning"), Readout({"Mean": 1.5}, remarks={"Mean": "so far"})]
+panels += [Plot([Annotation(0, 0, "a")], aspect="equal", title="T"), Audio([0, 1], 8000)]
 panels += [Table("Squares", ["x", "y"], [[2, 4]], folded=False)]
 """
     exec(code, names := {})
     body, _, _ = baking(cell(code + "panels"))
     for panel in names["panels"]:
-        drawn = panel.still(downloads=False) if isinstance(panel, Plot) else panel.html()
+        drawn = panel.still(downloads=False) if panel.is_drawing else panel.html()
         assert parsed(drawn) in parsed(body)
 
 

@@ -68,7 +68,7 @@ def test_labelled_series_differ_in_colour():
 
 def test_a_heat_map_shades_around_its_centre():
     html = Plot([HeatMap([[290, 300]], centre=295)]).html()
-    assert all(part in html for part in ('class="orange"', 'class="blue"', "292.5"))
+    assert all(part in html for part in ('class="orange"', 'class="blue"', ">290<", ">300<"))
 
 
 def test_a_sliders_stops_may_be_an_array():
@@ -149,6 +149,14 @@ def test_a_wrong_view(request_of, panels, message):
         (lambda: number(1, 0, 2, seconds=3), "for a field with `play`"),
         (lambda: integer(1, 0, 2, lable="n"), "no option 'lable'; use default, .* stops, label, "),
         (lambda: Line(X, X, color="red"), "Line has no option 'color'; use x, y, label, colour, "),
+        (lambda: Line(X, X, dash="--"), "use solid, dashed or dotted"),
+        (lambda: Line(X, X, colour="k"), "use blue, orange, "),
+        (lambda: Line(X, X, shades=X), "two-dimensional y"),
+        (lambda: HeatMap([X], colours="jet"), "use diverging or sequential"),
+        (lambda: HeatMap([X], range=(0, 1)), "takes `centre` and `limit`"),
+        (lambda: HeatMap([[1j]]), "complex"),
+        (lambda: Plot([], aspect=1), "use auto or equal"),
+        (lambda: Plot([], aspect="equal", y=Axis(scale="log")), "two linear axes"),
         (lambda: choice(1, [1, 2]), "are texts"),
         (lambda: make(state=type("Bare", (), {})), "@dataclass"),
         (lambda: make(state=State()), "must be a class"),

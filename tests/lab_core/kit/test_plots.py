@@ -7,12 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lab_core.kit import (
+    Annotation,
     Area,
     Axis,
     Bar,
     Buttons,
     Draggable,
     HeatMap,
+    Histogram,
     Line,
     Pick,
     Plot,
@@ -20,6 +22,7 @@ from lab_core.kit import (
     Stem,
 )
 from lab_core.kit.plot import paths
+from lab_core.kit.plot.colour_bar import SEQUENTIAL, SHADES
 from lab_core.kit.plot.scales import Scale, fit_scale, tick_labels
 from tests.asking import ask
 
@@ -90,6 +93,62 @@ def test_a_heat_map_puts_row_zero_at_the_bottom():
     svg = Plot([HeatMap([[1, 1], [0, -1]])], x=Axis("", (-0.5, 1.5)), y=Axis("", (-0.5, 1.5))).svg()
     assert 'd="M0 2000H2000V1000H0z" class="blue"' in svg
     assert 'd="M1000 1000H2000V0H1000z" class="orange"' in svg
+
+
+def test_each_cell_of_a_heat_map_has_the_colour_of_its_value_on_the_bar():
+    values = np.random.default_rng(0).integers(0, 25, (8, 10)) // 6 * 6.0
+    values[2, 3] = np.nan
+    svg = Plot([HeatMap(values + 100, colours="sequential", range=(100, 124))]).svg()
+    painted = np.full(values.shape, np.nan)
+    for path, colour in re.findall(r'<path d="([^"]*)" color="(#\w+)"', svg):
+        for left, bottom, right, top, _ in np.array(re.findall(r"\d+", path), int).reshape(-1, 5):
+            rows, columns = (
+                slice(8 - bottom // 250, 8 - top // 250),
+                slice(left // 200, right // 200),
+            )
+            painted[rows, columns] = SEQUENTIAL.index((colour, 1))
+    np.testing.assert_array_equal(painted, values)
+    assert re.findall(r'<rect x="14"[^>]*color="(#\w+)"', svg) == [c for c, _ in SEQUENTIAL]
+    assert '<text x="29" y="16.67%" dy=".35em">120</text>' in svg
+
+
+@seeded
+@given(st.lists(st.floats(-1e300, 1e300) | st.just(np.nan), min_size=1, max_size=6))
+def test_any_numbers_give_sound_heat_maps_and_histograms(values):
+    marks = [HeatMap([values]), HeatMap([values], colours="sequential"), Histogram(values)]
+    for mark in marks:
+        plot = Plot([mark], aspect="equal", title="<T>")
+        ElementTree.fromstring(plot.svg())
+        assert not re.search(r"nan|inf\b", plot.html())
+    assert marks[2].data()[1].sum() == np.isfinite(values).sum()
+
+
+def test_a_histograms_density_is_of_all_the_values():
+    mark = Histogram([0.5, 1.5, 2.5, 9, np.nan], bins=[0, 1, 3], density=True)
+    assert [column.tolist() for column in mark.data()] == [[0.5, 2], [0.25, 0.25]]
+
+
+@pytest.mark.parametrize(("x", "y"), [((0, 1), (0, 1)), ((0, 30), (5, 6)), ((0, 1), (0, 9))])
+def test_equal_units_give_a_diagonal_of_the_true_slope(x, y):
+    svg = Plot([Line(x, y)], aspect="equal").svg()
+    size = re.search(r'<svg x="76" y="60" width="(\d+)" height="(\d+)"', svg).groups()
+    across, down = np.diff(vertices(re.search(r'd="(M[^"]*)', svg)[1]), axis=0)[0] * np.array(
+        size, int
+    )
+    assert -down / across == pytest.approx(np.ptp(y) / np.ptp(x), rel=0.01)
+    assert min(map(int, size)) > 300
+
+
+def test_a_family_of_curves_is_shaded_by_its_numbers():
+    svg = Plot([Line([0, 1], np.eye(3, 2), "time", shades=[0, 8, 2])]).svg()
+    assert re.findall(r'<path [^>]*color="(#\w+)"', svg) == [SHADES[n][0] for n in (0, 24, 6)]
+    assert ">time</text>" in svg
+
+
+def test_an_annotation_turns_inward_and_is_listed():
+    plot = Plot([Annotation(1, 1, "the very end")], x=Axis("", (0, 1)), y=Axis("", (0, 1)))
+    assert 'x="100%" y="0%" dx="-4" dy="1.25em" text-anchor="end"' in plot.html()
+    assert "the very end: (1, 1)" in plot.html()
 
 
 def test_mismatched_lengths_are_named():
