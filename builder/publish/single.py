@@ -30,7 +30,7 @@ def one_file(site: Site, appendix: bytes = b"") -> bytes:
     saved = {word: _download(file) for word, file in site.downloads.items()}
     links = [(word, _data_address(file), file.path) for word, file in saved.items()]
     form = {"policy": policy(site.allowed, inline=code), "script": None, "links": links}
-    page = fill("page.html", **site.values, **form, head="")
+    page = fill("page.html", **site.values, **form, head="", book=None)
     # A path holds the hash of its file, so wherever it stands, it stands for that file.
     addresses = {file.path: _data_address(file) for file in site.media}
     page = ASSET_PATH.sub(lambda path: addresses.get(path[0], path[0]), page)

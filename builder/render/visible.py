@@ -84,10 +84,11 @@ class Visible:
             self._embed(node)
         elif node.kind == "callout":
             title = name_of(node.attrs["name"], node.number) if node.number else ""
-            is_hidden = node.attrs.get("fold") == "closed" or node.attrs["name"] == "solution"
-            self._box((title, " ", *node.caption), () if is_hidden else node.children)
-            if is_hidden:
+            if node.attrs["name"] == "solution":
                 return
+            if node.attrs.get("fold") == "closed":
+                return self._box((title, " ", *node.caption))
+            self._box((title, " ", *node.caption), node.children)
         elif node.kind in ("figure", "unknown"):
             self._box(node.children, node.caption)
         elif node.kind == "listing":

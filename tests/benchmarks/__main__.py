@@ -11,6 +11,7 @@ from tests.benchmarks import (
     notebook,
     packages,
     page,
+    search,
     startup,
 )
 from tests.benchmarks.harness import HEAD
@@ -23,6 +24,7 @@ PARTS = {
     "authoring": authoring.measure,
     "commands": commands.measure,
     "notebook": notebook.measure,
+    "search": search.measure,
     "fit": fit.measure,
     "descent": descent.measure,
     "large-sweep": descent.measure_large_sweep,

@@ -2,7 +2,7 @@
 
 import { make } from "../dom.js";
 import { addressOf } from "./arrival.js";
-import { bestOf, spansIn } from "./words.js";
+import { bestOf, find, fold, spansIn } from "./words.js";
 
 const LEAD = 45; // characters of an excerpt ahead of what was found
 const LENGTH = 240; // more than two lines, which is where the styles cut it
@@ -23,9 +23,9 @@ export function resultFor(section, terms) {
 /** @param {import("./search.js").Section} section @param {string[]} terms */
 function excerptOf({ text, folded }, terms) {
   const lines = text.split("\n").slice(Math.max(0, bestOf(folded.text.split("\n"), terms)));
-  const rarest = terms.toSorted((a, b) => b.length - a.length);
-  const firsts = [terms.join(" "), ...rarest].map((term) => spansIn(lines[0], [term])[0]);
-  const found = firsts.find(Boolean)?.[0] ?? 0;
+  const first = fold(lines[0]);
+  const telling = [terms.join(" "), ...terms.toSorted((a, b) => b.length - a.length)];
+  const found = spansIn(lines[0], telling.filter((term) => find(first, term) >= 0).slice(0, 1))[0]?.[0] ?? 0;
   // An ideograph is twice as wide as a letter.
   const lead = /[\u3000-\ud7af]/.test(lines[0]) ? LEAD >> 1 : LEAD;
   const space = lines[0].slice(0, found).indexOf(" ", found - lead);

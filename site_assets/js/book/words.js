@@ -7,6 +7,7 @@
 const IGNORED = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u05c1\u05c2]|[\u064b-\u065f]|[\u00ad\u0640\u200b-\u200f]/g;
 const VARIANTS = new Map(Object.entries({ ß: "ss", ς: "σ", "’": "'", "–": "-", "‐": "-", "−": "-" }));
 const VARIANT = new RegExp([...VARIANTS.keys()].join("|"), "g");
+const LONGEST_FOLD = 18; // characters that one may become
 const SHORT = 3; // letters, up to which a term is found only where a word starts
 
 /** Without regard to case, accents or width. @param {string} text */
@@ -70,7 +71,7 @@ export function spansIn(text, terms) {
   /** @type {Span[]} */
   const spans = [];
   for (const [from, to] of found.sort((a, b) => a[0] - b[0])) {
-    const end = origins.find((origin) => origin > origins[to - 1]) ?? text.length;
+    const end = origins[origins.lastIndexOf(origins[to - 1], to + LONGEST_FOLD) + 1] ?? text.length;
     const last = spans.at(-1);
     if (last && origins[from] <= last[1]) last[1] = Math.max(last[1], end);
     else spans.push([origins[from], end]);
@@ -78,16 +79,12 @@ export function spansIn(text, terms) {
   return spans;
 }
 
-/** @type {Map<string, number>} */
-const foldedLengths = new Map();
-
 /** For each place in the folded text, the place in the text that it came from. @param {string} text */
 function originsIn(text) {
   const origins = [];
   let at = 0;
   for (const letter of text) {
-    if (!foldedLengths.has(letter)) foldedLengths.set(letter, fold(letter).length);
-    for (let left = foldedLengths.get(letter) ?? 0; left > 0; left--) origins.push(at);
+    for (let left = letter < "\x80" ? 1 : fold(letter).length; left > 0; left--) origins.push(at);
     at += letter.length;
   }
   return origins;

@@ -1,0 +1,62 @@
+"""What a book's search and previews are given of a page."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from builder.problems import Problems
+from builder.render import render
+from builder.render.formula_text import formula_text
+from tests.reading import resolve_all
+
+
+@pytest.fixture(scope="module")
+def lookup():
+    [(_, page)] = resolve_all(Path(__file__).with_name("lookup.md"), problems := Problems())
+    return render(page, {}, problems, in_book=True).lookup
+
+
+def test_search_has_all_that_is_shown_and_nothing_else(lookup):
+    sections = [(id, title, text.split("\n")) for id, title, text in json.loads(lookup.sections)]
+    assert sections == [
+        ("", "", ["Opening words that wrap, with α₁ ≤ x² and …."]),
+        (
+            "shown-pi",
+            "Shown π",
+            [
+                *("a b", "c d", "if x < 1:", 'print("</script>")'),
+                *("Theorem 1 Named", "No section", "It holds.", "Raw & bold", "Open", "Unfolded"),
+            ],
+        ),
+        (
+            "hidden",
+            "Hidden",
+            [
+                *("Folded", "Exercise 1", "Try it.", "Before after.", "shown = 1", "It is so."),
+                *("Checkpoint 1 Asked", "The question.", "begun = 0"),
+            ],
+        ),
+        ("fn-1", "", ["A note."]),
+    ]
+    assert b"<" not in lookup.sections
+
+
+def test_only_what_is_shown_has_a_preview(lookup):
+    previews = json.loads(lookup.previews.data.partition(b",")[2].rpartition(b")")[0])
+    assert previews.keys() == {"line", "named", "task"}
+    assert "It holds." in previews["named"] and b"SECRET" not in lookup.previews.data
+
+
+@pytest.mark.parametrize(
+    ("tex", "text"),
+    [
+        (r"\mathbf{x}_{t+1} \in \mathbb R^{10}", "x_(t+1) ∈ R¹⁰"),
+        (r"\{1, \ldots, n\}", "{1, …, n}"),
+        (r"\left(a \cdot b\right) \to \infty", "(a · b) → ∞"),
+        (r"\dot x", "…"),
+        (r"\mymacro + 1", "…"),
+    ],
+)
+def test_a_formula_in_an_excerpt(tex, text):
+    assert formula_text(tex) == text
