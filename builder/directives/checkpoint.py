@@ -13,6 +13,8 @@ from builder.goldens import Golden, golden_file
 from builder.problems import Problems
 from builder.read.tree import nodes_in
 from builder.resolve.embeds import Embed
+from lab_core.kit.display.markup import formulas_in, label_html
+from lab_core.kit.display.tex import vouched
 from lab_core.kit.words import say
 
 # For each kind of checkpoint: the parts of which it has exactly one, and any number.
@@ -63,7 +65,10 @@ def bake_checkpoints(
                 answer["settings"] = "; ".join(solved["settings"])
         if answer:
             predict = embed.options.get("predict", "false").lower() != "false"
-            shown = {"kind": "predict" if predict else kind, "name": name, "key": key}
+            shown: Reply = {"kind": "predict" if predict else kind, "name": name, "key": key}
+            with vouched():
+                title = label_html(embed.argument)
+            shown |= {"title": title, "formulas": formulas_in(title)}
             drawings[embed] = Filled("checkpoint.html", shown | {"answer": answer})
 
     scripts = live_scripts() if "code" in kinds.values() else Outcome()

@@ -5,6 +5,7 @@ from collections import Counter
 
 from builder.directives.editable import Reply
 from builder.directives.outcome import Drawing, Filled, Outcome
+from builder.directives.outputs import typesetter
 from builder.directives.placing import Placement
 from builder.directives.shipping import used_by
 from builder.directives.values import Prose
@@ -35,7 +36,8 @@ def bake_labs(
                 continue
             still = embed.kind == "lab-figure"
             panels = _chosen(embed, frame, problems) if still else frame.get("panels")
-            shown = {"place": placed[embed], "frame": frame, "title": lab["title"]}
+            shown = {"place": placed[embed], "frame": frame, **lab["labels"]}
+            shown["typesets"] = lab["typesets"] and embed.kind == "lab"
             drawings[embed] = Filled(f"{embed.kind}.html", shown | {"panels": panels})
         if any(embed.kind == "lab" for embed in uses[name]):
             live[name] = lab
@@ -57,12 +59,13 @@ def bake_labs(
     settings = {
         name: {"frames": lab["script"].path, **lab["settings"]} for name, lab in live.items()
     }
+    scripts = typesetter() if any(lab["typesets"] for lab in live.values()) else Outcome()
     return Outcome(
         drawings,
         live=results + checks,
-        assets=[lab["script"] for lab in live.values()],
+        assets=[*(lab["script"] for lab in live.values()), *scripts.assets],
         goldens=goldens,
-        config={"labs": settings} if uses else {},
+        config={"labs": settings, **scripts.config} if uses else {},
         notes=[f"States not tried, which `labpress verify` lists: {counts}."] if counts else [],
     )
 

@@ -89,6 +89,13 @@ def live_scripts() -> Outcome:
     return remember("packs", fingerprint(scripts_fingerprint(), code_version()), _live_scripts)
 
 
+def typesetter() -> Outcome:
+    """The part of that which a live formula needs."""
+    whole = live_scripts()
+    config = {name: whole.config[name] for name in ("typeset", "formulaStyle")}
+    return Outcome(assets=[a for a in whole.assets if a.path in config.values()], config=config)
+
+
 def _live_scripts() -> Outcome:
     css, fonts = _formula_style()
     address = "src:url(data:font/woff2;base64,{})".format
@@ -104,7 +111,7 @@ def _formula_style() -> tuple[str, dict[str, bytes]]:
     def make() -> tuple[str, dict[str, bytes]]:
         folder = node_modules() / "katex/dist"
         css = (folder / "katex.min.css").read_text(encoding="utf-8")
-        css = re.sub(r"(?<=[{},])\.katex", ".cell-output .katex", css)
+        css = re.sub(r"(?<=[{},])\.katex", ":is(.cell-output,[data-set=live]) .katex", css)
         css = re.sub(r"(?<!/)KaTeX_", "Output_", css)
         css = css.replace("body{counter-reset", ".rich{counter-reset")
         return css, {name: (folder / "fonts" / name).read_bytes() for name in FONT.findall(css)}

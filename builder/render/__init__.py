@@ -14,6 +14,7 @@ from builder.read.page import Page
 from builder.read.tree import Node, Parts, nodes_in, plain_text, rewrite, walk
 from builder.render.fonts import Fonts, fonts_for
 from builder.render.formulas import typeset_formulas
+from builder.render.labels import label_formulas, macros_script, with_labels
 from builder.render.lookup import Lookup, lookup_of
 from builder.render.media import Media
 from builder.render.writer import Writer
@@ -67,7 +68,8 @@ def render(
     if headings and headings[0] in titles and as_text(headings[0].children) == as_text(title):
         masthead, title = headings[0], headings[0].children
 
-    formulas, glyphs = typeset_formulas(nodes_in(nodes, "math"), page, report)
+    maths, labels = nodes_in(nodes, "math"), label_formulas(drawings)
+    formulas, glyphs = typeset_formulas(maths + labels, page, report)
     media = Media(page, report)
     words = [p for node in nodes for p in node.caption + node.children if isinstance(p, str)]
     text = "".join([*words, str(page.settings), stem, *(n.text for n in nodes_in(nodes, "html"))])
@@ -77,7 +79,8 @@ def render(
     sections = nodes_in(walk(page.tree, skip=BOXES), "heading")
     fonts = Fonts("", []) if in_book else fonts_for(text, glyphs)  # a book shares its own
     return Rendered(
-        body=writer.html(page.tree) + writer.end_matter(),
+        body=with_labels(writer.html(page.tree) + writer.end_matter(), labels, formulas)
+        + macros_script(page, maths, drawings),
         title=as_text(title),
         title_html=writer.html(title).strip(),
         subtitle=as_text(subtitle),

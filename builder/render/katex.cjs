@@ -5,6 +5,7 @@ const readline = require("node:readline");
 const vm = require("node:vm");
 const katex = require("katex");
 require("katex/contrib/mhchem");
+const { COMPATIBLE, inKatexTerms } = require("../../site_assets/js/tex.cjs");
 
 const MAX_EXPANSIONS = 5000;
 const MAX_TOKENS = 500_000;
@@ -12,44 +13,6 @@ const MAX_MILLISECONDS = 5000;
 const MAX_UNKNOWN = 10; // commands in one formula
 const MAX_RUNAWAYS = 3;
 const MAX_CHARACTERS = 2_000_000;
-
-// Commands of LaTeX packages and MathJax that KaTeX lacks.
-const COMPATIBLE = {
-  "\\DeclareMathOperator": "\\@ifstar\\labpress@limits\\labpress@operator",
-  "\\labpress@operator": "\\gdef#1{\\operatorname{#2}}",
-  "\\labpress@limits": "\\gdef#1{\\operatorname*{#2}}",
-  "\\require": "\\@firstoftwo{}{#1}",
-  "\\label": "\\@firstoftwo{}{#1}",
-  "\\ensuremath": "{#1}",
-  "\\mbox": "\\text{#1}",
-  "\\textsc": "\\text{#1}",
-  "\\intertext": "\\text{#1}\\\\",
-  "\\mathbbm": "\\mathbb",
-  "\\mathds": "\\mathbb",
-  "\\nicefrac": "{}^{#1}\\!/_{#2}",
-  "\\qedhere": "\\quad\\square",
-  "\\hfill": "\\quad",
-  "\\displaylimits": "",
-  "\\matrix": "\\begin{matrix}#1\\end{matrix}",
-  "\\pmatrix": "\\begin{pmatrix}#1\\end{pmatrix}",
-  "\\cases": "\\begin{cases}#1\\end{cases}",
-  "\\eqalign": "\\begin{aligned}#1\\end{aligned}",
-  "\\displaylines": "\\begin{gathered}#1\\end{gathered}",
-  "\\cancelto": "\\cancel{#2}^{\\,#1}",
-  "\\class": "\\@secondoftwo{#1}{{#2}}",
-  "\\style": "\\@secondoftwo{#1}{{#2}}",
-  "\\vspace": "\\@firstoftwo{}{#1}",
-  "\\mspace": "\\mkern#1",
-  "\\idotsint": "\\int\\cdots\\int",
-  "\\bigtimes": "\\mathop{\\Large\\times}",
-  "\\overparen": "\\overgroup",
-  "\\symbf": "\\boldsymbol",
-  "\\textsl": "\\textit",
-  "\\*": "*",
-};
-
-const NEW_COMMAND =
-  /\\(?:re)?newcommand\*?\s*(?:\{\s*(\\[a-zA-Z]+)\s*\}|(\\[a-zA-Z]+))\s*(?:\[(\d)\]\s*(?:\[([^\]]*)\]\s*)?)?/g;
 
 // What KaTeX's style sheet does to the font of an element that has these classes.
 const sheet = fs.readFileSync(require.resolve("katex/dist/katex.min.css"), "utf8");
@@ -85,17 +48,8 @@ function limitExpansion(expander) {
 katex.renderToString("\\limit", { macros: { "\\limit": limitExpansion } });
 
 function typeset({ tex, display, defines }, macros) {
-  // As in MathJax, a definition lasts to the end of the page and may replace a built-in command.
-  const source = tex.replace(NEW_COMMAND, (_, braced, bare, count, fallback) => {
-    const name = braced ?? bare;
-    if (fallback === undefined) return `\\providecommand${name}{}\\renewcommand${name}[${count ?? 0}]`;
-    // KaTeX has no optional arguments, but it has the TeX that they are made of.
-    const others = "#2#3#4#5#6#7#8#9".slice(0, 2 * count - 2);
-    const choose = `\\@ifnextchar[${name}@full{${name}@full[{${fallback}}]}`;
-    return `\\def${name}{${choose}}\\def${name}@full[#1]${others}`;
-  });
   expanded = 0;
-  const tree = katex.__renderToDomTree(source, {
+  const tree = katex.__renderToDomTree(inKatexTerms(tex), {
     displayMode: display,
     macros: defines ? macros : { ...macros },
     globalGroup: defines,

@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from builder.cache import code_version, fingerprint, recall, store
 from builder.read.tree import Node
-from builder.toolchain import ask_node, npm_fingerprint
+from builder.toolchain import ask_node, scripts_fingerprint
 
 SCRIPT = Path(__file__).with_name("katex.cjs")
 DEFINITION = re.compile(
@@ -25,7 +25,7 @@ class Typeset(TypedDict, total=False):
 
 def typeset(nodes: list[Node], macros: dict[str, str], page: str) -> list[Typeset]:
     """A result for each formula. It is empty if runaway macros made Node give up before it."""
-    context = fingerprint(npm_fingerprint(), code_version(), json.dumps(macros))[:16]
+    context = fingerprint(scripts_fingerprint(), code_version(), json.dumps(macros))[:16]
     keys, jobs = [], {}
     for node in nodes:
         tex, display = node.text, "display" in node.attrs

@@ -34,7 +34,7 @@ def _setting(field: Field, state: object) -> str:
         shown = say("checkpoint.on" if value else "checkpoint.off")
     else:
         shown = field.options[value] if isinstance(field, Choice) else field.write(value)
-    return say("checkpoint.setting", label=field.label, value=shown)
+    return say("checkpoint.setting", label=field.plain_label, value=shown)
 
 
 def _run(lab: str, /, **state: object) -> Any:

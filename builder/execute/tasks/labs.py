@@ -14,8 +14,11 @@ from builder.execute.tasks.checks import lab_golden
 from builder.execute.tasks.requests import ask
 from builder.goldens import golden_file
 from lab_core.kit.catalog import find_lab
+from lab_core.kit.display.markup import formulas_in, label_html
+from lab_core.kit.display.tex import label_text, vouched
 from lab_core.kit.lab import Lab, Steps
 from lab_core.kit.protocol import crash_report, respond
+from lab_core.kit.replies.authorship import written_formulas
 from lab_core.kit.replies.checks import show
 from lab_core.kit.replies.events import apply_event, jump
 from lab_core.kit.replies.frames import Message
@@ -67,8 +70,15 @@ def _frames(name: str, uses: list[tuple[str, Message]]) -> Iterator[Message | No
     table = _frame_table(lab, [frame for frame in reachable.values() if "error" not in frame])
     table["references"] = {link: replies[link] for kind, link in links if kind == "lab"}
     with_files = [link for link in drawn if drawn[link].get("downloads") or ("lab", link) in links]
+    with vouched():
+        title, title_html = label_text(lab.title), label_html(lab.title)
+    stills = [html for frame in drawn.values() for _, html in frame.get("panels", ())]
+    formulas = sorted({*formulas_in("".join([title_html, *table["pieces"], *stills]))})
     yield {
-        "title": lab.title,
+        "labels": {"title": title, "title_html": title_html, "formulas": formulas},
+        "typesets": bool(
+            formulas or written_formulas(lab)
+        ),  # a state that is not baked may have one
         "settings": {"tolerance": lab.compared_within, "remembers": bool(lab.on_jump)},
         "frames": [_for_page(kind, drawn.get(state.get("link"), state)) for kind, state in asked],
         "with_files": [link for link in with_files if link != _linked(lab, {}).get("link")],

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from lab_core.kit.display.markup import button, escape, tag
+from lab_core.kit.display.markup import button, escape, label_html, tag
 from lab_core.kit.display.numbers import rounded
 from lab_core.kit.display.panels import Files, Panel, so_far
+from lab_core.kit.display.tex import label_text
 from lab_core.kit.plot.scales import Values, real
 from lab_core.kit.record import record
 from lab_core.kit.state.fields import plain, within
@@ -88,8 +89,8 @@ class Audio(Panel):
         label = self.label or say("audio.label")
         address = f"data:audio/wav;base64,{b2a_base64(self.wav(), newline=False).decode()}"
         parts = [
-            tag("b", escape(label)),
-            tag("audio", "", controls=True, aria_label=label, src=address),
+            tag("b", label_html(label)),
+            tag("audio", "", controls=True, aria_label=label_text(label), src=address),
             button("WAV", data_download=f"{self.name}.wav") * downloads,
             tag("small", escape(" ".join(self._played[1]))),
         ]

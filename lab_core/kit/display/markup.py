@@ -1,9 +1,14 @@
 """HTML in which text stays text."""
 
 import json
+import re
 from collections.abc import Hashable
 from functools import cache, lru_cache
 
+from lab_core.kit.display.tex import as_unicode, label_text, pieces
+
+# A formula that the build, or else the page, will typeset. Meanwhile it is there in plain text.
+PLACEHOLDER = r'<span class="tex" data-tex="([^"]*)">[^<]*</span>'
 # On going back, a browser would refill inputs with values that their lab never took.
 UNREMEMBERED = {"autocomplete": "off"}
 
@@ -17,6 +22,33 @@ def escape(text: object) -> str:
         text = text.replace("&", "&amp;").replace('"', "&quot;")
         return text.replace("<", "&lt;").replace(">", "&gt;")
     return text
+
+
+def label_html(label: object) -> str:
+    """Text, with a placeholder for each formula."""
+    text = str(label)
+    if "$" not in text:
+        return escape(text)
+    return "".join(
+        tag("span", escape(as_unicode(part)), class_="tex", data_tex=part)
+        if place % 2
+        else escape(part)
+        for place, part in enumerate(pieces(text))
+    )
+
+
+def name_html(label: object) -> str:
+    """The same for what takes its name from its text, such as a button, which MathML gives none."""
+    html = label_html(label)
+    if 'class="tex"' not in html:
+        return html
+    return tag("span", html, role="math", aria_label=label_text(label))
+
+
+def formulas_in(markup: str) -> list[str]:
+    from html import unescape  # only the build asks
+
+    return list(map(unescape, re.findall(PLACEHOLDER, markup)))
 
 
 def tag(element: str, content: str | None = None, /, **attributes: object) -> str:
@@ -40,9 +72,13 @@ def event(*parts: object) -> str:
     return _compact_json(parts)
 
 
-@lru_cache(maxsize=256, typed=True)
 def button(label: str, /, **attributes: Hashable) -> str:
-    return tag("button", escape(label), type="button", **attributes)
+    return _button(name_html(label), **attributes)
+
+
+@lru_cache(maxsize=256, typed=True)
+def _button(html: str, /, **attributes: Hashable) -> str:
+    return tag("button", html, type="button", **attributes)
 
 
 def options(labels: dict[str, str], chosen: str) -> str:

@@ -5,8 +5,17 @@ from dataclasses import KW_ONLY, field, replace
 from functools import lru_cache
 from typing import Literal
 
-from lab_core.kit.display.markup import UNREMEMBERED, button, escape, event, options, tag
+from lab_core.kit.display.markup import (
+    UNREMEMBERED,
+    button,
+    event,
+    label_html,
+    name_html,
+    options,
+    tag,
+)
 from lab_core.kit.display.numbers import rounded
+from lab_core.kit.display.tex import label_text
 from lab_core.kit.options import one_of
 from lab_core.kit.record import record
 from lab_core.kit.state.fields import plain
@@ -63,10 +72,10 @@ class Note(Panel):
         one_of(("plain", "good", "warning"), "tone", self.tone)
 
     def html(self) -> str:
-        return tag("p", escape(self.text), class_=f"lab-note {self.tone}")
+        return tag("p", label_html(self.text), class_=f"lab-note {self.tone}")
 
     def announcement(self) -> str:
-        return "" if self.tone == "plain" else self.text
+        return "" if self.tone == "plain" else label_text(self.text)
 
     def unfinished(self) -> Panel:
         return replace(self, text=so_far(self.text))
@@ -82,19 +91,20 @@ class Readout(Panel):
 
     def html(self) -> str:
         entries = (
-            f"<div><dt>{escape(label)}</dt><dd>{_cell(value)}</dd>{self._remark(label)}</div>"
+            f"<div><dt>{label_html(label)}</dt><dd>{_cell(value)}</dd>{self._remark(label)}</div>"
             for label, value in self.values.items()
         )
         return tag("dl", "".join(entries), class_="readout")
 
     def _remark(self, label: str) -> str:
         remark = self.remarks.get(label, "")
-        return remark and tag("dd", escape(remark), class_="remark")
+        return remark and tag("dd", label_html(remark), class_="remark")
 
     def announcement(self) -> str:
         return " ".join(
-            f"{label}: {', '.join(filter(None, [_text(value), self.remarks.get(label)]))}."
+            f"{label_text(label)}: {', '.join(map(label_text, filter(None, parts)))}."
             for label, value in self.values.items()
+            for parts in [(_text(value), self.remarks.get(label))]
         )
 
     def unfinished(self) -> Panel:
@@ -114,7 +124,8 @@ class Menu:
 
     def html(self) -> str:
         call = self.action.__name__, *self.arguments
-        return _menu(self.value, tuple(self.options.items()), self.label, call)
+        labels = tuple([(value, label_text(label)) for value, label in self.options.items()])
+        return _menu(self.value, labels, label_text(self.label), call)
 
 
 @lru_cache(maxsize=256)  # most edits leave most menus as they were
@@ -138,14 +149,19 @@ class Table(Panel):
     name: str = ""
 
     def html(self) -> str:
-        head = "".join(f"<th>{escape(column)}</th>" for column in self.columns)
+        head = "".join(f"<th>{name_html(column)}</th>" for column in self.columns)
         body = "".join(map(_row, self.rows))
         table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
         scroller = tag(
-            "div", table, class_="lab-scroll", tabindex=0, role="group", aria_label=self.title
+            "div",
+            table,
+            class_="lab-scroll",
+            tabindex=0,
+            role="group",
+            aria_label=label_text(self.title),
         )
-        note = self.note and tag("p", escape(self.note))
-        summary = tag("summary", escape(self.title))
+        note = self.note and tag("p", label_html(self.note))
+        summary = tag("summary", name_html(self.title))
         return tag("details", summary + scroller + note, class_="lab-table", open=not self.folded)
 
     def unfinished(self) -> Panel:
@@ -173,9 +189,11 @@ def _text(value: object) -> str:
 
 
 def _cell(value: object) -> str:
-    return value.html() if isinstance(value, Menu) else escape(_text(value))
+    return value.html() if isinstance(value, Menu) else label_html(_text(value))
 
 
 def _row(values: Sequence[object]) -> str:
-    first, *rest = [escape(value) if isinstance(value, str) else _cell(value) for value in values]
-    return f"<tr><th>{first}</th>{''.join([f'<td>{cell}</td>' for cell in rest])}</tr>"
+    first, *rest = values
+    head = name_html(first) if isinstance(first, str) else _cell(first)
+    cells = [label_html(value) if isinstance(value, str) else _cell(value) for value in rest]
+    return f"<tr><th>{head}</th>{''.join([f'<td>{cell}</td>' for cell in cells])}</tr>"

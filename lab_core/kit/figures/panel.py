@@ -6,6 +6,7 @@ from typing import Any
 
 from lab_core.kit.display.markup import escape, tag
 from lab_core.kit.display.panels import Panel, so_far
+from lab_core.kit.display.tex import label_text
 from lab_core.kit.figures import content
 from lab_core.kit.figures.picture import png
 from lab_core.kit.words import say
@@ -29,7 +30,9 @@ class Figure(Panel):
     def html(self) -> str:
         width, height = (round(100 * inches) for inches in self.figure.get_size_inches())
         source = f"data:image/png;base64,{self._picture}"
-        picture = tag("img", alt=self.description, width=width, height=height, src=source)
+        picture = tag(
+            "img", alt=label_text(self.description), width=width, height=height, src=source
+        )
         return tag("div", picture + self._note, class_="drawn half" if self.half else "drawn")
 
     def sketched(self) -> str:

@@ -1,9 +1,10 @@
 """The surface that marks draw on: its scales, and what has been drawn so far."""
 
-from lab_core.kit.display.markup import escape
+from lab_core.kit.display.markup import escape, label_html
+from lab_core.kit.display.tex import has_formula, label_text
 from lab_core.kit.plot.colour_bar import ColourBar, draw_bar
 from lab_core.kit.plot.labels import Curve, Spot, arrange
-from lab_core.kit.plot.paint import ink, percent
+from lab_core.kit.plot.paint import COLOURS, ink, percent
 from lab_core.kit.plot.paths import GRID
 from lab_core.kit.plot.scales import Scale
 from lab_core.numerics.arrays import Array
@@ -17,8 +18,18 @@ def _text(text: str, colour: str, spot: Spot) -> str:
     return (
         f'<text x="{percent(spot.across)}" y="{percent(1 - spot.up)}" dx="{gap * spot.lean}"'
         f' dy="{("1.25em", ".35em", "-.55em")[spot.lift + 1]}" text-anchor="{anchor}"'
-        f' {ink(colour)} fill="currentColor">{escape(text)}</text>'
+        f' {ink(colour)} fill="currentColor">{escape(label_text(text))}</text>'
     )
+
+
+def formula_over(text: str, colour: str, spot: Spot, kind: str = "label") -> str:
+    """The same as HTML that lies over the drawing, since an SVG text cannot hold a formula."""
+    gap = 4 if spot.lift else 9
+    shift = f"calc({50 * spot.lean - 50}% + {gap * spot.lean}px)"
+    lift = f"calc({-50 * spot.lift - 50}% + {-4 * spot.lift}px)"
+    place = f"left:{percent(spot.across)};top:{percent(1 - spot.up)};translate:{shift} {lift}"
+    look = f'class="plot-{kind} {colour}" style="{place};--own:{COLOURS[colour]}"'
+    return f"<span {look}>{label_html(text)}</span>"
 
 
 def _stretched(shapes: str, overflow: str) -> str:
@@ -35,6 +46,8 @@ class Canvas:
         self.narrowing = max(USUAL_RATIO / ratio, 1) if ratio else 1  # which makes texts wider
         self.shapes: list[str] = []  # on the path grid, clipped to the plot
         self.points: list[str] = []  # on the path grid, free to overhang the edge
+        self.typeset = True  # or else, as in a file, formulas are plain text
+        self.formulas: list[str] = []  # HTML over the drawing
         self.overlays: list[str] = []  # HTML that the reader can operate
         self.legend: list[tuple[str, str]] = []  # a swatch's SVG, and its text
         self.curves: list[Curve] = []  # lines and rules, with their labels
@@ -43,12 +56,18 @@ class Canvas:
         self.bars: dict[ColourBar, None] = {}  # each once, in order
         self.on_curves: list[str] = []  # the labels that found room
 
+    def _write(self, text: str, colour: str, spot: Spot) -> str:
+        if not (self.typeset and has_formula(text)):
+            return _text(text, colour, spot)
+        self.formulas.append(formula_over(text, colour, spot))
+        return ""
+
     def svg(self) -> str:
         """The drawing. A label with no room beside its curve goes to the legend."""
-        labels = "".join([_text(*note) for note in self.notes])
+        labels = "".join([self._write(*note) for note in self.notes])
         for label, spot in arrange(self.curves, self.dots, self.narrowing):
             if spot:
-                labels += _text(label.text, label.colour, spot)
+                labels += self._write(label.text, label.colour, spot)
                 self.on_curves.append(label.text)
             else:
                 self.legend.append((label.swatch, label.text))

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, replace
 from typing import Literal
 
-from lab_core.kit.display.markup import button, escape, tag
+from lab_core.kit.display.markup import button, escape, label_html, tag
 from lab_core.kit.display.panels import Files, Panel, so_far
+from lab_core.kit.display.tex import label_text
 from lab_core.kit.options import one_of
 from lab_core.kit.plot.canvas import Canvas
 from lab_core.kit.plot.colour_bar import ROOM
@@ -51,19 +52,22 @@ class Plot(Panel):
         x, y = self._axes()
         canvas, drawing = self._draw()
         # In a lab a label can move to the legend at any edit, and the plot must not jump then.
-        spare = "".join([tag("i", "", data_spare=text) for text in canvas.on_curves])
+        spare = "".join([tag("i", "", data_spare=label_text(text)) for text in canvas.on_curves])
         legend = spare + "".join(
-            f"<span>{SWATCH_BOX}{swatch}</svg>{escape(text)}</span>"
+            f"<span>{SWATCH_BOX}{swatch}</svg>{label_html(text)}</span>"
             for swatch, text in canvas.legend
         )
-        legend += "".join([f"<span>{escape(bar.label)}</span>" for bar in canvas.bars if bar.label])
-        title = self.title and f'<div class="plot-title">{escape(self.title)}</div>'
+        legend += "".join(
+            [f"<span>{label_html(bar.label)}</span>" for bar in canvas.bars if bar.label]
+        )
+        title = self.title and f'<div class="plot-title">{label_html(self.title)}</div>'
         picture = f'<svg role="img" aria-label="{escape(self._description())}">{drawing}</svg>'
+        picture += "".join(canvas.formulas)
         return (
             f"<div {self._shape(canvas)}>{title}"
-            f'<div class="plot-head"><b>{escape(y.label)}</b>{legend}</div>'
+            f'<div class="plot-head"><b>{label_html(y.label)}</b>{legend}</div>'
             f'<div class="plot-area">{picture}{"".join(canvas.overlays) * handles}</div>'
-            f'<div class="plot-foot">{escape(x.label)}</div>{self._listing(downloads)}</div>'
+            f'<div class="plot-foot">{label_html(x.label)}</div>{self._listing(downloads)}</div>'
         )
 
     def _shape(self, canvas: Canvas) -> str:
@@ -76,27 +80,36 @@ class Plot(Panel):
     def svg(self) -> str:
         """The plot as a file that needs no style sheet."""
         x, y = self._axes()
-        canvas, drawing = self._draw()
+        canvas, drawing = self._draw(typeset=False)
         legend, left = "", LEFT
         for swatch, text in canvas.legend:
-            entry = f'{swatch}<text x="17" y="11">{escape(text)}</text>'
+            entry = f'{swatch}<text x="17" y="11">{escape(label_text(text))}</text>'
             legend += f'<g transform="translate({left} 36)">{entry}</g>'
-            left += 36 + 7 * len(text)
+            left += 36 + 7 * len(label_text(text))
         width, height = WIDTH - LEFT - RIGHT - ROOM * len(canvas.bars), HEIGHT - TOP - BOTTOM
         if ratio := canvas.ratio:
             width, height = round(min(width, height * ratio)), round(min(height, width / ratio))
         for place, bar in enumerate(canvas.bars):
             right = LEFT + width + ROOM * (place + 1)
-            legend += tag("text", escape(bar.label), x=right, y=47 - 16 * place, text_anchor="end")
+            legend += tag(
+                "text", escape(label_text(bar.label)), x=right, y=47 - 16 * place, text_anchor="end"
+            )
         middle, foot, head = LEFT + width // 2, TOP + height + BOTTOM, TITLE * bool(self.title)
-        title = tag("text", escape(self.title), x=middle, y=-4, text_anchor="middle", font_size=17)
+        title = tag(
+            "text",
+            escape(label_text(self.title)),
+            x=middle,
+            y=-4,
+            text_anchor="middle",
+            font_size=17,
+        )
         parts = [
             tag("title", escape(self._description())),
             tag("rect", "", y=-head, width="100%", height="100%", fill="#fff"),
             self.title and title,
-            tag("text", escape(y.label), x=LEFT, y=24, font_weight="bold"),
+            tag("text", escape(label_text(y.label)), x=LEFT, y=24, font_weight="bold"),
             legend,
-            tag("text", escape(x.label), x=middle, y=foot - 12, text_anchor="middle"),
+            tag("text", escape(label_text(x.label)), x=middle, y=foot - 12, text_anchor="middle"),
             tag("svg", drawing, x=LEFT, y=TOP, width=width, height=height, overflow="visible"),
         ]
         sheet = {
@@ -110,7 +123,7 @@ class Plot(Panel):
 
     def csv(self) -> str:
         x, y = self._axes()
-        return as_csv(self.marks, x.label, y.label)
+        return as_csv(self.marks, label_text(x.label), label_text(y.label))
 
     def files(self) -> Files:
         return {f"{self.name}.csv": self.csv, f"{self.name}.svg": self.svg}
@@ -129,10 +142,11 @@ class Plot(Panel):
 
     def _description(self) -> str:
         x, y = self._axes()
-        default = say("plot.default_description", x=x.label, y=y.label)
-        return self.description or (f"{self.title}. {default}" if self.title else default)
+        default = say("plot.default_description", x=label_text(x.label), y=label_text(y.label))
+        title = self.title and f"{label_text(self.title)}. "
+        return label_text(self.description) or title + default
 
-    def _draw(self) -> tuple[Canvas, str]:
+    def _draw(self, typeset: bool = True) -> tuple[Canvas, str]:
         x, y = self._axes()
         marks = coloured([mark for mark in self.marks if mark])
         extents = [] if x.range and y.range else [mark.extent() for mark in marks]
@@ -141,6 +155,7 @@ class Plot(Panel):
         up = fit_scale(y, [values for _, each in extents for values in each], snug)
         equal = self.aspect == "equal"
         canvas = Canvas(*equal_scales((x, y), across, up)) if equal else Canvas(across, up)
+        canvas.typeset = typeset
         for mark in marks:
             mark.draw(canvas)
         return canvas, draw_grid(canvas, x, y) + canvas.svg()

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from lab_core.kit.display.markup import escape, tag
-from lab_core.kit.plot.canvas import Canvas
+from lab_core.kit.display.tex import has_formula, label_text
+from lab_core.kit.plot.canvas import Canvas, formula_over
+from lab_core.kit.plot.labels import Spot
 from lab_core.kit.plot.paint import ink, percent
 from lab_core.kit.plot.scales import Axis, Scale, tick_labels
 
@@ -12,8 +14,8 @@ type Ticks = tuple[tuple[float, str], ...]
 
 
 def draw_grid(canvas: Canvas, x: Axis, y: Axis) -> str:
-    x_lines, x_texts = _draw_ticks(canvas.x, _ticks(x, canvas.x), True)
-    y_lines, y_texts = _draw_ticks(canvas.y, _ticks(y, canvas.y), False)
+    x_lines, x_texts = _draw_ticks(canvas.x, _ticks(canvas, x, True), True)
+    y_lines, y_texts = _draw_ticks(canvas.y, _ticks(canvas, y, False), False)
     return (
         f'<g {ink("grid")} stroke="currentColor">{x_lines}{y_lines}</g>'
         f'<g {ink("grey")} fill="currentColor">{x_texts}{y_texts}'
@@ -21,10 +23,21 @@ def draw_grid(canvas: Canvas, x: Axis, y: Axis) -> str:
     )
 
 
-def _ticks(axis: Axis, scale: Scale) -> Ticks:
-    if isinstance(axis.ticks, Mapping):
-        return tuple((tick, str(label)) for tick, label in axis.ticks.items())
-    return _labelled(scale, None if axis.ticks is None else tuple(axis.ticks))
+def _ticks(canvas: Canvas, axis: Axis, upright: bool) -> Ticks:
+    scale = canvas.x if upright else canvas.y
+    if not isinstance(axis.ticks, Mapping):
+        return _labelled(scale, None if axis.ticks is None else tuple(axis.ticks))
+    ticks = {tick: label_text(label) for tick, label in axis.ticks.items()}
+    for tick, label in axis.ticks.items():
+        if canvas.typeset and has_formula(str(label)) and _shown(share := float(scale.place(tick))):
+            spot = Spot(share, 0, 0, -1) if upright else Spot(0, share, -1, 0)
+            canvas.formulas.append(formula_over(label, "grey", spot, "tick"))
+            ticks[tick] = ""
+    return tuple(ticks.items())
+
+
+def _shown(share: float) -> bool:
+    return -1e-9 <= share <= 1 + 1e-9
 
 
 # Most edits leave the axes as they were.
@@ -38,7 +51,7 @@ def _draw_ticks(scale: Scale, ticks: Ticks, upright: bool) -> tuple[str, str]:
     lines = texts = ""
     shares = scale.place([tick for tick, _ in ticks]).tolist()
     for share, (_, label) in zip(shares, ticks, strict=True):
-        if not -1e-9 <= share <= 1 + 1e-9:
+        if not _shown(share):
             continue
         at = percent(abs(share if upright else 1 - share))
         if upright:

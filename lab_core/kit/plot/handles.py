@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from lab_core.kit.display.markup import escape, event, tag
 from lab_core.kit.display.numbers import exact
+from lab_core.kit.display.tex import label_text
 from lab_core.kit.plot.canvas import Canvas
 from lab_core.kit.plot.marks import Mark, Scatter
 from lab_core.kit.plot.paint import Colour, percent
@@ -51,7 +52,9 @@ class Buttons(Mark):
     def draw(self, canvas: Canvas) -> None:
         name = self.action.__name__
         attributes = [
-            (_roving_by_text if isinstance(key, str) else _roving)(label, name, key, index == 0)
+            (_roving_by_text if isinstance(key, str) else _roving)(
+                label_text(label), name, key, index == 0
+            )
             for index, (key, label) in enumerate(zip(self.keys, self.labels, strict=True))
         ]
         _handles(canvas, self.x, self.y, attributes)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lab_core.kit.display.tex import label_text
 from lab_core.kit.plot.cells import CELLS, Cells, Spans, cells_at, outlines, rows, within
 from lab_core.numerics.arrays import Array, Indices
 
@@ -96,7 +97,7 @@ def arrange(
 
 
 def width_of(text: str) -> float:
-    return CHARACTER * sum(1 + (letter >= "\u2e80") for letter in text) + 1
+    return CHARACTER * sum(1 + (letter >= "\u2e80") for letter in label_text(text)) + 1
 
 
 def _take_best(spots: Spots, own: Cells, others: Cells, taken: Cells) -> Spot | None:

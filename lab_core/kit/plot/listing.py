@@ -7,6 +7,7 @@ import numpy as np
 
 from lab_core.kit.display.numbers import rounded
 from lab_core.kit.display.spreadsheet import csv_text
+from lab_core.kit.display.tex import label_text
 from lab_core.kit.plot.marks import Mark
 from lab_core.kit.words import say
 from lab_core.numerics.arrays import Array
@@ -42,7 +43,7 @@ def as_csv(marks: Sequence[Mark | None], x_label: str, y_label: str) -> str:
 def _series(marks: Sequence[Mark | None]) -> list[tuple[str, list[Array]]]:
     with_data = [(mark.label, columns) for mark in marks if mark and (columns := mark.data())]
     return [
-        (label or say("plot.series", number=number), columns)
+        (label_text(label) or say("plot.series", number=number), columns)
         for number, (label, columns) in enumerate(with_data, 1)
     ]
 

@@ -4,7 +4,16 @@ from bisect import bisect_left
 from functools import lru_cache
 from typing import Any
 
-from lab_core.kit.display.markup import UNREMEMBERED, button, escape, event, options, tag
+from lab_core.kit.display.markup import (
+    UNREMEMBERED,
+    button,
+    escape,
+    event,
+    label_html,
+    options,
+    tag,
+)
+from lab_core.kit.display.tex import has_formula, vouched
 from lab_core.kit.lab import Lab
 from lab_core.kit.state.fields import Choice, Field, File, Number, Seed, Text, Toggle, write_number
 from lab_core.kit.words import say
@@ -14,6 +23,7 @@ type Offered = tuple[Any, ...] | None
 SLIDER_STEPS = 100
 
 
+@vouched()  # only what the lab declares is drawn as a label here
 def draw_controls[S](lab: Lab[S], state: S) -> str:
     shown: list[str] = []
     folded: list[str] = []
@@ -43,13 +53,17 @@ def _showing(field: Field, state: Any) -> tuple[Any, Offered]:
 @lru_cache(maxsize=128)  # an edit leaves most controls as they were
 def _control(field: Field, value: Any, offered: Offered) -> str:
     help_line = field.common.get("help")
-    html = _inputs(field, value, offered) + (tag("small", escape(help_line)) if help_line else "")
+    html = _inputs(field, value, offered) + (
+        tag("small", label_html(help_line)) if help_line else ""
+    )
     return tag("div", html, class_="control", data_key=field.name)
 
 
 def _inputs(field: Field, value: Any, offered: Offered) -> str:
     sends = {"data_field": field.name, "data_event": event("set", field.name), **UNREMEMBERED}
-    label = tag("span", escape(field.label))
+    label = tag("span", label_html(field.label))
+    if has_formula(field.label):  # browsers differ in the name that they make of MathML
+        sends["aria_label"] = field.plain_label
     match field:
         case Number():
             box = tag(
@@ -80,7 +94,7 @@ def _keypad(field: Number) -> str | None:
 
 
 def _slider(field: Number, value: float, offered: Offered, sends: dict[str, str]) -> str:
-    shared = {"type": "range", "aria_label": field.label, **sends}
+    shared = {"type": "range", "aria_label": field.plain_label, **sends}
     if offered is None:
         step = field.step or f"{(field.high - field.low) / SLIDER_STEPS:.12g}"
         return tag(
@@ -102,11 +116,11 @@ def _player(field: Number) -> str:
     if not field.play:
         return ""
     back, forward = (
-        button(sign, data_step=by, aria_label=say(f"field.{way}", label=field.label))
+        button(sign, data_step=by, aria_label=say(f"field.{way}", label=field.plain_label))
         for sign, by, way in (("‹", "-1", "step_back"), ("›", "1", "step_forward"))
     )
     words = "".join(tag("span", escape(say(f"field.{word}"))) for word in ("play", "pause"))
-    words += tag("span", escape(field.label), class_="spoken")
+    words += tag("span", escape(field.plain_label), class_="spoken")
     play = tag("button", words, type="button", data_play=field.play, data_seconds=field.seconds)
     return tag("div", back + play + forward, class_="player")
 
@@ -116,7 +130,7 @@ def _reseed(field: Seed, seed: int) -> str:
     another = (seed * 747796405 + 2891336453) & 0xFFFFFFFF
     return button(
         say("field.reseed"),
-        aria_label=say("field.reseed_label", label=field.label),
+        aria_label=say("field.reseed_label", label=field.plain_label),
         data_event=event("set", field.name, str(another)),
     )
 
@@ -125,7 +139,11 @@ def _file(field: File, file_name: str, label: str, sends: dict[str, str]) -> str
     picker = tag("input", type="file", data_event=event("file", field.name), data_limit=field.limit)
     hint = say("field.paste")
     paste = tag(
-        "textarea", "", rows=2, placeholder=hint, aria_label=f"{field.label}: {hint}", **sends
+        "textarea",
+        "",
+        rows=2,
+        placeholder=hint,
+        **sends | {"aria_label": f"{field.plain_label}: {hint}"},
     )
     named = file_name and tag("small", escape(file_name), class_="file-name")
     return tag("label", label + picker) + paste + named

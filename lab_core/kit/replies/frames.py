@@ -8,6 +8,7 @@ from typing import Any
 from lab_core.kit.catalog import find_lab
 from lab_core.kit.display.panels import Download, Note, Panel
 from lab_core.kit.lab import Lab, Steps
+from lab_core.kit.replies.authorship import labels_of
 from lab_core.kit.replies.contents import by_content
 from lab_core.kit.replies.controls import draw_controls
 from lab_core.kit.replies.events import Unread, apply_event
@@ -40,31 +41,35 @@ def show(request: Message) -> Work:
     if changed := [n for n in lab.schema.private if getattr(state, n) != getattr(before, n)]:
         frame["private"] = {name: getattr(state, name) for name in changed}
     if unread:
-        return frame | _draw(_instead(Unusable(unread)))
+        return frame | _draw(lab, state, _instead(Unusable(unread)))
     try:
         unwatched = "files_but" in request  # a check, whose course must not depend on the clock
         work = result_of(lab.compute(state)) if unwatched else _with_progress(lab, state, frame)
         result = yield from work
     except Unusable as reason:
-        return frame | (yield from by_content(_draw(shown := _instead(reason)), shown, request))
+        shown = _instead(reason)
+        return frame | (yield from by_content(_draw(lab, state, shown), shown, request))
     shown = panels_of(lab, state, result)
     if request.get("baking"):  # apart from the reply, which must be the one that the page gets
+        with labels_of(lab, state):
+            stills = [[panel.name, panel.still()] for panel in shown]
         yield {
-            "stills": [[panel.name, panel.still()] for panel in shown],
+            "stills": stills,
             "points": point_events(shown),
             "downloads": any(isinstance(panel, Download) for panel in shown),
         }
-    frame |= yield from by_content(_draw(shown), shown, request)
+    frame |= yield from by_content(_draw(lab, state, shown), shown, request)
     frame |= {"result": result} if request.get("result") else {}
     if request.get("result") and lab.compared_within:
         frame["plotted"] = plotted(shown)
     if "files_but" in request:  # `verify` wants the downloads too, but a plot's own only once
-        frame["files"] = {
-            name: _to_compare(name, make, panel.name in frame.get("plotted", ()))
-            for panel in shown
-            for name, make in panel.files().items()
-            if not (panel.is_drawing and name in request["files_but"])
-        }
+        with labels_of(lab, state):
+            frame["files"] = {
+                name: _to_compare(name, make, panel.name in frame.get("plotted", ()))
+                for panel in shown
+                for name, make in panel.files().items()
+                if not (panel.is_drawing and name in request["files_but"])
+            }
     return frame
 
 
@@ -73,7 +78,8 @@ def download(request: Message) -> Work:
     result = yield from result_of(lab.compute(state))
     shown = panels_of(lab, state, result)
     files = {name: make for panel in shown for name, make in panel.files().items()}
-    file = _made(request["name"], files[request["name"]])
+    with labels_of(lab, state):
+        file = _made(request["name"], files[request["name"]])
     if isinstance(file, str):
         return {"text": file}
     return {"base64": b2a_base64(file, newline=False).decode()}
@@ -105,11 +111,12 @@ def lab_and_state(request: Message) -> tuple[Lab[Any], Any]:
     return lab, lab.schema.make(request.get("state", {}))
 
 
-def _draw(shown: list[Panel]) -> Message:
-    return {
-        "panels": [[panel.name, panel.html()] for panel in shown],
-        "summary": " ".join(filter(None, (panel.announcement() for panel in shown))),
-    }
+def _draw[S](lab: Lab[S], state: S, shown: list[Panel]) -> Message:
+    with labels_of(lab, state):
+        return {
+            "panels": [[panel.name, panel.html()] for panel in shown],
+            "summary": " ".join(filter(None, (panel.announcement() for panel in shown))),
+        }
 
 
 def _instead(reason: Unusable) -> list[Panel]:
@@ -137,6 +144,6 @@ def _with_progress[S](
             yield {"progress": step.fraction}
         else:
             shown = [panel.unfinished() for panel in panels_of(lab, state, step.result)]
-            yield {"progress": step.fraction} | _draw(shown)
+            yield {"progress": step.fraction} | _draw(lab, state, shown)
             drawn = monotonic()
     return steps.result

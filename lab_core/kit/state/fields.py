@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from math import isfinite
 from typing import Any, Literal, TypedDict, Unpack
 
+from lab_core.kit.display.tex import label_text, vouched
 from lab_core.kit.options import one_of
 from lab_core.kit.words import say
 
@@ -73,6 +74,11 @@ class Field:
     def label(self) -> str:
         return self.common.get("label") or self.name.replace("_", " ").capitalize()
 
+    @property
+    def plain_label(self) -> str:
+        with vouched():
+            return label_text(self.label)
+
     def accepts(self) -> str:
         raise NotImplementedError
 
@@ -98,7 +104,7 @@ class Field:
         return Refused(
             say(
                 "field.refused",
-                label=self.label,
+                label=self.plain_label,
                 name=self.name,
                 accepts=self.accepts(),
                 value=shown,
@@ -179,7 +185,8 @@ class Seed(Number):
 class Choice(Field):
     def __init__(self, options: Labels, **common: Unpack[Common]) -> None:
         super().__init__(**common)
-        self.options = dict(options)
+        with vouched():  # a menu holds only plain text
+            self.options = {name: label_text(label) for name, label in options.items()}
 
     def accepts(self) -> str:
         return say("field.choice", options=", ".join(self.options))
@@ -238,7 +245,12 @@ class File(Text):
     def load(self, data: bytes) -> str:
         if len(data) > self.limit:
             raise Refused(
-                say("field.too_large", label=self.label, name=self.name, accepts=self.accepts())
+                say(
+                    "field.too_large",
+                    label=self.plain_label,
+                    name=self.name,
+                    accepts=self.accepts(),
+                )
             )
         return self.decode(data)
 

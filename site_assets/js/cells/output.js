@@ -49,7 +49,7 @@ async function drawRich(output) {
   }
 }
 
-async function loadTypesetter() {
+export async function loadTypesetter() {
   const style = formulaStyle ? "" : loadAsset(config.formulaStyle);
   const [css] = await Promise.all([style, loadScript(config.typeset)]);
   formulaStyle ??= document.head.appendChild(make("style", "", css));

@@ -1,6 +1,8 @@
-// KaTeX, in a script of its own that is loaded only for an output that holds a formula.
+// KaTeX, in a script of its own that is loaded only for an output or a label that holds a formula.
 
 import katex from "katex";
+
+import { labelTypesetter } from "../lab/typeset.js";
 
 /** @type {import("./rich.js").Typeset} */
 function typeset(tex, displayMode) {
@@ -8,4 +10,4 @@ function typeset(tex, displayMode) {
   return katex.renderToString(uncommented, { displayMode, throwOnError: false, strict: false, maxSize: 50 });
 }
 
-Object.assign(globalThis, { labpressTypeset: typeset });
+Object.assign(globalThis, { labpressTypeset: typeset, labpressLabelTypesetter: labelTypesetter });

@@ -87,6 +87,6 @@ function retouchElement(element, before, after) {
 }
 
 /** @param {string} html */
-function unescaped(html) {
+export function unescaped(html) {
   return html.replace(/&\w+;/g, (entity) => ENTITIES[entity]);
 }

@@ -1,6 +1,7 @@
 // One lab's element, which shows frames.
 
 import { make, partOf } from "../dom.js";
+import { withFormulas } from "./formulas.js";
 import { patch, restoreValues } from "./patch.js";
 
 /** @typedef {[name: string, html: string][]} Panels */
@@ -44,7 +45,7 @@ export class Screen {
   /** @param {string} html */
   showControls(html) {
     const form = this.part(".lab-controls");
-    this.keepFocus(() => patch(form, html));
+    this.keepFocus(() => patch(form, withFormulas(html)));
     restoreValues(form);
   }
 
@@ -118,7 +119,7 @@ export class Screen {
 
   /** @param {HTMLElement} panel @param {string} html */
   #draw(panel, html) {
-    patch(panel, html);
+    patch(panel, withFormulas(html));
     this.#unseen.delete(panel);
   }
 

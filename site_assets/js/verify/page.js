@@ -104,12 +104,18 @@ function valueOf(control) {
 function expectPanels(cause, lab, { panels = [] }) {
   if (unlike.includes(`${lab.dataset.lab}?${lab.dataset.link}`)) return; // printed digits may differ
   lab.dispatchEvent(new Event("toggle")); // folded panels are drawn late, or when one unfolds
-  const shown = all(lab, ".panel").map((panel) => panel.textContent);
+  const shown = all(lab, ".panel").map((panel) => wordsOf(panel.cloneNode(true)));
   const template = document.createElement("template");
   panels.forEach(([, html], at) => {
     template.innerHTML = html;
-    expect(cause, "panel", shown[at], template.content.textContent ?? "");
+    expect(cause, "panel", shown[at], wordsOf(template.content));
   });
+}
+
+/** A formula counts by its TeX, whether or not it has been typeset. @param {any} copy @returns {string} */
+function wordsOf(copy) {
+  for (const formula of all(copy, ".tex")) formula.replaceWith(formula.dataset.tex);
+  return copy.textContent;
 }
 
 /** @param {string} cause @param {string} what */
