@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from builder.publish.hosted import for_a_host, hosted_page
+from builder.publish.hosted import Link, for_a_host, hosted_page
 from builder.publish.lookup import lookup_files
 from builder.publish.navigation import Navigation
+from builder.publish.offline import offline_files, offline_page
 from builder.publish.site import Site
 
 
@@ -15,14 +16,14 @@ class Book:
     def __init__(self, settings: Mapping[str, Any], sites: Sequence[Site]) -> None:
         self.sites = {site.entry.url: site for site in sites}
         self._pages = [(site.entry, site.values["page"]) for site in sites]
-        self._navigation = None
+        self._settings, self._navigation = settings, None
         if len(sites) > 1:
             titles = {entry.url: (page.title, page.title_as_link) for entry, page in self._pages}
             self._navigation = Navigation(settings, [site.entry for site in sites], titles)
 
-    def page(self, site: Site, head: str = "") -> bytes:
+    def page(self, site: Site, head: str = "", links: Sequence[Link] = ()) -> bytes:
         place = self._navigation.of(site.entry.url) if self._navigation else None
-        return hosted_page(site, head=head, book=place)
+        return hosted_page(site, links, head, place)
 
     def shared_files(self) -> dict[str, bytes]:
         """All that the pages load."""
@@ -32,5 +33,9 @@ class Book:
         return files
 
     def files(self) -> dict[str, bytes]:
-        files = self.shared_files() | {url: self.page(site) for url, site in self.sites.items()}
+        links = [("page.offline", offline_page(self.sites), "")]
+        files = self.shared_files()
+        files |= {url: self.page(site, links=links) for url, site in self.sites.items()}
+        title = self._settings.get("title") or self._pages[0][1].title
+        files |= offline_files(files, title, self._settings)
         return for_a_host(files, [*self.sites.values()], "Make it smaller.")

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from builder.assets import ASSET_PATH
 from builder.goldens import PageGoldens, golden_index
 from builder.problems import LabpressError
+from builder.publish.offline import offline_files
 from builder.publish.policy import policy
 from builder.publish.single import one_file
 from builder.publish.site import ENDING, Site, root_from
@@ -19,12 +20,14 @@ type Link = tuple[str, str, str]  # its word, its address from the root, and a n
 
 def hosted_files(site: Site) -> dict[str, bytes]:
     """Those of a lone chapter."""
-    files, links = dict(site.linked), []
+    files, title = dict(site.linked), site.values["page"].title
     if len(offline := one_file(site)) <= LARGEST_FILE:
-        title = site.values["page"].title
         name = f"{title}.html" if len(title) <= LONGEST_TITLE else OFFLINE_FILE
-        files[OFFLINE_FILE], links = offline, [("page.offline", OFFLINE_FILE, name)]
-    files[PAGE] = hosted_page(site, links)
+        files[OFFLINE_FILE] = offline
+        files[PAGE] = hosted_page(site, [("page.offline", OFFLINE_FILE, name)])
+    else:
+        files[PAGE] = hosted_page(site, [("page.offline", OFFLINE_FILE, "")])
+        files |= offline_files(files, title, site.values["settings"])
     return for_a_host(files, [site], "Make it smaller, or build with --single-file.")
 
 
@@ -56,7 +59,9 @@ def hosted_page(
     root = root_from(site.entry.url)
     links = [(word, root + address, name) for word, address, name in links]
     links += [(word, file.path, "") for word, file in site.downloads.items()]
-    form = {"policy": policy(site.allowed, own=["'self'"]), "script": site.script.path}
+    # In Firefox, saved work reaches a book's other pages through frames: see js/work/pages.js.
+    frames = {"frame-src": {"'self'", *site.allowed.get("frame-src", ())}} if book else {}
+    form = {"policy": policy({**site.allowed, **frames}, ["'self'"]), "script": site.script.path}
     page = fill("page.html", **site.values, **form, links=links, head=head, book=book, root=root)
     if root:
         own = {asset.path for asset in site.linked}

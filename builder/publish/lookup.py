@@ -13,10 +13,11 @@ PAGES_A_FILE = 20  # few requests for a search, and little to fetch again after 
 
 def lookup_files(pages: Iterable[tuple[Entry, str, Lookup]]) -> dict[str, bytes]:
     """Each page comes with its title as plain text."""
-    texts, previews = [], {}
+    texts, previews, listed = [], {}, []
     for entry, title, lookup in pages:
         facts = script_json([entry.url, entry.number, entry.title or title]).encode()
         texts.append(b"[%s,%s]" % (facts, lookup.sections))
+        listed.append({"url": entry.url, "title": title})
         if lookup.previews:
             previews[entry.url] = lookup.previews
     search = [
@@ -24,6 +25,7 @@ def lookup_files(pages: Iterable[tuple[Entry, str, Lookup]]) -> dict[str, bytes]
         for batch in batched(texts, PAGES_A_FILE)
     ]
     listing = {
+        "pages": listed,  # for saved work
         "search": [file.path for file in search],
         "previews": {url: file.path for url, file in previews.items()},
     }

@@ -215,8 +215,9 @@ def test_a_file_too_large_for_hosts_is_refused(out):
     assert contents(out) == {}
 
 
-def test_an_offline_copy_too_large_for_hosts_is_not_offered(out):
+def test_an_offline_copy_too_large_for_hosts_is_left_to_the_browser_to_pack(out):
     large = site("new")
     large.late.extend(Asset.of(f"{n}.js", b"labpressAsset(" + bytes(13_000_000)) for n in "ab")
-    assert "offline.html" not in write_site(large, out).read_text()
+    assert '<a href="offline.html">' in write_site(large, out).read_text()
+    assert all(path in (out / "offline.html").read_text() for path, _ in large.late)
     assert max(map(len, contents(out).values())) < 25_000_000
