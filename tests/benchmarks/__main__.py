@@ -4,6 +4,7 @@ import argparse
 
 from tests.benchmarks import (
     authoring,
+    book,
     commands,
     descent,
     fit,
@@ -22,6 +23,7 @@ PARTS = {
     "page": page.measure,
     "long-page": long_page.measure,
     "authoring": authoring.measure,
+    "book": book.measure,
     "commands": commands.measure,
     "notebook": notebook.measure,
     "search": search.measure,

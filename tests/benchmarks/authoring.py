@@ -4,6 +4,7 @@ import re
 import subprocess
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
@@ -30,8 +31,10 @@ def time_builds(chapter):
     return rounds
 
 
-def time_serve(chapter):
-    command = [TOOLS / "labpress", "serve", chapter.root, "--port", "0"]
+@contextmanager
+def previewed(root, url=""):
+    """A browser's tab on a page under `labpress serve`."""
+    command = [TOOLS / "labpress", "serve", root, "--port", "0"]
     with (
         subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
         chromium() as browser,
@@ -41,17 +44,22 @@ def time_serve(chapter):
                 found[0] for line in server.stdout if (found := re.search(r"http\S+/", line))
             )
             page = browser.new_page()
-            page.goto(address)
-            for paragraph in [True, False] * ROUNDS:
-                page.wait_for_timeout(2000)  # an author's pause, in which the page comes to rest
-                page.evaluate(SHOWN, "Edit ")
-                start = time.time()
-                chapter.edit_prose(paragraph)
-                seconds = page.evaluate("() => shown") / 1000 - start
-                # A machine that has just been idle is slower, and the baseline is spared that.
-                yield seconds, chapter.build_mkdocs()
+            page.goto(address + url)
+            yield page
         finally:
             server.terminate()
+
+
+def time_serve(chapter):
+    with previewed(chapter.root) as page:
+        for paragraph in [True, False] * ROUNDS:
+            page.wait_for_timeout(2000)  # an author's pause, in which the page comes to rest
+            page.evaluate(SHOWN, "Edit ")
+            start = time.time()
+            chapter.edit_prose(paragraph)
+            seconds = page.evaluate("() => shown") / 1000 - start
+            # A machine that has just been idle is slower, and the baseline is spared that.
+            yield seconds, chapter.build_mkdocs()
 
 
 def measure():
