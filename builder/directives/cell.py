@@ -19,6 +19,7 @@ from builder.directives.editable import (
     seconds_of,
     unique_key,
 )
+from builder.directives.moves import has_controls, try_moves
 from builder.directives.outcome import Drawing, Filled, Outcome, merged
 from builder.directives.outputs import described, draw, live_scripts
 from builder.directives.stored import Stored, expected_error
@@ -88,8 +89,9 @@ def bake_cells(
         embed: Filled("cell-static.html", listing) for embed, listing in listings.items()
     }
 
-    # Code that the reader does not see is published only for the sake of a cell that they can run.
+    # Code that the reader does not see is published only for the sake of what they can run or move.
     runnable = [n for n, c in enumerate(cells.values(), 1) if not (c.stored or c.tags & UNSEEN)]
+    runnable += [n for n, cell in enumerate(cells.values(), 1) if has_controls(cell)]
     shipped = dict(list(cells.items())[: max(runnable, default=0)])
     for embed, cell in cells.items():
         if not (cell.stored or "remove-cell" in cell.tags):
@@ -101,7 +103,8 @@ def bake_cells(
     if not shipped:
         return merged([Outcome(drawings), drawn])
     live, folder = [_up_to(len(shipped), first)], executor.files.folder or "."
-    return merged([Outcome(drawings, live), drawn, _for_the_page(shipped, replies, folder)])
+    moves = try_moves([*shipped.values()], requests, first.answers, executor)
+    return merged([Outcome(drawings, live), drawn, moves, _for_the_page(shipped, replies, folder)])
 
 
 def _run(requests: list[Reply], executor: Executor, twice: bool) -> Sequence[Result]:
@@ -195,7 +198,7 @@ def _for_the_page(cells: dict[Embed, Cell], replies: dict[Embed, Reply], folder:
                 facts = {"reply": json.loads(check.reply), "clues": cell.clues}
                 baked[cell.name] = {"baked": facts, "removed": cell.removed}
     places = [str(embed.location) for embed, cell in cells.items() if cell.tags & UNSEEN]
-    note = f"Publishing removed code, since the cells below it need it to run: {', '.join(places)}"
+    note = f"Publishing removed code, since the page needs it to run: {', '.join(places)}"
     script = payload_script("cells", baked)
     imports = {c.name: names for e, c in cells.items() if (names := replies[e].get("imports"))}
     own = Outcome(

@@ -22,7 +22,17 @@ NOTICES = "third-party-notices.txt"
 ENDING = b"</body>\n</html>\n"  # page.html stops short of it, so that a single file can add Python
 SENT_WORDS = ("page.", "runtime.", "cell.", "checkpoint.")  # those that the page's scripts say
 TEXT_SHEETS = ("theme", "layout", "prose", "code")
-EMBED_SHEETS = ("plot", "panels", "controls", "lab", "lab-phone", "lab-print", "cell", "checkpoint")
+EMBED_SHEETS = (
+    "plot",
+    "panels",
+    "controls",
+    "lab",
+    "lab-phone",
+    "lab-print",
+    "cell",
+    "interact",
+    "checkpoint",
+)
 
 
 class Site(NamedTuple):

@@ -3,6 +3,7 @@
 from functools import wraps
 from typing import Any
 
+from lab_core.cells.widgets import stand_in_for_ipywidgets
 from lab_core.kit.figures.preparing import prepare_matplotlib
 from lab_core.kit.importing import after_import
 
@@ -11,6 +12,7 @@ def show_as_in_a_notebook() -> None:
     after_import("pandas", lambda pandas: pandas.set_option("display.max_columns", 20))
     after_import("sympy.interactive.printing", _typeset)
     prepare_matplotlib()
+    stand_in_for_ipywidgets()
     # Its diagrams need style sheets.
     after_import("sklearn", lambda sklearn: sklearn.set_config(display="text"))
 

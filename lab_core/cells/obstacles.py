@@ -27,6 +27,16 @@ class NoThreads(Obstacle, RuntimeError):
     pass
 
 
+class NoWidget(Obstacle, RuntimeError):
+    @classmethod
+    def named(cls, name: str) -> "NoWidget":
+        return cls(say("cell.no_widget", name=name))
+
+
+class Unreadable(Obstacle, ValueError):
+    """What a reader typed into a control."""
+
+
 def no_input(*_: object, **__: object) -> str:
     raise NoKeyboard(say("cell.no_input"))
 

@@ -18,7 +18,8 @@ LONGEST_VALUE = 10_000
 
 PLAIN = "text/plain"
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")  # as base 64
-RICH = ("text/html", "text/markdown", "text/latex", "image/svg+xml", *PICTURES)  # the best first
+CONTROLS = "application/vnd.labpress.controls+json"  # see widgets/interacting.py
+RICH = (CONTROLS, "text/html", "text/markdown", "text/latex", "image/svg+xml", *PICTURES)  # by rank
 DRAWN = "drawn"  # in a figure's metadata: its numbers and words
 STREAMS = ("stdout", "stderr")
 
@@ -80,6 +81,13 @@ class Outputs:
             self._count((fresh := _value(data, metadata))["data"], pieces=0)
             output.clear()
             output.update(fresh)
+
+    def include(self, other: "Outputs") -> None:
+        for output in other._outputs:
+            if output["kind"] == "value":
+                self.show(output["data"], output.get("metadata"))
+            else:
+                self.write(output["kind"], output["data"][PLAIN])
 
     def finished(self) -> list[Output]:
         return [

@@ -5,6 +5,7 @@ and the page goes back to a saved state.
 
     code, name   the cell
     folder       the working folder from here on, if it is not the project's own
+    move         in place of the code, which has just run: what a reader set its controls to
     tests        assertions to run afterwards
     seeded       makes random numbers repeat from here on, as baked output must
     again        this state has been run from before, so unseeded random numbers need renewing
@@ -72,7 +73,11 @@ class Notebook:
         outputs = Outputs(request.get("muted", False), _send if request.get("stream") else None)
         reply: Message = {"ending": "done"}
         try:
-            error = self._shell.run(name, code, outputs)
+            if "move" in request:
+                from lab_core.cells.widgets.interacting import answer
+
+                answer(name, request["move"], outputs)
+            error = None if "move" in request else self._shell.run(name, code, outputs)
             if not error and "tests" in request:
                 reply |= self._verdict(request["tests"], name)
         except BaseException as raised:  # the tests, too, may be interrupted or call exit()

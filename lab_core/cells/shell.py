@@ -112,6 +112,7 @@ class LastValue(DisplayHook):
 class Formatter(DisplayFormatter):
     def format(self, obj: Any, include: Any = None, exclude: Any = None) -> Any:
         """The kit's panels are drawn, and so is each of a list of them."""
+        obj = getattr(obj, "figure", obj) if _is_panel(obj) else obj  # that of a `Figure`
         if _is_panel(obj):
             return {"text/html": _drawing(obj), PLAIN: f"<{type(obj).__name__}>"}, {}
         if isinstance(obj, getattr(sys.modules.get("matplotlib.figure"), "Figure", ())):

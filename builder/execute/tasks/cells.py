@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from importlib.machinery import ModuleSpec
 from pathlib import Path
+from time import process_time
 from typing import Any
 
 from builder.execute.inputs import HOME
@@ -12,9 +13,11 @@ from builder.execute.lending import FOLDER
 from builder.execute.watching import PACKAGES, REFUSED, SEEN
 from lab_core.cells.obstacles import REFUSALS
 from lab_core.cells.running import Message, notebook
+from lab_core.cells.widgets.interacting import moves_to_try
 from lab_core.kit.replies.clues import watch
 
 WINDOWS = {"nt", "winreg", "msvcrt", "nturl2path"}  # there, the standard library needs them
+MOST_MOVES, MOVE_SECONDS = 50, 10  # for the controls of one cell
 
 
 def run(job: Message) -> Iterator[Message]:
@@ -29,11 +32,23 @@ def run(job: Message) -> Iterator[Message]:
         with watching as clues:
             for request in job["cells"]:
                 before, count, reply = _from_packages(), len(SEEN), cells.run(request)
+                if request.get("try_moves"):
+                    reply["moved"] = _try_moves(request)
                 reply["used"] = SEEN[count:]
                 yield reply | {"clues": sorted(clues), "imports": sorted(_from_packages() - before)}
                 clues.pop("raised", None)  # it explains no later cell
     finally:
         sys.stderr = sys.__stderr__  # for the traceback, should labpress itself fail
+
+
+def _try_moves(cell: Message) -> tuple[Message, Message] | None:
+    """The first move and its reply. The others only show what files and packages they need."""
+    tried, end = list[tuple[Message, Message]](), process_time() + MOVE_SECONDS
+    for move in moves_to_try(cell["name"]):
+        if len(tried) < MOST_MOVES and process_time() < end:
+            request = {"name": cell["name"], "code": cell["code"], "move": move}
+            tried.append((move, notebook().run(request)))
+    return tried[0] if tried else None
 
 
 def _from_packages() -> set[str]:

@@ -5,6 +5,7 @@ import { copyText, make, partOf } from "../dom.js";
 import { loadAsset, loadScript } from "../runtime/assets.js";
 import { messageOf, say } from "../words.js";
 import { Edit } from "./edit.js";
+import { listenToInteracts } from "./interact.js";
 import { asText, drawOutputs } from "./output.js";
 import { textOutput } from "./reply.js";
 import { MEGABYTES, runCell, warmUp } from "./runner.js";
@@ -28,6 +29,10 @@ export class Cell {
   /** @type {Node[]} */
   #baked;
   #shownFor; // the code whose output is on show
+  /** @type {string[] | undefined} The code above it at that time, unless the output is baked. */
+  #shownAfter;
+  /** @type {Set<AbortController>} The calls that its controls wait for. */
+  #moving = new Set();
   #chain;
   /** @type {Promise<unknown>} Settles when the latest run has. */
   #finished = Promise.resolve();
@@ -40,12 +45,15 @@ export class Cell {
     this.original = this.code = this.#shownFor = this.part(".cell-code code").textContent ?? "";
     this.edit = new Edit(element, this.original, () => this.#showEdit());
     this.#chain = chain;
-    this.#baked = [...this.part(".cell-output").childNodes];
+    const area = this.part(".cell-output");
+    // Controls change the output that they stand in.
+    this.#baked = [...(area.querySelector("fieldset") ? area.cloneNode(true) : area).childNodes];
+    listenToInteracts(this);
 
     /** @type {Record<string, () => unknown>} */
     const actions = {
       run: () => this.run(),
-      stop: () => this.#running?.abort(),
+      stop: () => [this.#running, ...this.#moving].forEach((work) => work?.abort()),
       edit: () => this.#edit(),
       reset: () => this.#reset(),
       copy: () => this.#copy(),
@@ -93,11 +101,48 @@ export class Cell {
     return (this.#finished = this.#run(this.#running.signal));
   }
 
+  get #above() {
+    return this.#chain.slice(0, Math.max(0, this.#chain.indexOf(this)));
+  }
+
+  /** Whether its output is that of the code as it stands now, here and above. */
+  get isCurrent() {
+    const same = this.#above.every((cell, at) => cell.code === (this.#shownAfter?.[at] ?? cell.original));
+    return same && this.code === this.#shownFor && !this.#running;
+  }
+
+  /** @returns Whether the output is then that of a run, which Reset may have prevented. */
+  async runIfOutdated() {
+    while (this.#running) await this.#finished;
+    if (!this.isCurrent) await this.run();
+    return this.#shownAfter !== undefined;
+  }
+
+  /**
+   * Calls the function of one of its `interact`s, from the state that the cell leaves.
+   * @param {object} move @param {(phase: string) => void} onPhase @returns {Promise<Outcome>}
+   */
+  async move(move, onPhase) {
+    const cells = [...this.#above, this].map((cell) => cell.source(cell.code));
+    const target = { ...this.source(this.code), move };
+    const stop = new AbortController();
+    this.#moving.add(stop);
+    this.#showStop();
+    const outcome = await runCell(cells, target, { signal: stop.signal, onPhase, onText() {}, onRestart() {} });
+    this.#moving.delete(stop);
+    this.#showStop();
+    return { seconds: target.seconds, ...outcome };
+  }
+
+  #showStop() {
+    this.part('[data-action="stop"]').ariaDisabled = String(!this.#running && !this.#moving.size);
+  }
+
   /** @param {AbortSignal} signal @returns {Promise<Outcome>} */
   async #run(signal) {
     const { code } = this;
     const area = this.part(".cell-output");
-    const cells = this.#chain.slice(0, Math.max(0, this.#chain.indexOf(this)));
+    const cells = this.#above;
     const above = cells.map((cell) => cell.source(cell.code));
     const edited = [this, ...cells].some((cell) => cell.code !== cell.original);
     /** @type {Output[]} */
@@ -131,6 +176,7 @@ export class Cell {
     const { alt } = this.element.dataset; // the author's words are true only of the author's code
     if (alt && !edited) for (const picture of area.querySelectorAll("img")) picture.alt = alt;
     this.#shownFor = code;
+    this.#shownAfter = above.map((cell) => cell.code);
     this.#showEditState();
     this.#conclude({ seconds: Number(this.element.dataset.seconds), ...outcome });
     return outcome;
@@ -171,7 +217,7 @@ export class Cell {
   #enter(phase, message, spoken) {
     this.element.dataset.phase = phase;
     this.part('[data-action="run"]').ariaDisabled = String(Boolean(this.#running));
-    this.part('[data-action="stop"]').ariaDisabled = String(!this.#running);
+    this.#showStop();
     this.part(".cell-status [role=status]").classList.toggle("failed", FAILURES.includes(phase));
     this.#tell(message, spoken);
   }
@@ -247,7 +293,8 @@ export class Cell {
     this.edit.reset();
     this.#editor?.markLine(undefined);
     this.#shownFor = this.original;
-    this.part(".cell-output").replaceChildren(...this.#baked);
+    this.#shownAfter = undefined;
+    this.part(".cell-output").replaceChildren(...this.#baked.map((node) => node.cloneNode(true)));
     this.#showEditState();
     this.#enter("baked", say("cell.was_reset"));
     this.element.dispatchEvent(new CustomEvent("cell", { bubbles: true }));

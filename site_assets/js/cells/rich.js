@@ -4,6 +4,7 @@
 import { AnsiUp } from "ansi_up";
 import { Marked } from "marked";
 
+import { CONTROLS, drawControls, escape } from "./form.js";
 import { sanitise } from "./sanitise.js";
 
 /** @typedef {import("./reply.js").Output} Output */
@@ -13,13 +14,12 @@ const FORMULA =
   /\$\$([^]+?)\$\$|\\\[([^]+?)\\\]|(\\begin\{([a-z]+\*?)\}[^]+?\\end\{\4\})|\\\(([^]+?)\\\)|\$(?!\s)((?:\\.|[^$\\])+?)(?<!\s)\$(?!\d)/;
 const PICTURES = ["image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp"];
 
-const escape = (/** @type {string} */ text) => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-
 /**
  * The order of the types is that of RICH in lab_core/cells/outputs.py.
  * @param {Output} output @param {() => Promise<Typeset>} loadTypesetter
  */
 export async function draw({ kind, data, metadata }, loadTypesetter) {
+  if (CONTROLS in data) return drawControls(data[CONTROLS], (label) => latex(label, loadTypesetter));
   const picture = PICTURES.find((type) => type in data);
   let html;
   if ("text/html" in data) html = sanitise(data["text/html"]);

@@ -17,6 +17,7 @@ import { readReply, textOutput } from "./reply.js";
  * @property {boolean} [mayFail] Its error is no news to the reader of a cell below.
  * @property {boolean} [steady] Unless it draws random numbers, it does the same on every run.
  * @property {string} [tests]
+ * @property {object} [move] Of its controls. The cell itself is then the last of those above.
  */
 /**
  * @typedef {object} Watcher
@@ -108,7 +109,7 @@ export function runCell(above, cell, watcher) {
  */
 async function runAfter(history, above, target, ask) {
   const { seeded = false } = target;
-  const aside = !target.name || target.tests !== undefined;
+  const aside = !target.name || target.tests !== undefined || "move" in target;
   let { depth, again } = await history.approach(above, seeded, aside);
   for (; ; depth++, again = false) {
     const cell = above[depth] ?? target;
@@ -159,7 +160,7 @@ async function supervise(above, target, { signal, onPhase, onText, onRestart }) 
   const ask = (request, cell) => {
     const deadline = Number((current = cell).seconds) * 1000;
     backstop = setTimeout(() => end("timeout"), deadline + GRACE);
-    const asked = python.ask({ ...request, stream: cell === target }, { onOutput, onPack, deadline });
+    const asked = python.ask({ ...request, stream: cell === target && !cell.move }, { onOutput, onPack, deadline });
     return asked.finally(() => clearTimeout(backstop));
   };
   /** @param {Outcome} outcome */

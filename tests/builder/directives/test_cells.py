@@ -221,9 +221,7 @@ def test_removed_output_unneeded_code_and_local_paths_are_in_no_file(write_proje
     ]
     project = write_project({"index.md": "".join(blocks), "data/key.txt": "SECRETFILE"})
     built = build(project, tmp_path, strict=True)
-    assert built.notes == [
-        "Publishing removed code, since the cells below it need it to run: index.md:1"
-    ]
+    assert built.notes == ["Publishing removed code, since the page needs it to run: index.md:1"]
     assert "<samp>21\n" in built.page.read_text() and "NEEDED" in built.page.read_text()
     private = "|".join(map(re.escape, [sys.prefix, sys.base_prefix, str(ROOT), str(project)]))
     for file in filter(Path.is_file, tmp_path.rglob("*")):
