@@ -51,7 +51,7 @@ def _enter(path: Path | None) -> Path:
         sys.path.insert(0, str(Path.cwd()))
         return Path.cwd()
     from builder.execute.finding import Finder
-    from builder.project import open_project
+    from builder.project.contents import open_project
     from builder.project.words import project_words
     from builder.runtime import Packages
     from builder.runtime.distribution import findable

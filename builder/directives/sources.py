@@ -36,7 +36,13 @@ def include(written: Written) -> Parts:
 
 
 def bibliography(written: Written) -> Parts:
-    return *written.body, written.node("bibliography").but(text=written.argument)
+    """Jupyter Book's `:filter: docname in docnames` keeps it to the works of its own page."""
+    attrs = {"own": ""} if "docname" in written.options.get("filter", "") else {}
+    return *written.body, written.node("bibliography").but(text=written.argument, attrs=attrs)
+
+
+def contents(written: Written) -> Parts:
+    return *written.body, written.node("contents")
 
 
 def _caption(written: Written) -> Parts:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from builder.directives import callouts, figures, sources
+from builder.directives.only import only
 from builder.read.directive import Directive
 
 
@@ -31,7 +32,9 @@ ROWS = [
     *rows("math", "code", "enumerated", make=sources.math),
     *rows("code code-block sourcecode", "code", "caption filename", make=sources.code),
     *rows("include literalinclude", "markdown", INCLUDE, make=sources.include),
-    *rows("bibliography", "markdown", make=sources.bibliography),
+    *rows("bibliography", "markdown", "filter style", make=sources.bibliography),
+    *rows("only", "markdown", make=only),
+    *rows("tableofcontents toc", "markdown", make=sources.contents),
     *rows("lab", "markdown", "state", counter="figure"),
     *rows("lab-figure", "markdown", "state panel", counter="figure"),
     *rows("setup", "code"),

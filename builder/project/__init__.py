@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from builder.problems import BuildError, LabpressError, Location, refusal
+from builder.problems import BuildError, Location, refusal
 from builder.project.files import read_text
 from builder.project.front_matter import split_front_matter
 from builder.project.notebook import Cell, mapping, notebook_settings, open_notebook
@@ -22,6 +22,7 @@ class Project(NamedTuple):
     lines: dict[str, int]  # of every key in the front matter
     cells: Sequence[Cell] = ()  # of a notebook, which has no `text`
     cell_defaults: Mapping[str, str] = {}  # Quarto's options for every cell
+    tool: str = ""  # for which its book was made, if it is in one: see `Outline`
 
     def names(self, setting: str) -> list[str]:
         """A setting that holds a list of names."""
@@ -38,22 +39,9 @@ class Project(NamedTuple):
 
     @property
     def for_another_tool(self) -> bool:
+        if self.tool not in ("", "labpress"):
+            return True
         return self.file.lower().endswith((".ipynb", ".qmd")) or bool(OTHER_TOOLS & {*self.lines})
-
-
-def main_file(path: Path) -> Path:
-    file = path / "index.md" if path.is_dir() else path
-    if not file.is_file():
-        raise LabpressError(
-            f"{file} does not exist. Name a Markdown, Jupyter or Quarto file, "
-            "or a folder with index.md."
-        )
-    return file
-
-
-def open_project(path: Path) -> Project:
-    file = main_file(path)
-    return open_file(file.parent.resolve(), file.name)
 
 
 def open_file(root: Path, name: str) -> Project:
@@ -61,7 +49,7 @@ def open_file(root: Path, name: str) -> Project:
     if name.lower().endswith(".ipynb"):
         return _notebook(root, name)
     written, text, lines = _front_matter(read_text(root / name, name), name)
-    defaults = cell_defaults((root / name).parent, written) if name.lower().endswith(".qmd") else {}
+    defaults = cell_defaults(written) if name.lower().endswith(".qmd") else {}
     return Project(root, name, text, *check_settings(written), lines, cell_defaults=defaults)
 
 
@@ -88,5 +76,5 @@ def _notebook(root: Path, name: str) -> Project:
     settings, complaints = check_settings(notebook_settings(metadata) | written)
     for key in mapping(metadata.get("labpress")).keys() - {*SETTINGS, *ALIASES}:
         complaints[key] = f"labpress has no setting {key!r}; it has {', '.join(SETTINGS)}"
-    defaults = cell_defaults((root / name).parent, written)
+    defaults = cell_defaults(written)
     return Project(root, name, "", settings, complaints, lines, cells, defaults)

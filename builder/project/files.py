@@ -62,7 +62,7 @@ def find_media(root: Path, referrer: str, name: str, is_chapter: bool, is_excerp
     book = None if is_chapter else book_folder(root)
     tops = [root, *([book, book / "static", book / "docs"] if book else [])]
     bases = tops if name.startswith("/") else [(root / referrer).parent, *tops]
-    has_siblings = is_excerpt and not is_chapter and _is_private(root.parent)
+    has_siblings = is_excerpt and not is_chapter and is_private(root.parent)
     shared = [root.parent / folder for folder in PICTURE_FOLDERS if has_siblings]
     return _find(bases, [root, *([book] if book else []), *shared], name)
 
@@ -115,12 +115,12 @@ def _search(bases: Sequence[Path], folders: Sequence[Path], name: str) -> Path:
 
 
 def book_folder(root: Path) -> Path | None:
-    for folder in filter(_is_private, (root, *root.parents[:3])):
+    for folder in filter(is_private, (root, *root.parents[:3])):
         if any((folder / name).is_file() for name in BOOK_FILES):
             return folder
     return None
 
 
-def _is_private(folder: Path) -> bool:
+def is_private(folder: Path) -> bool:
     """Whether a folder could belong to one project, as the home folder and /tmp do not."""
     return len(folder.parts) > 2 and not Path.home().is_relative_to(folder)

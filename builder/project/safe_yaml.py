@@ -1,6 +1,11 @@
 """YAML of a sane size. The library is slow to import, and many builds do without it."""
 
+from pathlib import Path
 from typing import Any
+
+from builder.cache import code_version, fingerprint, remember
+from builder.problems import refusal
+from builder.project.files import read_text
 
 MAX_DEPTH = 32
 MAX_VALUES = 100_000
@@ -24,6 +29,16 @@ def load_yaml(text: str, typed: bool = True) -> Any:
         raise NotYaml(str(error.problem), mark.line if mark else 0) from None
     except (yaml.YAMLError, ValueError) as error:
         raise NotYaml(str(error).partition("\n")[0]) from None
+
+
+def read_yaml(root: Path, name: str) -> Any:
+    """A file of settings, untyped."""
+    text = read_text(root / name, name)
+    try:
+        key = fingerprint(code_version(), text)
+        return remember("parsed", key, lambda: load_yaml(text, typed=False))
+    except NotYaml as error:
+        raise refusal(name, error.line + 1, f"this is not YAML: {error}") from None
 
 
 def _refuse_absurd(text: str) -> None:

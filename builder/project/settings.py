@@ -7,12 +7,24 @@ from typing import Any
 from builder.project.files import uncommented
 
 PERMISSIONS = ("scripts", "frames", "remote-images")
+PAGE_SUFFIXES = (".md", ".ipynb", ".qmd")
+ADDRESS = r"https?://\S+"
 ALIASES = {"author": "authors", "lang": "language", "licence": "license", "macros": "math"}
 OTHER_TOOLS = {
     *("layout", "permalink", "draft", "weight", "slug", "categories", "tags", "aliases"),
     *("jupytext", "kernelspec", "jupyter", "format", "output", "engine", "execute"),
     *("short_title", "thumbnail", "nav_order", "sidebar_position", "sidebar_label", "hide"),
 }
+
+
+def is_page(name: str) -> bool:
+    return name.lower().endswith(PAGE_SUFFIXES)
+
+
+def switch(value: object) -> bool | None:
+    """Untyped YAML's true or false, in any of its spellings."""
+    word = str(value).lower()
+    return word in ("true", "yes", "on") or (False if word in ("false", "no", "off") else None)
 
 
 def _text(value: object) -> str | None:
@@ -57,6 +69,17 @@ def _macros(value: object) -> dict[str, str] | None:
     return macros
 
 
+def _pages(value: object) -> list[Any] | None:
+    """`outlines` checks the items, since it can say where each is."""
+    return value if isinstance(value, list) else [value]
+
+
+def _addresses(value: object) -> dict[str, str] | None:
+    if not isinstance(value, dict) or None in map(_matching(ADDRESS), value.values()):
+        return None
+    return value
+
+
 SETTINGS: dict[str, tuple[Callable[[object], object], str]] = {
     "title": (_text, "text"),
     "subtitle": (_text, "text"),
@@ -66,10 +89,11 @@ SETTINGS: dict[str, tuple[Callable[[object], object], str]] = {
     "date": (_text, "a date such as 2027-01-31"),
     "language": (_matching(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*"), "a tag such as en or pt-BR"),
     "license": (_text, "text such as CC-BY-4.0"),
-    "url": (_matching(r"https?://\S+"), "the page's full address, from https://"),
+    "url": (_matching(ADDRESS), "the page's full address, from https://"),
     "bibliography": (_list_of(_text), "a BibTeX file or a list of them"),
     "math": (_macros, r"a mapping of macros, such as '\R': '\mathbb{R}'"),
-    "pages": (_list_of(_text), "a list of files"),
+    "pages": (_pages, "a list of files"),
+    "other_books": (_addresses, "a mapping of names to addresses from https://"),
     "packages": (_list_of(_text), "a list of package names or wheel paths"),
     "files": (_list_of(_text), "a list of files, folders or patterns such as data/*.csv"),
     "allow": (_list_of(_matching("|".join(PERMISSIONS))), f"any of {', '.join(PERMISSIONS)}"),
@@ -85,6 +109,8 @@ def check_settings(written: dict[str, Any]) -> tuple[dict[str, Any], dict[str, s
         name = ALIASES.get(key, key)
         if name not in SETTINGS or value in ("", "~", "null"):
             continue
+        if name == "pages" and isinstance(value, str) and not (is_page(value) or "*" in value):
+            continue  # those of a journal, such as 12-34
         check, accepts = SETTINGS[name]
         if (checked := check(value)) is None:
             complaints[key] = f"the setting `{key}` accepts {accepts}"

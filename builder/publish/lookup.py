@@ -6,6 +6,7 @@ from itertools import batched
 from builder.assets import Asset, script_json
 from builder.project.contents import Entry
 from builder.render.lookup import Lookup
+from builder.resolve.titles import shown_number
 
 LISTING = "book.js"  # its name is fixed, so that an edit to one page changes no other page
 PAGES_A_FILE = 20  # few requests for a search, and little to fetch again after an edit
@@ -15,7 +16,8 @@ def lookup_files(pages: Iterable[tuple[Entry, str, Lookup]]) -> dict[str, bytes]
     """Each page comes with its title as plain text."""
     texts, previews, listed = [], {}, []
     for entry, title, lookup in pages:
-        facts = script_json([entry.url, entry.number, entry.title or title]).encode()
+        name = entry.title or title
+        facts = script_json([entry.url, shown_number(entry.number, name), name]).encode()
         texts.append(b"[%s,%s]" % (facts, lookup.sections))
         listed.append({"url": entry.url, "title": title})
         if lookup.previews:

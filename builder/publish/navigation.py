@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from builder.project.contents import Entry
 from builder.render.markup import escape
+from builder.resolve.titles import shown_number
 
 # Each page holds its own copy of the contents, so these keep a book's size linear in its pages.
 SHORT_BOOK = 60  # pages, up to which every page lists them all
@@ -91,7 +92,7 @@ class Navigation:
 
 def _link(entry: Entry, own: Title) -> Link:
     title = Title(entry.title, escape(entry.title)) if entry.title else own
-    return Link(quote(entry.url), entry.number, entry.depth, title)
+    return Link(quote(entry.url), shown_number(entry.number, title.text), entry.depth, title)
 
 
 def _letters(title: str) -> str:

@@ -23,13 +23,18 @@ def read_page(project: Project, entry: Entry, directives: Directives, problems: 
         nodes = walk(tree := _without_hidden_notes(tree))
     notes = nodes_in(nodes, "problem")
     foreign = project.for_another_tool or any(n.attrs["severity"] == "foreign" for n in notes)
-    is_chapter = project.file == "index.md" and not foreign
+    is_chapter = (project.file == "index.md" or project.tool == "labpress") and not foreign
     is_chapter |= any(n.attrs["kind"] not in SHARED_WITH_MYST for n in nodes_in(nodes, "embed"))
     is_excerpt = project.for_another_tool or any(_hints_at_a_book(n, project) for n in nodes)
-    page = Page(entry, project.root, project.settings, {}, tree, is_chapter, is_excerpt)
+    page = Page(
+        entry, project.root, project.settings, {}, tree, bool(project.tool), is_chapter, is_excerpt
+    )
     report = partial(page.report, problems)
     for note in notes:
         report(note.attrs["severity"], note.location, note.text)
+    cites = nodes_in(nodes, "cite", "mention", "bibliography") or "bibliography" in project.lines
+    if page.in_book and not cites:  # so that it is not read again when the bibliography changes
+        return page
     return page._replace(works=_works(project, nodes, report))
 
 
@@ -72,6 +77,8 @@ def _without_hidden_notes(tree: Parts) -> Parts:
 def _hints_at_a_book(node: Node, project: Project) -> bool:
     if node.kind == "problem":
         return node.attrs["severity"] in ("foreign", "unknown")
+    if node.kind == "contents" or (node.kind == "reference" and node.attrs["style"] == "doc"):
+        return True
     if node.kind == "link":
         return bool(OTHER_PAGE.fullmatch(node.attrs["href"]))
     return node.kind == "cite" and not project.names("bibliography")

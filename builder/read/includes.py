@@ -27,13 +27,21 @@ MAX_INCLUDES = 1000
 MAX_DEPTH = 3 * MAX_NESTING  # of nodes, however they nest, so that later steps may recurse
 
 
+def _dialect(project: Project) -> str:
+    """A plain Markdown file is read as the tool of its book reads it."""
+    if project.file.lower().endswith(".qmd"):
+        return "quarto"
+    if "jupytext" in project.lines or project.tool == "myst":
+        return "jupytext"
+    return "quarto" if project.tool == "quarto" else "markdown"
+
+
 class Includer:
     def __init__(self, project: Project, directives: Directives) -> None:
         self.root, self.directives = project.root, directives
         self.smartquotes = project.settings.get("smartquotes", False)
         self.defaults = project.cell_defaults
-        self.dialect = "jupytext" if "jupytext" in project.lines else "markdown"
-        self.dialect = "quarto" if project.file.lower().endswith(".qmd") else self.dialect
+        self.page, self.dialect = project.file, _dialect(project)
         self.count, self.size = 0, len(project.text)
 
     def read(
@@ -130,7 +138,8 @@ class Includer:
 
     def _find(self, node: Node, literal: bool) -> tuple[str, Path]:
         try:
-            file = find_text(self.root, node.location.file, node.text)
+            referrer = self.page if "from-page" in node.attrs else node.location.file
+            file = find_text(self.root, referrer, node.text)
         except Missing:
             if not (literal and node.text.startswith("lab_core/")):
                 raise

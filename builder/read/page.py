@@ -17,8 +17,9 @@ class Page(NamedTuple):
     settings: Mapping[str, Any]
     works: Mapping[str, "Work"]  # all that it may cite, by key
     tree: Parts
+    in_book: bool
     is_chapter: bool  # written for labpress
-    is_excerpt: bool  # shows signs of being one page of a book that we do not have
+    is_excerpt: bool  # shows signs of being one page of another tool's book
 
     @property
     def source(self) -> str:

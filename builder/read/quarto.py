@@ -215,7 +215,7 @@ def _is_include(part: Part) -> bool:
 def _shortcode(node: Node) -> Parts:
     at, (name, _, rest) = node.location, node.text.strip().partition(" ")
     if name == "include":  # its path starts at the main file, also in an included one
-        return (Node("include", at, "/" * ("/" in at.file) + rest.strip(" \"'")),)
+        return (Node("include", at, rest.strip(" \"'"), {"from-page": ""}),)
     if name == "video" and (address := re.search(r"https?://[^\s\"']+", rest)):
         return (element("link", at, address[0], href=address[0]),)
     if name == "pagebreak":

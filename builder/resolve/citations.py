@@ -1,33 +1,36 @@
 """Author-year citations, and the list of the works that are cited."""
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping
 from string import ascii_lowercase
 from unicodedata import normalize
 
 from builder.problems import Location
-from builder.read.page import Report, Work
+from builder.read.page import Page, Report, Work
 from builder.read.tree import Node, Part, Parts, as_written, element, nodes_in, walk
+from builder.resolve.questions import Ask
 from lab_core.kit.words import say
 
 ITEM = re.compile(r"(.*?)(-?)@([^\s,;]+)(.*)", re.DOTALL)
 
 
 class Citations:
-    def __init__(self, nodes: list[Node], works: Mapping[str, Work], report: Report) -> None:
-        self.works, self.report = works, report
-        self.cited = sorted(keys_in(nodes) & works.keys(), key=self._order)
-        namesakes = defaultdict(list)
-        for key in self.cited:
-            namesakes[self._authors(key), works[key].year].append(key)
-            for note in nodes_in(walk(works[key].rest), "problem"):
+    def __init__(self, page: Page, nodes: list[Node], ask: Ask, report: Report) -> None:
+        self.works, self.report, keys = dict(page.works), report, keys_in(nodes)
+        for key in sorted(keys - self.works.keys()) if page.in_book else ():
+            self.works |= {key: work} if (work := ask(("work", key))) else {}
+        cited = {key: self.works[key] for key in keys & self.works.keys()}
+        for work in cited.values():
+            for note in nodes_in(walk(work.rest), "problem"):
                 report(note.attrs["severity"], note.location, note.text)
-        self.years = {
-            key: year + (ascii_lowercase[index % 26] if len(group) > 1 else "")
-            for (_, year), group in namesakes.items()
-            for index, key in enumerate(group)
-        }
+        has_list = page.in_book and nodes_in(nodes, "bibliography")
+        self.listed: dict[str, Work] = dict(ask(("works", page.url)) if has_list else ()) | cited
+        self.years, groups = {}, namesakes(cited)
+        for key, work in self.listed.items():  # 2019a is the same work on every page
+            name = signature(work)
+            group = ask(("namesakes", name)) if page.in_book else groups[name]
+            letter = ascii_lowercase[group.index(key) % 26] if key in group else ""
+            self.years[key] = work.year + letter * (len(group) > 1)
 
     def cite(self, node: Node) -> Parts:
         style = node.attrs.get("style", "narrative")
@@ -39,9 +42,9 @@ class Citations:
 
     def reference_list(self, at: Location) -> Parts:
         entries = []
-        for key in self.cited:
-            lead = f"{self.works[key].authors} ({self.years[key]}).".strip()
-            entries.append(element("li", at, lead, *self.works[key].rest, id=f"cite-{key}"))
+        for key in in_order(self.listed):
+            lead = f"{self.listed[key].authors} ({self.years[key]}).".strip()
+            entries.append(element("li", at, lead, *self.listed[key].rest, id=f"cite-{key}"))
         return (element("ul", at, *entries, class_="references"),) if entries else ()
 
     def _item(self, written: str, style: str, node: Node) -> list[Part]:
@@ -70,9 +73,27 @@ class Citations:
             return say("prose.many_authors", first=first)
         return say("prose.two_authors", first=first, second=rest[0]) if rest else first
 
-    def _order(self, key: str) -> tuple[list[str], str, str]:
-        work = self.works[key]
-        return [normalize("NFKD", name.casefold()) for name in work.surnames], work.year, key
+
+def signature(work: Work) -> str:
+    """What a citation shows of a work, in any language."""
+    first, *rest = work.surnames
+    return f"{first}|{'others' if len(rest) > 1 else ''.join(rest)}|{work.year}"
+
+
+def namesakes(works: Mapping[str, Work]) -> dict[str, list[str]]:
+    """The keys that share each signature."""
+    groups: dict[str, list[str]] = {}
+    for key in in_order(works):
+        groups.setdefault(signature(works[key]), []).append(key)
+    return groups
+
+
+def in_order(works: Mapping[str, Work]) -> list[str]:
+    def order(key: str) -> tuple[list[str], str, str]:
+        names = [normalize("NFKD", name.casefold()) for name in works[key].surnames]
+        return names, works[key].year, key
+
+    return sorted(works, key=order)
 
 
 def keys_in(nodes: list[Node]) -> set[str]:

@@ -3,12 +3,14 @@
 import re
 from functools import cached_property
 from typing import NamedTuple
+from unicodedata import normalize
 
 from builder.problems import Location
-from builder.read.tree import Node, Parts, rewrite
+from builder.read.tree import Node, Parts, rewrite, rewrite_inside
 from lab_core.kit.words import all_words, say
 
 INLINE = ("em", "strong", "s", "code", "span", "sub", "sup", "kbd", "del", "u", "abbr", "br")
+NOWHERE = Location("", 0)  # so that no page is made again because lines have moved in another
 
 
 class Target(NamedTuple):
@@ -16,8 +18,11 @@ class Target(NamedTuple):
     id: str
     number: str
     title: Parts  # fit to be the words of a link
-    counter: str  # what the number counts, such as "figure"; nothing for an equation
+    counter: str  # what the number counts, such as "figure" or "page"; nothing for an equation
     location: Location
+    is_shared: bool = False  # whether any page may use its label, as it may not a heading's own id
+    solves: str = ""  # the label of its exercise, if it is a solution
+    within: Parts = ()  # the title of its page, if that has no number to put before this one
 
 
 class Index(dict[str, Target]):
@@ -29,10 +34,24 @@ class Index(dict[str, Target]):
     def _folded(self) -> dict[str, Target]:
         return {label.lower(): target for label, target in reversed(self.items())}
 
+    def find_anchor(self, fragment: str) -> Target | None:
+        """Jupyter, Sphinx and Pandoc each make a heading's id in their own way."""
+        return self.find(fragment) or self._by_letters.get(_letters(fragment))
+
+    @cached_property
+    def _by_letters(self) -> dict[str, Target]:
+        found = {_letters(label): target for label, target in reversed(self.items())}
+        bare = {letters.lstrip("0123456789"): target for letters, target in found.items()}
+        return {letters: target for letters, target in (bare | found).items() if letters}
+
     def unused(self, slug: str, tries: int = 0) -> str:
         while (name := f"{slug}-{tries}" if tries else slug) in self:
             tries += 1
         return name
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, normalize("NFKD", text).casefold()))
 
 
 def as_id(label: str) -> str:
@@ -56,5 +75,13 @@ def quoted(title: Parts) -> Parts:
         if node.kind == "tag":
             return () if node.attrs or node.text in ("a", "p") else None
         return () if node.kind in ("footnote", "footnote_ref") else rewrite(node.children, change)
+
+    *words, last = rewrite(title, change) or ("",)
+    return tuple(filter(None, (*words, last.rstrip() if isinstance(last, str) else last)))
+
+
+def moved(title: Parts, at: Location) -> Parts:
+    def change(node: Node) -> Parts:
+        return (rewrite_inside(node, change).but(location=at),)
 
     return rewrite(title, change)

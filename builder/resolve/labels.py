@@ -9,29 +9,36 @@ from typing import Any
 from builder.read.page import Page, Report
 from builder.read.tree import Node, Parts, nodes_in, plain_text, rewrite, rewrite_inside, walk
 from builder.resolve.equations import number_equation
-from builder.resolve.index import Index, Target, as_id, name_of, quoted
-from lab_core.kit.words import say
+from builder.resolve.index import Index, Target, as_id, quoted
 
 TAKES_A_TARGET = ("heading", "math", "figure", "callout", "embed", "listing", "table")
 
 
-def number_page(page: Page, report: Report) -> tuple[Parts, Index]:
-    """The tree with its numbers, and with each label turned into an id."""
+def number_page(page: Page, chapter: str, report: Report) -> tuple[Parts, Index]:
+    """The tree with its numbers, and with each label turned into an id.
+
+    In the chapter with the number 3, the second figure is 3.2.
+    """
     nodes, index = walk(page.tree), Index()
     labels = _labels(page.tree, nodes)
-    counters: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
+    prefix = chapter and f"{chapter}."
+    counters: dict[str, Iterator[str]] = defaultdict(lambda: (f"{prefix}{n}" for n in count(1)))
     changes: dict[Node, dict[str, Any]] = {}
 
     def target(name: str, node: Node, number: str = "") -> Target:
         title = quoted(node.children if node.kind == "heading" else node.caption)
-        return Target(page.url, name, number, title, node.attrs.get("counter", ""), node.location)
+        counter, solves = node.attrs.get("counter", ""), node.attrs.get("of", "")
+        solves *= node.kind == "callout"
+        return Target(page.url, name, number, title, counter, node.location, solves=solves)
 
     def add(label: str, node: Node, number: str = "") -> str:
         if first := index.get(name := as_id(label)):
             message = f"the label `{label}` is already used at {first.location}"
             report("fault", node.location, message)
         elif name:
-            index[name] = target(name, node, number)
+            # Quarto's notebooks each call a cell `setup`, and nothing refers to those.
+            is_shared = node.kind == "math" or (node in labels and not _is_plain_cell(node))
+            index[name] = target(name, node, number)._replace(is_shared=is_shared)
         return "" if first else name
 
     for node in nodes:
@@ -44,7 +51,7 @@ def number_page(page: Page, report: Report) -> tuple[Parts, Index]:
             changes[node] = {"text": tex, "number": number, "label": label, "children": anchors}
         elif node in labels or (node.kind in TAKES_A_TARGET and node.attrs.get("counter")):
             counter = node.attrs.get("counter")
-            number = str(next(counters[counter])) if counter else ""
+            number = next(counters[counter]) if counter else ""
             changes[node] = {"number": number, "label": add(label, node, number)}
     for node in nodes_in(nodes, "tag", "image"):
         if name := node.attrs.get("id", ""):
@@ -55,21 +62,19 @@ def number_page(page: Page, report: Report) -> tuple[Parts, Index]:
         if not changes.get(node, {}).get("label"):
             changes[node] = {"label": add(index.unused(name, repeats[name]), node)}
             repeats[name] += 1
-        index.setdefault(name, index[changes[node]["label"]])
+        index.setdefault(name, index[changes[node]["label"]]._replace(is_shared=False))
     for node in nodes_in(nodes, "tag"):
         if node.text == "a" and (name := node.attrs.get("name", "")):
             index.setdefault(name, target(name, node))
-    for node in nodes_in(nodes, "callout"):
-        name = changes.get(node, {}).get("label", "")
-        exercise = index.find(node.attrs.get("of", ""))
-        if name and exercise and exercise.number:
-            title = say("prose.solution_to", exercise=name_of(exercise.counter, exercise.number))
-            index[name] = index[name]._replace(title=(title,))
 
     def change(node: Node) -> Parts | None:
         return (rewrite_inside(node, change).but(**changes[node]),) if node in changes else None
 
     return rewrite(page.tree, change), Index(index)
+
+
+def _is_plain_cell(node: Node) -> bool:
+    return node.attrs.get("kind") == "code-cell" and not node.attrs.get("counter")
 
 
 def _labels(tree: Parts, nodes: list[Node]) -> dict[Node, str]:
@@ -79,7 +84,7 @@ def _labels(tree: Parts, nodes: list[Node]) -> dict[Node, str]:
         for target, block in pairwise(siblings):
             if isinstance(target, str) or target.kind != "target" or isinstance(block, str):
                 continue
-            if block.kind in TAKES_A_TARGET and not block.label:
+            if block.kind in TAKES_A_TARGET and block.label in ("", target.label):
                 labels[block], labels[target] = target.label, ""
     return labels
 

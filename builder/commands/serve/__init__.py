@@ -14,7 +14,7 @@ from builder.commands.serve.preview import Preview
 from builder.commands.serve.saves import Saves
 from builder.execute.stopping import Interrupted
 from builder.problems import LabpressError, Problems
-from builder.project import open_project
+from builder.project.contents import open_project
 from builder.publish.book import Book
 
 

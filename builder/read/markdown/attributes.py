@@ -1,7 +1,11 @@
 """Pandoc's `{#label width=3cm}` and d2l's `:label:`, which belong to what they follow."""
 
+import re
+
 from builder.read.markdown.foreign import LABEL, pairs, warning
 from builder.read.tree import Node, Part, Parts, as_written, element, nodes_in, unread
+
+UNNUMBERED = re.compile(r"\{-\}|\.unnumbered\b")
 
 
 def add_block(blocks: list[Part], block: Node, tight: bool) -> None:
@@ -44,7 +48,10 @@ def _apply(attributes: list[Node], owner: Node) -> Node:
     settings = {key.removeprefix("fig-"): value for key, value in pairs(source).items()}
     kept = [key for key in ("width", "height", "alt") if key in settings and owner.kind == "image"]
     label = (LABEL.findall(source) or [owner.label])[-1]
-    return owner.but(label=label, attrs={**owner.attrs, **{key: settings[key] for key in kept}})
+    attrs = dict(owner.attrs) | {key: settings[key] for key in kept}
+    if owner.kind == "heading" and UNNUMBERED.search(source):
+        attrs["unnumbered"] = ""
+    return owner.but(label=label, attrs=attrs)
 
 
 def _as_block(image: Node) -> Node:

@@ -12,7 +12,8 @@ from builder.read.tree import Node, Parts, problem
 
 HEAD = re.compile(r"(?:\{([a-zA-Z][\w:-]*)\})?(.*)", re.DOTALL)
 OPTION = re.compile(  # :hidden: counts even after a blank line, or that slip would publish a secret
-    r"(?:\s*(?=:hidden:)|[ \t]*):([\w-]+):(?:[ \t]+(.*(?:\n[ \t]{2,}[^\s:].*)*)|[ \t]*)(?:\n|\Z)"
+    r"(?:\s*(?=:hidden:)|[ \t]*):((label|name)|[\w-]+):"
+    r"(?:[ \t]+(.*(?(2)|(?:\n[ \t]{2,}[^\s:].*)*))|[ \t]*)(?:\n|\Z)"  # a label is one line
 )
 YAML_BLOCK = re.compile(r"\n*---+[ \t]*\n(.*?\n)??---+[ \t]*(?:\n|\Z)", re.DOTALL)
 
@@ -20,7 +21,7 @@ YAML_BLOCK = re.compile(r"\n*---+[ \t]*\n(.*?\n)??---+[ \t]*(?:\n|\Z)", re.DOTAL
 def take_apart(fence: Token, at: Location) -> Written:
     """Without a `{name}`, as in Pandoc's fences, the whole of its head is the argument."""
     name, argument = HEAD.findall(fence.info.strip())[0]
-    return Written(name, argument.strip(), fence.content, at, at.line + 1)
+    return Written(name.lower(), argument.strip(), fence.content, at, at.line + 1)
 
 
 def left_open(fence: Token, at: Location) -> Parts:
@@ -44,7 +45,7 @@ def take_options(written: Written) -> tuple[Written, Parts]:
         if isinstance(loaded, dict):
             options, end = {str(key): _text(value) for key, value in loaded.items()}, block.end()
     while option := OPTION.match(text, end):
-        options[option[1]] = " ".join(map(str.strip, (option[2] or "").split("\n")))
+        options[option[1]] = " ".join(map(str.strip, (option[3] or "").split("\n")))
         end = option.end()
     body = text[end:].lstrip("\n")
     line = written.text_line + text.count("\n") - body.count("\n")

@@ -29,10 +29,14 @@ def read_role(name: str, text: str, at: Location, directives: Directives) -> Par
         return (Node("embed", at, text, {"kind": name, "text_line": str(at.line)}, words),)
     if name == "math":
         return (Node("math", at, text),)
-    if name in REFERENCES:
-        title, label = titled.groups() if (titled := TITLED.fullmatch(text)) else ("", text)
-        style = {"style": REFERENCES[name]}
-        return (Node("reference", at, label, style, unread(title.strip(), at)),)
+    title, target = titled.groups() if (titled := TITLED.fullmatch(text)) else ("", text)
+    if name in (*REFERENCES, "doc"):
+        style = {"style": REFERENCES.get(name, name)}
+        return (Node("reference", at, target, style, unread(title.strip(), at)),)
+    if name == "download":
+        return (element("link", at, *unread(title.strip(), at) or (target,), href=target),)
+    if name == "index":  # there is none, so only its words are left
+        return unread(title.strip() or text, at)
     if name in CITATIONS:
         return (Node("cite", at, _as_pandoc_citation(text), {"style": CITATIONS[name]}),)
     if name in ELEMENTS:

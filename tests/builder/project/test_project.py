@@ -1,8 +1,7 @@
 import pytest
 
 from builder.problems import BuildError, Problems
-from builder.project import open_project
-from builder.project.contents import Entry
+from builder.project.contents import Entry, open_project
 from builder.project.words import project_words
 from builder.read import read_page
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 import pytest
 
 from builder.problems import BuildError, Problems
-from builder.project import open_project
+from builder.project.contents import open_project
 from builder.read.tree import walk
 from tests.notebooks import code, display, markdown, notebook, raw, stream
 from tests.reading import read_all

@@ -1,0 +1,118 @@
+"""The pages and the settings of a book made for Jupyter Book, MyST or Quarto."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from builder.project.files import read_text
+from builder.project.notebook import mapping
+from builder.project.outlines.items import Item, Outline, items_in
+from builder.project.safe_yaml import read_yaml
+from builder.project.settings import switch
+
+SHARED = ("title", "subtitle", "description", "author", "authors", "date", "language", "lang")
+SHARED_WITH_MYST = (*SHARED, "bibliography", "math")
+
+
+def jupyter_book(root: Path) -> Outline:
+    toc = read_yaml(root, "_toc.yml")
+    if isinstance(toc, list):  # before 2021, the first item was the root and spoke for the rest
+        first, rest = mapping(next(iter(toc), None)), toc[1:]
+        toc = first | {"root": first.get("file", ""), "parts": rest}
+    toc = {**mapping(mapping(toc).get("defaults")), **mapping(toc)}
+    below = {key: toc[key] for key in toc.keys() - {"file", "title", "caption"}}
+    items = [item for item in items_in(below) if item.name not in below]
+    if any(item.numbered == "true" for item in items):
+        items = [item._replace(numbered=item.numbered or "false") for item in items]
+    front = [Item(toc["root"])] if isinstance(toc.get("root"), str) and toc["root"] else []
+    config = read_yaml(root, "_config.yml") if (root / "_config.yml").is_file() else {}
+    sphinx = mapping(_at(config, "sphinx config"))
+    macros = _at(sphinx, "mathjax3_config tex macros") or _at(sphinx, "mathjax_config TeX Macros")
+    others = mapping(sphinx.get("intersphinx_mapping"))
+    settings = _picked(sphinx, SHARED) | _picked(config, SHARED)
+    settings |= {
+        "url": _at(config, "html baseurl"),
+        "bibliography": _at(config, "bibtex_bibfiles") or sphinx.get("bibtex_bibfiles"),
+        "math": {name: _head(body) for name, body in mapping(macros).items()},
+        "other_books": {name: _head(address) for name, address in others.items()},
+    }
+    return _outline(root, "_toc.yml", front + items, settings, "_config.yml")
+
+
+def myst(root: Path) -> Outline:
+    project = mapping(_at(read_yaml(root, "myst.yml"), "project"))
+    numbering = project.get("numbering")
+    unnumbered = False in (switch(numbering), switch(_at(numbering, "title")))
+    items = list(items_in(project.get("toc", []), outer=Item("", numbered="false" * unnumbered)))
+    settings = _picked(project, SHARED_WITH_MYST)
+    settings["license"] = _at(project, "license content") or project.get("license")
+    settings["other_books"] = project.get("references")
+    if "bibliography" not in settings:  # MyST then reads any that it finds
+        settings["bibliography"] = sorted(file.name for file in root.glob("[!.]*.bib"))
+    return _outline(root, "myst.yml", items, settings)
+
+
+def quarto(root: Path) -> Outline:
+    config = mapping(read_yaml(root, "_quarto.yml"))
+    book, site = mapping(config.get("book")), mapping(config.get("website"))
+    html = config | mapping(_at(config, "format html"))
+    numbered = switch(html.get("number-sections")) is not False
+    if book:  # even its index is a chapter, unless its heading says otherwise
+        outer = Item("", numbered=str(numbered).lower())
+        items = list(items_in(book.get("chapters", []), outer=outer))
+        appendices = list(items_in(book.get("appendices", []), outer=outer))
+        items += [item._replace(numbered="A") if numbered else item for item in appendices[:1]]
+        items += appendices[1:]
+    else:
+        items = _website(root, site, Item("", numbered="false" * (not numbered)))
+    settings = _picked(html, (*SHARED, "bibliography")) | _picked(book or site, SHARED)
+    settings["url"] = (book or site).get("site-url")
+    return _outline(root, "_quarto.yml", items, settings)
+
+
+def _website(root: Path, site: dict[str, Any], outer: Item) -> list[Item]:
+    """Its home page, its sidebars, and then the pages that only its top bar leads to."""
+    bars = site["sidebar"] if isinstance(site.get("sidebar"), list) else [site.get("sidebar")]
+    listed: list[object] = [
+        {"part": bar.get("title") if len(bars) > 1 else "", "contents": bar["contents"]}
+        for bar in map(mapping, bars)
+        if "contents" in bar
+    ]
+    listed += [_at(site, f"navbar {side}") or [] for side in ("left", "right")]
+    items: dict[str, Item] = {}
+    for item in items_in(listed, outer=outer):
+        if not item.fault and ":" not in item.name:  # a bar also holds links and icons
+            name = "**/*" if item.name == "auto" else item.name.removeprefix("/")
+            items.setdefault(name, item._replace(name=name))
+    homes = [Item(file.name) for file in sorted(root.glob("index.*")) if file.suffix != ".html"]
+    rest = [item for item in items.values() if not item.name.startswith("index.")]
+    return homes[:1] + rest if rest else []
+
+
+def _outline(
+    root: Path, name: str, items: list[Item], settings: dict[str, Any], settings_file: str = ""
+) -> Outline:
+    given = {key: value for key, value in settings.items() if value}
+    tool = "quarto" if name == "_quarto.yml" else "myst"
+    return Outline(tool, name, read_text(root / name, name), items, given, settings_file or name)
+
+
+def _at(written: object, path: str) -> Any:
+    for key in path.split():
+        written = mapping(written).get(key)
+    return written
+
+
+def _picked(written: object, keys: tuple[str, ...]) -> dict[str, Any]:
+    return {key: value for key, value in mapping(written).items() if key in keys}
+
+
+def _head(value: object) -> object:
+    return value[0] if isinstance(value, list) and value else value
+
+
+READERS: dict[str, Callable[[Path], Outline]] = {
+    "myst.yml": myst,
+    "_toc.yml": jupyter_book,
+    "_quarto.yml": quarto,
+}

@@ -1,0 +1,90 @@
+"""The files that the items of a list of pages stand for."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from builder.problems import Problems
+from builder.project.files import Missing, Refused, find_text
+from builder.project.outlines.items import Item, Outline
+from builder.project.settings import PAGE_SUFFIXES, is_page
+
+# What Jupyter, Quarto and MyST take to be no page, unless a list names it.
+ASIDE = re.compile(r"(?:^|/)(?:[._]|node_modules/|Untitled\d*\.ipynb$|README\.md$)")
+
+
+def sources(root: Path, outline: Outline, problems: Problems) -> list[tuple[str, Item]]:
+    """Each page's path from the root, in order, with the item that lists it."""
+    found: list[tuple[str, Item]] = []
+    seen = Counter[str]()
+    for item in outline.items:
+        seen[item.name] += 1
+        try:
+            found += [(source, item) for source in _files(root, item)]
+        except Missing as missing:
+            at = outline.locate(item.name, seen[item.name] - 1)
+            stops = outline.tool == "labpress" or not isinstance(missing, NoPage)
+            (problems.error if stops else problems.warning)(at, str(missing))
+    return list(_without_repeats(found))
+
+
+class NoPage(Missing):
+    """Another tool's list may hold more than pages, and the rest of it still makes a book."""
+
+
+def matching(root: Path, pattern: str) -> list[str]:
+    """The pages that fit a pattern, in the order in which a person would sort them."""
+    try:
+        names = [file.relative_to(root).as_posix() for file in root.glob(pattern.lstrip("/"))]
+    except (ValueError, NotImplementedError):
+        return []
+    return sorted((n for n in names if is_page(n) and not ASIDE.search(n)), key=_natural)
+
+
+def _natural(name: str) -> tuple[list[list[str | int]], str]:
+    """So that week2 comes before week10, and a folder's index before its other pages."""
+    steps = re.sub(r"(?:(?<=/)index|^index)?\.\w+$", "", name.casefold()).split("/")
+    pieces = [re.split(r"(\d+)", step) for step in steps]
+    return [[int(p) if n % 2 else p for n, p in enumerate(step)] for step in pieces], name
+
+
+def _files(root: Path, item: Item) -> list[str]:
+    if item.fault:
+        raise NoPage(item.fault)
+    if "://" in item.name:
+        raise NoPage(f"{item.name} is no file of the book")
+    if "*" not in item.name:
+        return [_file(root, item.name)]
+    if not (names := matching(root, item.name.replace("\\", "/"))):
+        raise NoPage(f"no page fits the pattern {item.name}")
+    return [_file(root, name) for name in names]
+
+
+def _file(root: Path, name: str) -> str:
+    """A name may lack its suffix."""
+    for suffix in ("",) if is_page(name) else (*PAGE_SUFFIXES, "", ".rst", ".Rmd"):
+        try:
+            source = find_text(root, "-", name + suffix).relative_to(root).as_posix()
+        except Refused as refused:
+            raise Refused(str(refused).replace(name + suffix, name)) from None
+        except Missing:
+            continue
+        if not is_page(source):
+            raise NoPage(f"{source} cannot be a page, which is one of {', '.join(PAGE_SUFFIXES)}")
+        return source
+    raise Missing(f"the page {name} does not exist")
+
+
+def _without_repeats(found: list[tuple[str, Item]]) -> Iterator[tuple[str, Item]]:
+    """A pattern adds only what is not there yet. Of twins such as a.md and a.ipynb, one does."""
+    taken = {PurePosixPath(source).with_suffix("") for source, i in found if "*" not in i.name}
+    numbered: set[Item] = set()
+    for source, item in found:
+        if "*" not in item.name:
+            yield source, item
+        elif (stem := PurePosixPath(source).with_suffix("")) not in taken:
+            goes_on = item in numbered and item.numbered not in ("", "false")
+            yield source, item._replace(title="", numbered="true" if goes_on else item.numbered)
+            taken.add(stem)
+            numbered.add(item)

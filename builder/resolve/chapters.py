@@ -1,0 +1,121 @@
+"""The number and the title of each page, so that ours never contradict the course's own."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from builder.problems import Location, Problems
+from builder.resolve.summary import Summary
+from builder.resolve.titles import Stated, as_text, named_number, stated_number
+
+
+def completed(pages: Sequence[Summary], problems: Problems) -> list[Summary]:
+    if len(pages) < 2:
+        return list(pages)
+    pages = _told_apart(pages)
+    titles = {page.entry.source: page.title for page in pages if page.entry.source}
+    own, is_thorough = _own_numbers(pages)
+    numbers = Numbers({*own, *(page.entry.numbered for page in pages)})
+    lift, done = 1, []  # the sections of the front page are the book's chapters
+    for place, (page, stated) in enumerate(zip(pages, own, strict=True)):
+        entry = page.entry
+        lift = min(lift, entry.depth) if place else lift
+        depth = max(entry.depth - lift, 0)
+        if entry.numbered not in ("", "true", "false"):
+            number = numbers.give(entry.numbered, depth, is_whole=True)
+            _check(page, number, problems)
+        elif entry.numbered == "false" or not (place or stated or entry.numbered):
+            number = numbers.give("", depth)
+        elif stated:
+            depth = depth or stated.count(".") * (stated.rpartition(".")[0] in numbers.given)
+            number = numbers.give(stated, depth)
+        else:
+            number = numbers.give("" if is_thorough and not depth else numbers.next(depth), depth)
+        part = titles.get(entry.part, entry.part)  # in Quarto a page may name its part
+        done.append(page._replace(entry=entry._replace(number=number, depth=depth, part=part)))
+    return done
+
+
+class Numbers:
+    """Hands out each number once. A page that cannot have one numbers its figures from 1."""
+
+    def __init__(self, reserved: set[str]) -> None:
+        self.reserved, self.given = reserved, set[str]()
+        self.above: list[str] = []  # the number of the latest page at each depth
+        self.last: dict[str, str] = {}  # the latest number under each page
+
+    def next(self, depth: int) -> str:
+        parent = self._parent(depth)
+        if depth and not parent:
+            return ""
+        stem, last = f"{parent}." * bool(depth), self.last.get(parent, "0").rpartition(".")[2]
+        if digits := re.match(r"\d+", last):
+            number = f"{stem}{int(digits[0]) + 1}"
+        else:
+            number = stem + chr(ord(last) + 1) if re.fullmatch("[A-Y]", last) else ""
+        return "" if number in self.reserved else number
+
+    def give(self, number: str, depth: int, is_whole: bool = False) -> str:
+        parent = self._parent(depth)
+        if number and parent and "." not in number and not is_whole:
+            number = f"{parent}.{number}"
+        number = "" if number in self.given else number
+        self.above[depth:] = [*[""] * (depth - len(self.above)), number]
+        if number:
+            self.given.add(number)
+            self.last[parent] = number
+        return number
+
+    def _parent(self, depth: int) -> str:
+        return self.above[depth - 1] if 0 < depth <= len(self.above) else ""
+
+
+def _told_apart(pages: Sequence[Summary]) -> Sequence[Summary]:
+    """A title that most pages share is the course's, and the next heading is the page's."""
+    [(shared, count)] = Counter(page.own_title for page in pages).most_common(1)
+    if not shared or count < 3 or 2 * count <= len(pages):
+        return pages
+
+    def renamed(page: Summary) -> Summary:
+        title = as_text(page.second_title, {})
+        if page.entry.title or page is pages[0] or page.own_title != shared or not title:
+            return page
+        return page._replace(title=title, own_title=title, title_parts=page.second_title)
+
+    return [renamed(page) for page in pages]
+
+
+def _own_numbers(pages: Sequence[Summary]) -> tuple[list[str], bool]:
+    """Those of the titles, or else of the files' names; and whether most chapters have one."""
+    chapters = [page.entry.depth == 0 and page.entry.numbered != "false" for page in pages]
+    chapters[0] = False
+
+    def usual(found: list[Stated | None]) -> list[str]:
+        """A number after any other word counts if most chapters are numbered that way."""
+        mine = {each[:2] for each, counts in zip(found, chapters, strict=True) if each and counts}
+        words = Counter(word for _, word in mine)
+        common = {word for word, count in words.items() if count > 1 and 2 * count > sum(chapters)}
+        return [e.number if e and (e.is_sure or e.word in common) else "" for e in found]
+
+    def is_thorough(numbers: list[str]) -> bool:
+        return 2 * sum(bool(n) & c for n, c in zip(numbers, chapters, strict=True)) > sum(chapters)
+
+    numbers = usual([stated_number(p.own_title) or stated_number(p.entry.title) for p in pages])
+    if not is_thorough(numbers):
+        named = usual([named_number(page.entry.source) for page in pages])
+        named = [n * (c or p is pages[0]) for n, c, p in zip(named, chapters, pages, strict=True)]
+        order = [[*map(int, number.split("."))] for number in named if number]
+        agree = all(a == b for a, b in zip(numbers, named, strict=True) if a and b)
+        if agree and all(a <= b for a, b in pairwise(order)):
+            numbers = [a or b for a, b in zip(numbers, named, strict=True)]
+    return numbers, is_thorough(numbers)
+
+
+def _check(page: Summary, number: str, problems: Problems) -> None:
+    at, stated = Location(page.entry.source, 1), stated_number(page.own_title)
+    given = f"the list of pages gives this page the number {page.entry.numbered}"
+    if not number:
+        problems.warning(at, f"{given}, which an earlier page has")
+    elif stated and stated.is_sure and stated.number != number:
+        problems.warning(at, f"{given}, but its title says {stated.number}")
