@@ -3,14 +3,13 @@
 import json
 import re
 import shutil
-import time
 
 import pytest
 
 from builder import book as making
+from builder import cache
 from builder.assets import ASSET_PATH
 from builder.build import build
-from builder.cache import cache_folder
 from builder.problems import BuildError, LabpressError
 
 CELL = "```{{code-cell}} python\n{}\n```\n"
@@ -182,11 +181,10 @@ def test_code_cannot_publish_another_page(write_project, tmp_path):
 
 
 def test_a_cache_that_has_lost_an_asset_makes_the_page_again(book, rebuild, tmp_path):
-    (book / "p.svg").write_text(BOOK["p.svg"].replace("/>", f' id="n{time.time_ns()}"/>'))
     rebuild(book)
-    before, mark = files_in(tmp_path / "site"), (book / "p.svg").read_bytes()
-    newest = sorted((cache_folder() / "pages").iterdir(), key=lambda file: -file.stat().st_mtime)
-    next(file for file in newest if file.is_file() and mark in file.read_bytes()).unlink()
+    before = files_in(tmp_path / "site")
+    [picture] = [name for name in before if name.endswith(".svg")]
+    cache._entry("pages", picture).unlink()
     assert "one.md" in rebuild(book)
     assert files_in(tmp_path / "site") == before
 
