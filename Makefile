@@ -1,4 +1,4 @@
-# Each target is enough by itself on a bare clone. They need Python 3.12+ and Node.js 20+.
+# Each target is enough by itself on a bare clone. They need Python 3.12+ and npm.
 
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
@@ -10,13 +10,17 @@ CANDIDATES := $(PYTHON) python3.13 python3.14 python3.12 python3 python \
 # A file's tests share their pages, so they stay together. The slow browser files go first.
 WORKERS := -n 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: site test bench lint browser wheel lock
+.PHONY: site test platforms bench lint lint-workflows browser wheel lock
 
 site: .venv/site.done
 	@$(BIN)/python -m builder build
 
 test: browser .venv/dev.done $(NPM)
 	$(BIN)/python -m pytest $(WORKERS) $(ARGS)
+
+# Needs Wine, QEMU and micromamba: see docs/install.md.
+platforms: browser .venv/dev.done
+	$(BIN)/python -m pytest tests/platforms -m emulators $(ARGS)
 
 bench: browser .venv/dev.done $(NPM)
 	$(BIN)/python -m tests.benchmarks $(ARGS)
@@ -27,6 +31,12 @@ lint: .venv/dev.done $(NPM)
 	$(BIN)/python -m mypy
 	cd site_assets && npx --no tsc && npx --no oxlint
 	site_assets/node_modules/.bin/oxlint --config site_assets/.oxlintrc.json builder
+
+lint-workflows: build/actionlint
+	$</bin/actionlint .github/workflows/*.yml builder/commands/new/pages.yml
+
+build/actionlint:
+	micromamba create --yes --quiet --channel conda-forge --prefix $(CURDIR)/$@ actionlint
 
 browser: .venv/site.done
 	@$(BIN)/python -m tests.get_browser

@@ -1,8 +1,10 @@
 """The files of a folder that are meant to be there."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+
+type Files = dict[str, bytes]  # by their paths, with forward slashes
 
 LEFTOVER = re.compile(r"^[.#]|^__pycache__$|~$|\.(bak|orig|rej|swp|tmp)$")  # of editors and tools
 
@@ -13,3 +15,14 @@ def files_under(folder: Path, root: Path) -> Iterator[str]:
         folders[:] = [name for name in folders if not LEFTOVER.search(name)]
         place = parent.relative_to(root).as_posix()
         yield from (f"{place}/{name}" for name in files if not LEFTOVER.search(name))
+
+
+def read_files(folder: Path) -> Files:
+    names = sorted(name.partition("/")[2] for name in files_under(folder, folder.parent))
+    return {name: (folder / name).read_bytes() for name in names}
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)

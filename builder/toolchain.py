@@ -1,27 +1,26 @@
-"""Node.js and the npm packages that the builder runs or ships."""
+"""The finished runtime, which a wheel carries, and the Node.js that runs some of it."""
 
 import atexit
 import os
 import re
-import shutil
 import subprocess
-import sysconfig
-import tempfile
+import sys
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from subprocess import PIPE, CompletedProcess, Popen
 from threading import Lock
 
-from builder.cache import cache_folder, fingerprint, folder_fingerprint, remember, remember_folder
-from builder.listing import files_under
+from builder.cache import cache_folder, fingerprint, folder_fingerprint
+from builder.listing import Files, read_files
 from builder.problems import LabpressError
 
 SITE_ASSETS = Path(__file__).parent.parent / "site_assets"
 LAB_CORE = SITE_ASSETS.with_name("lab_core")
-BUNDLER = Path(__file__).with_name("bundle.cjs")
-OLDEST_NODE = 20
-GET_NODE = "Install it from https://nodejs.org or with your package manager, then build again."
+FINISHED = SITE_ASSETS / "finished"  # only in a wheel
+MAKING = "builder.making"  # only in a checkout, where it makes the same on demand
 
 _staying: dict[Path, Popen[str]] = {}  # by script
 _turn = Lock()
@@ -36,28 +35,55 @@ def npm_fingerprint() -> str:
 @cache
 def lab_core_files() -> dict[str, bytes]:
     """By their paths in the page. Like the builder's own code, they are read once."""
-    names = sorted(files_under(LAB_CORE, LAB_CORE.parent))
-    return {name: (LAB_CORE.parent / name).read_bytes() for name in names}
+    return {f"lab_core/{name}": data for name, data in read_files(LAB_CORE).items()}
 
 
 @cache
 def scripts_fingerprint() -> str:
     """Changes whenever any bundle might."""
-    tools = [file.read_bytes() for file in sorted(BUNDLER.parent.glob("*.cjs"))]
-    return fingerprint(folder_fingerprint(SITE_ASSETS / "js"), npm_fingerprint(), *tools)
+    return fingerprint(folder_fingerprint(SITE_ASSETS / "js"), npm_fingerprint())
+
+
+@cache
+def finished(part: str) -> Files:
+    """One part of the runtime. `builder.making.PARTS` lists them."""
+    return read_files(FINISHED / part) if FINISHED.is_dir() else import_module(MAKING).PARTS[part]()
+
+
+def bundle(entry: str) -> bytes:
+    """site_assets/js/<entry> and all it imports, as one minified classic script.
+
+    The entries are the files that no other file imports.
+    """
+    return finished("scripts")[entry]
 
 
 def node_modules() -> Path:
-    """The pinned npm packages. The first call hashes them all: keep it out of warm builds."""
-    return _installed(cache_folder()) / "node_modules"
+    """The npm files that `builder.making.npm.KEPT` lists. Keep it out of warm builds."""
+    return FINISHED / "node_modules" if FINISHED.is_dir() else import_module(MAKING).node_modules()
 
 
-def run_node(script: Path, stdin: str) -> str:
+@cache
+def node_program() -> Path:
+    """The Node.js in Playwright's wheel, or the one that Playwright has been told to use."""
+    package = find_spec("playwright")
+    name = "driver/node.exe" if sys.platform == "win32" else "driver/node"
+    own = Path(package.origin).parent / name if package and package.origin else Path(name)
+    if not (node := Path(os.environ.get("PLAYWRIGHT_NODEJS_PATH") or own)).is_file():
+        raise LabpressError(
+            f"labpress runs the Node.js that comes with Playwright, and {node} is missing. Run: "
+            f"{sys.executable} -m pip install --force-reinstall playwright\n"
+            "Or set PLAYWRIGHT_NODEJS_PATH to the path of Node.js 20 or newer."
+        )
+    return node
+
+
+def run_node(script: Path, stdin: str, modules: Path | None = None) -> str:
     """Run a script, which finds the npm packages with `require`, and return what it prints."""
-    finished = run_tool([_node(), script], stdin, NODE_PATH=str(node_modules()))
-    if finished.returncode:
-        raise LabpressError(f"Node.js failed to run {script.name}:\n{finished.stderr[-2000:]}")
-    return finished.stdout
+    done = run_tool([node_program(), script], stdin, NODE_PATH=str(modules or node_modules()))
+    if done.returncode:
+        raise LabpressError(f"Node.js failed to run {script.name}:\n{done.stderr[-2000:]}")
+    return done.stdout
 
 
 def ask_node(script: Path, line: str) -> str:
@@ -67,7 +93,12 @@ def ask_node(script: Path, line: str) -> str:
         if not node or node.poll() is not None:
             env = os.environ | {"NODE_PATH": str(node_modules())}
             node = Popen(
-                [_node(), script], stdin=PIPE, stdout=PIPE, stderr=PIPE, encoding="utf-8", env=env
+                [node_program(), script],
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=PIPE,
+                encoding="utf-8",
+                env=env,
             )
             atexit.register(_end, node)
         assert node.stdin and node.stdout
@@ -87,22 +118,13 @@ def _end(node: Popen[str]) -> str:
     return ""
 
 
-def bundle(entry: str) -> bytes:
-    """site_assets/js/<entry> and all it imports, as one minified classic script."""
-
-    def make() -> bytes:
-        # From a copy, so that a checkout's own node_modules cannot stand in for the pinned ones.
-        with tempfile.TemporaryDirectory() as copy:
-            shutil.copytree(SITE_ASSETS / "js", copy, dirs_exist_ok=True)
-            return run_node(BUNDLER, str(Path(copy, entry))).encode()
-
-    return remember("packs", fingerprint(entry, scripts_fingerprint()), make)
-
-
-def run_tool(command: list[str | Path], stdin: str = "", **env: str) -> CompletedProcess[str]:
+def run_tool(
+    command: list[str | Path], stdin: str = "", cwd: Path | None = None, **env: str
+) -> CompletedProcess[str]:
     return subprocess.run(
         command,
         input=stdin,
+        cwd=cwd,
         capture_output=True,
         encoding="utf-8",
         errors="replace",
@@ -116,42 +138,7 @@ def download_failure(what: str, tool: str, output: str) -> LabpressError:
     lines = [line.strip() for line in output.splitlines() if line.strip()] or ["nothing"]
     telling = [line for line in lines if re.search("(?i)error", line)] or lines
     return LabpressError(
-        f"Could not download {what}. The first build needs the network, and later ones do not. "
+        f"Could not download {what}. That needs the network once, and later builds do not. "
         f"Check your connection and {tool}'s proxy or mirror settings, then build again.\n"
         f"{tool} said: {telling[0][:200]}"
     )
-
-
-@cache
-def _installed(_cache: Path) -> Path:
-    key = fingerprint(npm_fingerprint(), sysconfig.get_platform())  # esbuild is native
-    return remember_folder("npm", key, _install)
-
-
-def _install(folder: Path) -> None:
-    _node()
-    npm = shutil.which("npm")
-    if npm is None:
-        raise LabpressError(f"labpress needs npm, which comes with Node.js. {GET_NODE}")
-    for name in ("package.json", "package-lock.json"):
-        shutil.copyfile(SITE_ASSETS / name, folder / name)
-    options = ["--omit=dev", "--include=optional", "--ignore-scripts", "--no-bin-links"]
-    options += ["--no-audit", "--no-fund", "--no-update-notifier", "--prefer-offline"]
-    options += ["--fetch-retries=1", "--fetch-retry-mintimeout=500"]
-    finished = run_tool([npm, "ci", "--prefix", folder, *options])
-    if finished.returncode:
-        raise download_failure("Pyodide, KaTeX and the other npm packages", "npm", finished.stderr)
-
-
-def _node() -> str:
-    node = shutil.which("node")
-    if node is None:
-        raise LabpressError(f"labpress needs Node.js {OLDEST_NODE} or newer. {GET_NODE}")
-    version = run_tool([node, "--version"]).stdout.strip()
-    major = re.match(r"v(\d+)", version)
-    if major is None or int(major[1]) < OLDEST_NODE:
-        raise LabpressError(
-            f"labpress needs Node.js {OLDEST_NODE} or newer, and {node} is "
-            f"{version or 'broken'}. {GET_NODE}"
-        )
-    return node

@@ -1,4 +1,4 @@
-# Builds the chapter, checks it in a browser, and publishes it to GitHub Pages.
+# Builds the site, checks it in a browser, and publishes it to GitHub Pages.
 # Once, in the repository's Settings > Pages, set Source to "GitHub Actions".
 name: Publish
 
@@ -17,18 +17,21 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
-      - uses: actions/setup-node@v4
+      # A build keeps the last one's files for readers who still have a page open.
+      - uses: actions/cache@v5
         with:
-          node-version: 22
-      - run: pip install --require-hashes -r requirements/site.txt
+          path: dist
+          key: site-${{ github.run_id }}
+          restore-keys: site-
+      - run: pip install --require-hashes --requirement requirements/site.txt
       - run: pip install --no-deps --no-build-isolation .
       - run: labpress build --strict
       - run: labpress verify
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
 
@@ -43,4 +46,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -4,13 +4,11 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from builder.assets import Asset
-from builder.runtime.interpreter import EVERY_LIBRARY, interpreter_packs
-from builder.runtime.notices import page_notices, python_notices
+from builder.runtime.interpreter import EVERY_LIBRARY, finished_packs
 from builder.runtime.packages import Packages
 from builder.runtime.sources import source_packs
 from builder.runtime.target import TARGET
-from builder.runtime.worker import worker_pack
-from builder.toolchain import lab_core_files
+from builder.toolchain import finished, lab_core_files
 
 __all__ = ["Packages", "Runtime", "Uses", "pack_runtime", "page_notices"]
 
@@ -42,7 +40,11 @@ def pack_runtime(
     """
     sources = lab_core_files() | dict(own)
     # In the order of need, which a single file keeps.
-    sets = [worker_pack(), *source_packs(own, library_first), interpreter_packs()]
+    sets = [
+        finished_packs("worker"),
+        *source_packs(own, library_first),
+        finished_packs("interpreter"),
+    ]
     if packages and (uses.imported or any(packages.named)):
         from builder.runtime.package_packs import package_packs
 
@@ -54,6 +56,15 @@ def pack_runtime(
     return Runtime(
         assets=[asset for each in sets for asset in each.assets],
         config={"packs": packs, "target": TARGET},
-        notices=python_notices() + "".join(each.notices for each in sets),
+        notices=_notices("python") + "".join(each.notices for each in sets),
         sources=sources,
     )
+
+
+def page_notices() -> str:
+    """For the npm packages of which code, styles or fonts may be in a site."""
+    return _notices("page")
+
+
+def _notices(of: str) -> str:
+    return finished(f"{of}-notices")["text.txt"].decode()

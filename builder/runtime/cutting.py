@@ -11,10 +11,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from builder.cache import fingerprint, locked, recall, store
+from builder.listing import Files
 from builder.runtime.distribution import Listed, fetch, progress
-from builder.runtime.notices import notice
-from builder.runtime.packs import PackSet, archive, module_name
-from builder.runtime.pyodide import Files, cached_bytecode, compress, recipe, unzip
+from builder.runtime.packs import PackSet, archive, module_name, notice
+from builder.runtime.pyodide import HERE, cached_bytecode, compress, recipe, unzip
 from builder.runtime.target import PYODIDE_VERSION, SITE_PACKAGES
 
 SHARED_LIBRARIES = "/usr/lib/"
@@ -27,24 +27,28 @@ LEVEL = 12  # of Zstandard; higher ones save a tenth and take minutes
 
 type FontList = Callable[[], Path | None]
 
+_loaded: dict[str, PackSet] = {}  # by key, since a book asks once for each page
+
 
 def packs_of(packages: Sequence[Listed], font_list: FontList) -> dict[str, PackSet]:
     """By name. Starting Pyodide takes longer than a small package, so each core does so once."""
-    found = {each.name: recall("packs", _key(each)) for each in packages}
-    if not all(found.values()):
+    if _missing(packages):
         from concurrent.futures import ThreadPoolExecutor
 
         with locked("packs", "packages"), ThreadPoolExecutor() as pool:  # another build may wait
-            found = {
-                each.name: found[each.name] or recall("packs", _key(each)) for each in packages
-            }
-            missing = [each for each in packages if not found[each.name]]
-            missing.sort(key=lambda each: len(fetch(each)), reverse=True)
+            missing = sorted(_missing(packages), key=lambda each: len(fetch(each)), reverse=True)
             cores = min(os.cpu_count() or 1, len(missing), 4)
             shares = [missing[core::cores] for core in range(cores)]
-            for made in pool.map(lambda share: _make(share, font_list), shares):
-                found |= made
-    return found
+            list(pool.map(lambda share: _make(share, font_list), shares))
+    return {each.name: _loaded[_key(each)] for each in packages}
+
+
+def _missing(packages: Sequence[Listed]) -> list[Listed]:
+    """Those that the cache does not have. The others are loaded."""
+    for key in {*map(_key, packages)} - _loaded.keys():
+        if packs := recall("packs", key):
+            _loaded[key] = packs
+    return [each for each in packages if _key(each) not in _loaded]
 
 
 def pack_name(package: str) -> str:
@@ -60,7 +64,7 @@ def top_modules(files: Files) -> list[str]:
     return sorted({_top(path) for path in files if module_name(path) and _top(path).isidentifier()})
 
 
-def _make(packages: Sequence[Listed], font_list: FontList) -> dict[str, PackSet]:
+def _make(packages: Sequence[Listed], font_list: FontList) -> None:
     progress(f"Packing {', '.join(map(str, packages))} for the page")
     contents = {each.name: _contents(each, font_list) for each in packages}
     every = {SITE_PACKAGES + p: data for files, _ in contents.values() for p, data in files.items()}
@@ -84,7 +88,7 @@ def _make(packages: Sequence[Listed], font_list: FontList) -> dict[str, PackSet]
             facts = {"modules": packs.modules} if name == main else {"partOf": main}
             packs.add_compressed(name, frames[name], len(blob), **facts)
         store("packs", _key(each), packs)
-    return sets
+        _loaded[_key(each)] = packs
 
 
 def _contents(package: Listed, font_list: FontList) -> tuple[Files, str]:
@@ -147,4 +151,5 @@ def _top(path: str) -> str:
 
 
 def _key(package: Listed) -> str:
-    return fingerprint(recipe(), "cutting", package.name, package.sha256)
+    code = recipe(Path(__file__), HERE / "wheel.py", HERE / "host.py")
+    return fingerprint(code, package.name, package.sha256)

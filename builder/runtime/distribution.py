@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from builder.cache import fingerprint, recall, remember, store
 from builder.problems import LabpressError
-from builder.runtime.downloads import read_pins
+from builder.runtime.downloads import PINS, read_pins
 from builder.runtime.target import ABI, PYODIDE_VERSION
 from builder.toolchain import node_modules, npm_fingerprint
 
@@ -56,7 +56,7 @@ def plain(name: str) -> str:
 @cache
 def shipped() -> set[str]:
     """The packages of which every page has labpress's version."""
-    return {plain(pin.name) for file in ("shipped.txt", "shell.txt") for pin in read_pins(file)}
+    return {plain(pin.name) for file in PINS for pin in read_pins(file)}
 
 
 @cache

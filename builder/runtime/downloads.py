@@ -12,7 +12,11 @@ from builder.problems import LabpressError
 from builder.runtime.target import PLATFORM, PYTHON_VERSION
 from builder.toolchain import download_failure, run_tool
 
-FOR_THE_PAGE = ["--platform", PLATFORM, "--python-version", PYTHON_VERSION, "--no-deps"]
+RUNTIME = Path(__file__).parent
+PINS = (RUNTIME / "shipped.txt", RUNTIME / "shell.txt")  # of the wheels that every page has
+FOR_THE_PAGE = ["--platform", PLATFORM, "--python-version", PYTHON_VERSION]
+# Wheels only, so that no package's code runs.
+PIP_OPTIONS = ["--only-binary=:all:", "--no-deps", "--disable-pip-version-check", "--retries=1"]
 
 
 class Pin(NamedTuple):
@@ -24,9 +28,9 @@ class Pin(NamedTuple):
         return f"{self.name}=={self.version}"
 
 
-def read_pins(file: str) -> list[Pin]:
-    """The lines `name==version --hash=sha256:...` of a file beside this one."""
-    lines = Path(__file__).with_name(file).read_text(encoding="utf-8").splitlines()
+def read_pins(file: str | Path) -> list[Pin]:
+    """The lines `name==version --hash=sha256:...` of a file, by default beside this one."""
+    lines = (RUNTIME / file).read_text(encoding="utf-8").splitlines()
     fields = [line.replace("==", " ").replace("--hash=sha256:", "").split() for line in lines]
     return [Pin(*each) for each in fields if each and each[0] != "#"]
 
@@ -48,20 +52,20 @@ def pinned_wheels(pins: Sequence[Pin]) -> list[bytes]:
 
 
 def download(requirements: Sequence[str]) -> tuple[list[bytes], str]:
-    """The wheels, which the cache now holds too, or none and pip's complaint."""
+    """The page's wheels, which the cache now holds too, or none and pip's complaint."""
+    wheels, complaint = pip_download(requirements, *FOR_THE_PAGE)
+    for wheel in wheels:
+        store("wheels", sha256(wheel).hexdigest(), wheel)
+    return wheels, complaint
+
+
+def pip_download(requirements: Sequence[str], *options: str) -> tuple[list[bytes], str]:
+    """pip never installs for us, so the author's settings of where it installs do no harm."""
     with tempfile.TemporaryDirectory() as folder:
         listing = Path(folder, "requirements.txt")
         listing.write_text("\n".join(requirements), encoding="utf-8")
-        if complaint := pip("download", "--dest", folder, "-r", listing, *FOR_THE_PAGE):
-            return [], complaint
-        wheels = [file.read_bytes() for file in sorted(Path(folder).glob("*.whl"))]
-    for wheel in wheels:
-        store("wheels", sha256(wheel).hexdigest(), wheel)
-    return wheels, ""
-
-
-def pip(*arguments: str | Path) -> str:
-    """Run pip, on wheels only, so that no package's code runs. Returns what it says on failure."""
-    options = ["--only-binary=:all:", "--disable-pip-version-check", "--no-input", "--retries=1"]
-    finished = run_tool([sys.executable, "-P", "-m", "pip", *arguments, *options])
-    return (finished.stderr or "pip failed") if finished.returncode else ""
+        pip = [sys.executable, "-P", "-m", "pip", "--no-input", "download", *PIP_OPTIONS, *options]
+        done = run_tool([*pip, "--dest", folder, "-r", listing], PIP_REQUIRE_VIRTUALENV="0")
+        if done.returncode:
+            return [], done.stderr or "pip failed"
+        return [file.read_bytes() for file in sorted(Path(folder).glob("*.whl"))], ""

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from builder.cache import fingerprint, remember_folder
+from builder.listing import write_files
 from builder.problems import LabpressError
 from builder.runtime.distribution import Listed, fetch, progress
-from builder.runtime.downloads import pip
+from builder.runtime.downloads import pip_download
 from builder.runtime.named import Named
 from builder.toolchain import download_failure, run_tool
 
@@ -45,10 +46,9 @@ def install_named(named: Named, version: str) -> Path:
 
         for wheel in named.wheels():
             own = named.own.get(wheel.sha256)
-            if wheel.compiled and not own:
-                _from_index(wheel, folder)
-            else:
-                _unpack(host_twin(own) if own and wheel.compiled else wheel, folder)
+            if wheel.compiled:
+                wheel = host_twin(own) if own else _from_index(wheel)
+            write_files(folder, wheel.files)
         _compile(folder)
 
     return remember_folder("packages", _key(version), fill)
@@ -80,25 +80,22 @@ def _install(package: Listed) -> Path:
 
         wheel = Wheel(fetch(package), package.file_name)
         progress(f"Installing {package} for this computer")
-        if package.file_name.endswith("-any.whl"):
-            _unpack(wheel, folder)
-        else:
-            _from_index(wheel, folder)
+        is_pure = package.file_name.endswith("-any.whl")
+        write_files(folder, (wheel if is_pure else _from_index(wheel)).files)
         _compile(folder)
 
     return remember_folder("packages", _key(package.sha256), fill)
 
 
-def _unpack(wheel: "Wheel", folder: Path) -> None:
-    for path, data in wheel.files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(data)
+def _from_index(wheel: "Wheel") -> "Wheel":
+    """That version's build for this computer."""
+    from builder.runtime.wheel import Wheel
 
-
-def _from_index(wheel: "Wheel", folder: Path) -> None:
     wanted = f"{wheel.name}=={wheel.version}"
-    if complaint := pip("install", "--target", folder, "--no-deps", "--no-compile", wanted):
+    found, complaint = pip_download([wanted])
+    if not found:
         raise download_failure(f"{wanted} for this computer", "pip", complaint)
+    return Wheel(found[0], wanted)
 
 
 def _compile(folder: Path) -> None:

@@ -1,19 +1,21 @@
 """The packs of a project's packages. What the build's own runs used decides which come together."""
 
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from builder.cache import fingerprint
 from builder.runtime.cutting import LEVEL, pack_name, packs_of, places_of, top_modules
 from builder.runtime.distribution import Listed
 from builder.runtime.interpreter import EVERY_LIBRARY
 from builder.runtime.named import Named
-from builder.runtime.notices import notice
 from builder.runtime.packages import Packages
-from builder.runtime.packs import PackSet, archive, remember_packs
-from builder.runtime.pyodide import cached_bytecode, compress, recipe
+from builder.runtime.packs import PackSet, archive, notice, remember_once
+from builder.runtime.pyodide import HERE, cached_bytecode, compress, recipe
 from builder.runtime.target import SITE_PACKAGES
 
 NAMED = "packages"  # the one pack of those that came from the index or with the project
+
+_loaded: dict[str, PackSet] = {}  # by key, since a book asks once for each page
 
 
 def package_packs(
@@ -22,26 +24,23 @@ def package_packs(
     """The page's code `imported` these modules, and `used` these files of packages."""
     entries = packages.providing(imported)
     sets = packs_of(entries, packages.font_list)
-    made, places = [*sets.values()], {place for path in used for place in places_of(path)}
-    in_use = {name for each in made for place, name in each.places.items() if place in places}
+    places = {place for path in used for place in places_of(path)}
+    in_use = {name for each in sets.values() for at, name in each.places.items() if at in places}
     in_use |= {pack_name(entry.name) for entry in entries if not entry.is_wheel}
 
     def every_pack(chosen: Sequence[Listed]) -> list[str]:
         return [name for entry in chosen for name in sets[entry.name].packs]
 
+    made = []
     for entry in entries:
         main, needs = pack_name(entry.name), every_pack(packages.closure([entry.name]))
         needs = [name for name in needs if name in in_use or main not in in_use]
-        sets[entry.name].packs[main]["needs"] = [*EVERY_LIBRARY, *needs]
+        made.append(sets[entry.name].with_facts([main], needs=[*EVERY_LIBRARY, *needs]))
     if packages.named.pins:
-        made.append(_named_pack(packages.named))
         needs = [name for name in every_pack(packages.providing([])) if name in in_use]
-        made[-1].packs[NAMED]["needs"] = [*EVERY_LIBRARY, *needs]
+        made.append(_named_pack(packages.named).with_facts([NAMED], needs=[*EVERY_LIBRARY, *needs]))
     for_labs = {NAMED, *every_pack(packages.providing(by_labs))}
-    for each in made:
-        for name in each.packs.keys() & for_labs:
-            each.packs[name]["forLabs"] = True
-    return made
+    return [each.with_facts(for_labs, forLabs=True) for each in made]
 
 
 def _named_pack(named: Named) -> PackSet:
@@ -58,5 +57,8 @@ def _named_pack(named: Named) -> PackSet:
         frame = compress({"all": blob}, LEVEL)["all"]
         return PackSet(notices).add_compressed(NAMED, frame, len(blob), modules=modules)
 
-    code = fingerprint(recipe(), "package_packs")
-    return remember_packs(fingerprint(code, *(pin.sha256 for pin in named.pins)), make)
+    code = recipe(Path(__file__), HERE / "cutting.py", HERE / "wheel.py")
+    key = fingerprint(code, *(pin.sha256 for pin in named.pins))
+    if key not in _loaded:
+        _loaded[key] = remember_once(key, make)
+    return _loaded[key]

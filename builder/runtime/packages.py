@@ -14,6 +14,8 @@ from builder.runtime.lock import Lock, read_lock, write_lock
 from builder.runtime.named import Named
 from builder.runtime.target import PLATFORM
 
+LOCK_FILE_TURN = RLock()  # for all the pages of a book, which share the file
+
 
 class Packages:
     """Nothing is read or fetched until it is asked for. Jobs may ask from several threads."""
@@ -25,8 +27,10 @@ class Packages:
     @cached_property
     def named(self) -> Named:
         """The lock file is brought up to date with the names first."""
-        if not self._names:
-            return Named()
+        with LOCK_FILE_TURN:
+            return self._resolved() if self._names else Named()
+
+    def _resolved(self) -> Named:
         own = {name: _inside(self._root, name) for name in self._names if name.endswith(".whl")}
         hashes = {name: sha256(file.read_bytes()).hexdigest() for name, file in own.items()}
         runtime = [PLATFORM, *map(str, read_pins("shipped.txt"))]
@@ -95,13 +99,15 @@ class Packages:
     def record(self, modules: Iterable[str]) -> None:
         """Entries are only added, since the folder's other notebooks share the lock file."""
         if entries := {each.name: each for each in self.providing(modules)}:
-            lock = read_lock(self._root)
-            if entries.keys() - lock.pyodide.keys():
-                write_lock(self._root, lock._replace(pyodide=lock.pyodide | entries))
+            with LOCK_FILE_TURN:
+                lock = read_lock(self._root)
+                if entries.keys() - lock.pyodide.keys():
+                    write_lock(self._root, lock._replace(pyodide=lock.pyodide | entries))
 
     def recorded(self) -> list[str]:
         """The modules of those of Pyodide's packages that the project's builds have needed."""
-        return [module for each in self._lock.pyodide.values() for module in each.imports]
+        with LOCK_FILE_TURN:
+            return [module for each in self._lock.pyodide.values() for module in each.imports]
 
     @cached_property
     def _lock(self) -> Lock:

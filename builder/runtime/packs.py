@@ -4,15 +4,19 @@ import base64
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from typing import Any, Self
 
 from builder.assets import Asset, content_hash, payload_script
 from builder.cache import locked, recall, remember
+from builder.listing import Files
 
 PART_BYTES = 800_000  # a megabyte as text, which the page's thread handles in milliseconds
 
 
 class PackSet:
+    """Once it is made, pages and threads share it, so it must not change."""
+
     def __init__(self, notices: str = "") -> None:
         self.packs: dict[str, dict[str, Any]] = {}  # as the page's config has them
         self.assets: list[Asset] = []
@@ -39,6 +43,28 @@ class PackSet:
         )
         return self.add(name, parts, content_hash(data), size=size, **facts)
 
+    def with_facts(self, names: Iterable[str], **facts: object) -> Self:
+        """A copy, in which the packs of those names have these too."""
+        other, chosen = copy(self), set(names)
+        other.packs = {n: pack | facts if n in chosen else pack for n, pack in self.packs.items()}
+        return other
+
+    def as_files(self) -> Files:
+        index = json.dumps({"packs": self.packs, "modules": self.modules})
+        return {"packs.json": index.encode(), **dict(self.assets)}
+
+    @classmethod
+    def from_files(cls, files: Files) -> Self:
+        self, index = cls(), json.loads(files["packs.json"])
+        self.packs, self.modules = index["packs"], index["modules"]
+        paths = [part["path"] for pack in self.packs.values() for part in pack["parts"]]
+        self.assets = [Asset(path, files[path]) for path in paths]
+        return self
+
+
+def notice(title: str, text: str) -> str:
+    return f"{'=' * 78}\n{title}\n{'=' * 78}\n\n{text.strip()}\n\n\n"
+
 
 def module_name(path: str) -> str | None:
     """The module that a file on sys.path holds, if any."""
@@ -59,8 +85,8 @@ def archive(files: Mapping[str, bytes]) -> bytes:
     return b"".join([index.encode(), b"\n", *(files[path] for path in paths)])
 
 
-def remember_packs(key: str, make: Callable[[], PackSet]) -> PackSet:
-    known: PackSet | None = recall("packs", key)
+def remember_once[Made](key: str, make: Callable[[], Made]) -> Made:
+    known: Made | None = recall("packs", key)
     if known:
         return known
     with locked("packs", key):  # a second build waits for the first one's work

@@ -10,44 +10,50 @@ import tempfile
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Literal
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from builder.cache import fingerprint, folder_fingerprint
-from builder.toolchain import SITE_ASSETS, npm_fingerprint, run_node
+from builder.listing import Files, read_files, write_files
+from builder.runtime.target import PYODIDE_VERSION
+from builder.toolchain import run_node
 
 HERE = Path(__file__).parent
 INSIDE = HERE / "inside"
-LINK = SITE_ASSETS / "js/runtime/worker/link.js"
-
-type Files = dict[str, bytes]
+EVERY_PACK = (INSIDE, Path(__file__), HERE / "packs.py", HERE / "target.py")  # is made with these
 
 
 @cache
-def recipe() -> str:
-    """A cache key's share for all that packs are made with: this package, its pins and npm's."""
-    return fingerprint(npm_fingerprint(), folder_fingerprint(HERE), LINK.read_bytes())
+def recipe(*code: Path) -> str:
+    """A cache key's share for a pack that these files and folders make, with the help of this."""
+    paths = [*EVERY_PACK, *code]
+    read = [folder_fingerprint(path) if path.is_dir() else path.read_bytes() for path in paths]
+    return fingerprint(PYODIDE_VERSION, *read)
 
 
-def in_pyodide(script: str, inputs: Mapping[str, bytes], runner: str = "run") -> Files:
-    """Run inside/<script>.py in a folder that holds `inputs`, and return what it puts in out/."""
+def in_pyodide(
+    script: Path, inputs: Mapping[str, bytes], runner: Path = INSIDE / "run.cjs"
+) -> Files:
+    """Run a script in a folder that holds `inputs`, and return what it puts in out/."""
     with tempfile.TemporaryDirectory() as folder:
-        for name, data in inputs.items():
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, name).write_bytes(data)
+        write_files(Path(folder), inputs)
         Path(folder, "out").mkdir()
-        job = {"folder": folder, "code": (INSIDE / f"{script}.py").read_text(encoding="utf-8")}
-        run_node(INSIDE / f"{runner}.cjs", json.dumps(job))
-        return {file.name: file.read_bytes() for file in Path(folder, "out").iterdir()}
+        job = {"folder": folder, "code": script.read_text(encoding="utf-8")}
+        run_node(runner, json.dumps(job))
+        return read_files(Path(folder, "out"))
 
 
-def compress(blobs: Mapping[str, bytes], level: int = 19) -> Files:
-    return in_pyodide("compress", {f"{name}.{level}": data for name, data in blobs.items()})
+def compress(blobs: Mapping[str, bytes], level: int | Literal["gzip"] = 19) -> Files:
+    """With that level of Zstandard, or with gzip."""
+    named = {f"{name}.{level}": data for name, data in blobs.items()}
+    return in_pyodide(INSIDE / "compress.py", named)
 
 
 def cached_bytecode(files: Mapping[str, bytes]) -> Files:
     """The __pycache__ entries for `files`. Python uses one only while its source is unchanged."""
     code = {path: data for path, data in files.items() if path.endswith(".py")}
-    return unzip(in_pyodide("checked_bytecode", {"code.zip": zipped(code)})["bytecode.zip"])
+    made = in_pyodide(INSIDE / "checked_bytecode.py", {"code.zip": zipped(code)})
+    return unzip(made["bytecode.zip"])
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

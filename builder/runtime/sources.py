@@ -1,4 +1,4 @@
-"""The project's own files, shipped as readable text."""
+"""Our Python and the project's own files, shipped as readable text."""
 
 import base64
 import re
@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from functools import cache
 
 from builder.assets import HASH_LENGTH
-from builder.cache import fingerprint, remember
-from builder.runtime.packs import PackSet, archive, modules_in, remember_packs
-from builder.runtime.pyodide import cached_bytecode, compress, recipe
+from builder.cache import fingerprint
+from builder.listing import Files
+from builder.runtime.interpreter import finished_packs
+from builder.runtime.packs import PackSet, modules_in
 from builder.toolchain import SITE_ASSETS, lab_core_files
 
 PAGE_MODULE = SITE_ASSETS / "python/labpress_page.py"
@@ -19,28 +20,30 @@ LATER = {
 }
 
 
+@cache
+def our_files() -> dict[str, Files]:
+    """By the names of their packs."""
+    kit = lab_core_files() | {PAGE_MODULE.name: PAGE_MODULE.read_bytes()}
+    later = {
+        name: {path: kit.pop(path) for path in list(kit) if re.match(pattern, path)}
+        for name, pattern in LATER.items()
+    }
+    return {"kit": kit} | later
+
+
 def source_packs(own: Mapping[str, bytes], library_first: bool) -> list[PackSet]:
-    kit, ours = _our_packs(library_first)
-    return [_readable("sources", kit | dict(own), first=True), *ours]
+    return [_readable("sources", own, first=True), *_our_packs(library_first)]
 
 
 @cache
-def _our_packs(library_first: bool) -> tuple[dict[str, bytes], list[PackSet]]:
-    """The files that load at the start, and the packs of all else that is ours."""
-    files = lab_core_files() | {PAGE_MODULE.name: PAGE_MODULE.read_bytes()}
-
-    def make() -> tuple[list[str], list[PackSet]]:
-        left, later = dict(files), []
-        for name, pattern in LATER.items():
-            own = {path: left.pop(path) for path in files if re.match(pattern, path)}
-            first, code = library_first and name == "library", f"{name}-bytecode"
-            later += [_readable(name, own, first=first, modules=modules_in(own), needs=[code])]
-            later += [_bytecode(code, own, first)]
-        return list(left), [_bytecode("bytecode", left, True), *later]
-
-    key = fingerprint(recipe(), str(library_first), *files, *files.values())
-    at_the_start, packs = remember("packs", key, make)
-    return {path: files[path] for path in at_the_start}, packs
+def _our_packs(library_first: bool) -> list[PackSet]:
+    packs = []
+    for name, files in our_files().items():
+        first, code = name == "kit" or (library_first and name == "library"), f"{name}-bytecode"
+        on_import = {"modules": modules_in(files), "needs": [code]} if name in LATER else {}
+        packs += [_readable(name, files, first=first, **on_import)]
+        packs += [finished_packs(name).with_facts([code], first=first)]
+    return packs
 
 
 def _readable(name: str, files: Mapping[str, bytes], **facts: object) -> PackSet:
@@ -55,14 +58,3 @@ def _text_or_base64(data: bytes) -> str | dict[str, str]:
         return data.decode()
     except UnicodeDecodeError:
         return {"base64": base64.b64encode(data).decode()}
-
-
-def _bytecode(name: str, files: Mapping[str, bytes], first: bool) -> PackSet:
-    """Only for labpress's own code: an author's edit should not wait for Pyodide to start."""
-
-    def make() -> PackSet:
-        blob = archive(cached_bytecode(files))
-        frame = compress({"all": blob})["all"]
-        return PackSet().add_compressed(name, frame, len(blob), first=first)
-
-    return remember_packs(fingerprint(recipe(), name, str(first), *files, *files.values()), make)

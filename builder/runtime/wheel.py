@@ -9,8 +9,9 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import PureWindowsPath
 
+from builder.listing import Files
 from builder.problems import LabpressError
-from builder.runtime.pyodide import Files, unzip
+from builder.runtime.pyodide import unzip
 
 LARGEST = 250_000_000  # bytes, unpacked
 LICENCE_FILE = re.compile(r"(?i)\.dist-info/(licen[cs]es/|licen[cs]e|copying|notice|authors)")

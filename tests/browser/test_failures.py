@@ -63,6 +63,13 @@ def test_a_missing_truncated_or_stale_file(page, guard, host, site, tmp_path, ca
     assert_live(reader)
 
 
+def test_an_old_browser_keeps_the_baked_page_and_is_told_why(page, host, site):
+    page.add_init_script("delete window.DecompressionStream")  # as in Safari 16.3
+    reader = Reader(page, host(site))
+    assert_told(reader, "too old to run Python")
+    expect(reader.readout).to_contain_text("Answer")
+
+
 def test_no_webassembly(page, host, site):
     page.add_init_script("window.kept = WebAssembly; delete window.WebAssembly")
     reader = Reader(page, host(site))

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from builder.cache import cache_folder
-from builder.commands.new.wheel import files_under
+from tests.folders import contents
 
 ROOT = Path(__file__).parents[2]
 ELSEWHERE = {
@@ -22,7 +22,7 @@ ELSEWHERE = {
 
 
 def differing(one, other):
-    ours, theirs = files_under(one), files_under(other)
+    ours, theirs = contents(one), contents(other)
     return sorted(name for name in ours | theirs if ours.get(name) != theirs.get(name))
 
 
@@ -43,7 +43,7 @@ def test_and_with_nothing_in_the_cache(chapter, labpress, tmp_path):
 
 def test_no_local_path_is_published(chapter):
     paths = [ROOT / "builder", ROOT / "lab_core", ROOT / "content", cache_folder(), sys.prefix]
-    for name, data in files_under(chapter).items():
+    for name, data in contents(chapter).items():
         assert [path for path in [*paths, chapter] if str(path).encode() in data] == [], name
 
 

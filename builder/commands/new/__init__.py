@@ -3,14 +3,15 @@
 import os
 from pathlib import Path
 
-from builder.commands.new.wheel import files_under, own_wheel
+from builder.commands.new.pin import pinned_labpress
+from builder.listing import Files, read_files, write_files
 from builder.problems import LabpressError
 
 HERE = Path(__file__).parent
 
 
 def new_project(folder: Path, example: bool = False) -> None:
-    files = files_under(_example() if example else HERE / "starter") | _workflow()
+    files = read_files(_example() if example else HERE / "starter") | _workflow()
     if not (folder / ".gitignore").exists():
         files[".gitignore"] = b"/dist/\n.venv/\n__pycache__/\n"
     _add(folder, files)
@@ -26,21 +27,15 @@ def _example() -> Path:
     return packaged if packaged.is_dir() else HERE.parents[2] / "content"
 
 
-def _workflow() -> dict[str, bytes]:
-    name, wheel = own_wheel()
-    return {
-        ".github/workflows/pages.yml": (HERE / "pages.yml").read_bytes(),
-        f".github/labpress/{name}": wheel,
-    }
+def _workflow() -> Files:
+    return {".github/workflows/pages.yml": (HERE / "pages.yml").read_bytes()} | pinned_labpress()
 
 
-def _add(folder: Path, files: dict[str, bytes]) -> None:
+def _add(folder: Path, files: Files) -> None:
     """All the files, or none if any is in the way."""
     for name in files:
         file = folder / name
         blocked = (parent for parent in file.parents if parent.exists() and not parent.is_dir())
         if obstacle := file if os.path.lexists(file) else next(blocked, None):
             raise LabpressError(f"{obstacle} already exists. Move it, or name a new folder.")
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+    write_files(folder, files)

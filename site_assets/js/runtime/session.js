@@ -9,6 +9,10 @@ import { discardPack, gunzip, loadPack } from "./packs.js";
 
 const ENGINE_PACKS = ["worker", "engine", "numpy", "snapshot"];
 const DOWNLOAD_SHARE = 0.9; // of the progress; the rest is Python's start
+// builder/making/trim_pyodide.cjs says why it matters. An iPad passes for a Mac, but for its touch
+// screen, which a worker cannot see.
+const { userAgent, maxTouchPoints } = navigator;
+const IS_IOS = /iPhone|iPad|iPod/.test(userAgent) || (/Macintosh/.test(userAgent) && maxTouchPoints > 1);
 
 /** @type {Compiled | undefined} The first worker compiles these for the later ones. */
 let compiled;
@@ -37,6 +41,7 @@ export class Session {
   /** @param {Options} options @param {(fraction: number) => void} onProgress */
   async boot(options, onProgress) {
     if (typeof WebAssembly !== "object") throw new Error(say("runtime.no_wasm"));
+    if (!("Tag" in WebAssembly && "DecompressionStream" in globalThis)) throw new Error(say("runtime.old_browser"));
     const { packs } = this.#config;
     const own = Object.keys(packs).filter((name) => packs[name].first);
     const asked = (options.startWith ?? []).flatMap((name) => [...(packs[name].needs ?? []), name]);
@@ -84,7 +89,7 @@ export class Session {
   /** @param {ArrayBuffer} code */
   #spawn(code) {
     const address = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
-    const worker = (this.#worker = new Worker(address));
+    const worker = (this.#worker = new Worker(address, { name: IS_IOS ? "ios" : "" }));
     const forget = () => URL.revokeObjectURL(address);
     worker.addEventListener("message", forget, { once: true });
     worker.addEventListener("message", ({ data }) => this.#receive(data));

@@ -1,17 +1,18 @@
 """A bare page around the runtime, whose protocol runs the Python that a request holds."""
 
-import json
 from functools import cache
 from pathlib import Path
 
 import pytest
 
 from builder.assets import Asset, script_json
+from builder.listing import read_files
+from builder.making.scripts import bundled
 from builder.problems import Problems
 from builder.publish.folder import write_folder
 from builder.publish.hosted import OFFLINE_FILE, PAGE, hosted_files
 from builder.runtime import Packages, pack_runtime
-from builder.toolchain import BUNDLER, SITE_ASSETS, run_node
+from builder.toolchain import SITE_ASSETS
 from lab_core.kit.words import default_words
 from tests.builder.publish.sites import sites_of
 
@@ -38,8 +39,8 @@ SOURCES = {
     "data/raw.bin": bytes(range(256)),
 }
 ENTRY = """
-import { config } from CONFIG;
-import { Python } from PYTHON;
+import { config } from "./config.js";
+import { Python } from "./runtime/python.js";
 globalThis.newPython = (options) => new Python(config.runtime, options);
 globalThis.python = newPython();
 globalThis.settle = (promise) => promise.catch((error) => `${error.name}: ${error.message}`);
@@ -47,14 +48,9 @@ globalThis.settle = (promise) => promise.catch((error) => `${error.name}: ${erro
 
 
 @cache
-def page_script(folder):
-    entry = folder / "runtime-entry.js"
-    entry.write_text(
-        ENTRY.replace("CONFIG", json.dumps(str(SITE_ASSETS / "js/config.js"))).replace(
-            "PYTHON", json.dumps(str(SITE_ASSETS / "js/runtime/python.js"))
-        )
-    )
-    return Asset.of("main.js", run_node(BUNDLER, str(entry)).encode())
+def page_script():
+    sources = read_files(SITE_ASSETS / "js") | {"test.js": ENTRY.encode()}
+    return Asset.of("main.js", bundled(sources)["test.js"])
 
 
 @pytest.fixture(scope="session")
@@ -64,7 +60,7 @@ def make_site(tmp_path_factory):
     def make(packages=(), root=Path(), policy=True):
         folder = tmp_path_factory.mktemp("runtime")
         runtime = pack_runtime(SOURCES, Packages(packages, root))
-        script = page_script(tmp_path_factory.getbasetemp())
+        script = page_script()
         config = script_json({"runtime": runtime.config, "words": default_words()})
         (text := tmp_path_factory.mktemp("text") / "index.md").write_text("# Runtime")
         [bare] = sites_of(text, Problems())

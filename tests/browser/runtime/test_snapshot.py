@@ -1,6 +1,6 @@
 """A restored Python is as good as one that was started here."""
 
-from builder.runtime.interpreter import LAPACK
+from builder.making.interpreter import LAPACK
 from tests.browser.runtime.conftest import Console
 
 

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-FIRST_PACKS = {"worker", "engine", "python", "sources", "bytecode", "numpy", "snapshot"}
+FIRST_PACKS = {"worker", "engine", "python", "sources", "kit", "kit-bytecode", "numpy", "snapshot"}
 SUM = {"code": "import numpy as np, sys", "value": "sys.platform, np.arange(5).sum().item()"}
 
 
@@ -58,7 +58,7 @@ import lab_core.kit.words
 
 def test_a_changed_line_beats_its_bytecode(open_console, site, tmp_path):
     shutil.copytree(site, tmp_path, dirs_exist_ok=True)
-    [sources] = tmp_path.glob("assets/sources-*")
+    [sources] = tmp_path.glob("assets/kit-1.*")
     sources.write_text(sources.read_text().replace("labpress-words.json", "changed"))
     console = open_console((tmp_path / "index.html").as_uri())
     code = "from lab_core.kit.words import SHIPPED_OVERRIDES"
@@ -128,3 +128,27 @@ def test_a_crash_is_reported_and_a_restart_downloads_nothing(open_console, guard
     console.packs.clear()
     assert console.ask(**SUM) == "('emscripten', 10)"
     assert console.packs == set()
+
+
+TRAMPOLINE = """
+import ctypes
+offset = ctypes.c_int.in_dll(ctypes.pythonapi, "_PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET").value
+runtime = ctypes.addressof(ctypes.c_int.in_dll(ctypes.pythonapi, "_PyRuntime"))
+collected = ctypes.c_int.from_address(runtime + offset).value != 0
+"""
+
+
+def test_an_ipad_runs_without_webassemblys_collector(browser, console, host, site):
+    assert console.ask("collected", TRAMPOLINE) == "True"
+    mac = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 Version/18.3"
+    with browser.new_context(user_agent=mac) as context:
+        context.add_init_script("Object.defineProperty(navigator, 'maxTouchPoints', {value: 5})")
+        ipad = type(console)(
+            context.new_page(), host(site), stateful=True, startWith=["python-rest"]
+        )
+        assert ipad.ask("collected", TRAMPOLINE) == "False"
+        ipad.page.evaluate("python.states('save', 0, 0)")
+        assert ipad.ask("int(np.arange(5).sum())", "import numpy as np") == "10"
+        assert "ZeroDivisionError" in ipad.ask("1 / 0")
+        ipad.page.evaluate("python.states('restore', 0)")
+        assert ipad.ask("'np' in globals()") == "False"

@@ -12,10 +12,10 @@ import pytest
 
 from builder import cache
 from builder.build import build
-from builder.commands.new.wheel import files_under
 from builder.execute import executor, process
 from builder.execute.inputs import HOME
 from builder.problems import BuildError
+from tests.folders import contents
 
 FALL = """\
 from dataclasses import dataclass
@@ -352,7 +352,7 @@ def test_a_warm_build_equals_a_cold_one_after_each_kind_of_edit(
     """Each edit must change the site. A stale part would last, so the cold build comes last."""
 
     def built(name):
-        return files_under(build(everything, tmp_path / name).page.parent)
+        return contents(build(everything, tmp_path / name).page.parent)
 
     warm = built("warm")
     for kind, (name, old, new) in list(EDITS.items())[10 * half : 10 * half + 10]:
@@ -366,14 +366,14 @@ def test_a_warm_build_equals_a_cold_one_after_each_kind_of_edit(
 def test_the_cache_holds_six_kinds_of_thing_and_any_may_be_dropped(
     everything, tmp_path, monkeypatch
 ):
-    whole = files_under(build(everything, tmp_path / "first").page.parent)
+    whole = contents(build(everything, tmp_path / "first").page.parent)
     monkeypatch.setenv("LABPRESS_CACHE", cache_of_tools(tmp_path / "cache"))
     build(everything, tmp_path / "first")
     kinds = sorted(folder.name for folder in (tmp_path / "cache").iterdir())
     assert " ".join(kinds) == "fonts formulas highlighted npm packs parsed results wheels"
     for kind in ("formulas", "highlighted", "parsed", "results"):
         shutil.rmtree(tmp_path / "cache" / kind)
-        assert files_under(build(everything, tmp_path / kind).page.parent) == whole
+        assert contents(build(everything, tmp_path / kind).page.parent) == whole
 
 
 def test_a_prose_edit_runs_no_code_and_imports_no_heavy_library(everything, tmp_path):

@@ -45,7 +45,7 @@ def test_warm_equals_cold(convert, sample, tmp_path, monkeypatch):
         before, warm = warm, outcome(convert(sample))
         assert warm != before, change
     installed = toolchain.node_modules()
-    monkeypatch.setattr(toolchain, "_installed", lambda _: installed.parent)
+    monkeypatch.setattr("builder.making.npm._kept", lambda _: installed.parent)
     monkeypatch.setenv("LABPRESS_CACHE", str(tmp_path / "empty"))
     assert warm == outcome(convert(sample))
 

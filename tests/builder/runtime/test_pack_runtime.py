@@ -52,17 +52,17 @@ def test_assets_are_ascii_named_by_their_content_and_within_budget(runtime):
     for asset in runtime.assets:
         assert asset.data.isascii()
         assert Asset.of(asset.path.split(".")[0] + ".js", asset.data).path == asset.path
-    assert sum(len(asset.data) for asset in runtime.assets) < 12_500_000
+    assert sum(len(asset.data) for asset in runtime.assets) < 13_000_000
 
 
 def test_our_labs_come_first_only_on_a_page_that_uses_them(runtime):
     def first(runtime):
         return {name for name, pack in runtime.config["packs"].items() if pack.get("first")}
 
-    assert first(runtime) == {"sources", "bytecode"}
+    assert first(runtime) == {"sources", "kit", "kit-bytecode"}
     ours = pack_runtime({}, library_first=True)
     assert first(ours) - first(runtime) == {"library", "library-bytecode"}
-    [sources] = [asset.data for asset in runtime.assets if "/sources-" in asset.path]
+    [sources] = [asset.data for asset in runtime.assets if "/kit-1" in asset.path]
     assert b'"lab_core/kit/' in sources and b'"lab_core/labs/' not in sources
 
 

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from builder.cache import _entry
 from builder.problems import LabpressError
 from builder.runtime import Packages
+from builder.runtime.distribution import Listed
 from builder.runtime.lock import LOCK
 from builder.runtime.target import PLATFORM
 from tests.builder.runtime.wheel_maker import make_wheel
@@ -108,6 +110,23 @@ def test_a_compiled_wheel_of_ones_own_needs_a_twin_for_the_host(index, root):
     make_wheel(root, "fast", "1", tag=f"py3{sys.version_info.minor}-none-any")
     [folder] = host_packages([wheel.name], root)
     assert [file.name for file in (folder / "fast").glob("*.*")] == ["__init__.py"]
+
+
+@pytest.mark.parametrize("setting", ["USER", "ROOT"])
+def test_pips_settings_for_installing_do_no_harm(index, root, monkeypatch, setting):
+    make_wheel(index, "fast", "1", tag=WASM, files={"fast/core.so": ""})
+    make_wheel(index, "fast", "1", tag=f"py3{sys.version_info.minor}-none-any")
+    monkeypatch.setenv(f"PIP_{setting}", "1")
+    [folder] = host_packages(["fast"], root)
+    assert [file.name for file in (folder / "fast").glob("*.*")] == ["__init__.py"]
+
+
+def test_pages_that_record_at_once_lose_nothing(root, monkeypatch):
+    entries = {name: Listed(name, "1", f"{name}.whl", "0" * 64, [name], []) for name in "abcdefgh"}
+    monkeypatch.setattr(Packages, "providing", lambda _, names: [entries[name] for name in names])
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(Packages([], root).record, entries))
+    assert Packages([], root).recorded() == list(entries)
 
 
 def test_a_dependency_with_no_wheel_for_the_browser_is_named(index, root):

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from builder.runtime.snapshot import without_data
+from builder.making.snapshot import without_data
 
 HEADER = b"\0asm\1\0\0\0"
 

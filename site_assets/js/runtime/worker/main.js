@@ -6,7 +6,7 @@ import { deliver, PackError, packBytes, packFiles, writeFiles } from "./unpack.j
 
 /** @typedef {import("../session.js").Compiled} Compiled */
 
-const PLACEHOLDER = "\0pack "; // as builder/runtime/package_packs.py writes it
+const PLACEHOLDER = "\0pack "; // as builder/runtime/cutting.py writes it
 const LONGEST_PLACEHOLDER = 100;
 
 /** @type {Awaited<ReturnType<typeof startPyodide>>} */

@@ -1,4 +1,4 @@
-// Putting back what builder/runtime/inside/snapshot.cjs saved. Call the methods in their order.
+// Putting back what builder/making/inside/snapshot.cjs saved. Call the methods in their order.
 
 import { link, NUMPY_FIRST_FUNCTION } from "./link.js";
 

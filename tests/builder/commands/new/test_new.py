@@ -1,15 +1,17 @@
-import hashlib
-import zipfile
-from base64 import urlsafe_b64decode
+import json
+import tarfile
+from importlib.metadata import Distribution
 from pathlib import Path
 
 import pytest
 import yaml
 
 from builder.commands.new import add_workflow, new_project
+from builder.commands.new.pin import release_address
 from builder.problems import LabpressError
 
 ROOT = Path(__file__).parents[4]
+RELEASE = "https://github.com/a/labpress/releases/download/v1.0/labpress-1.0-py3-none-any.whl"
 
 
 def names(folder):
@@ -55,14 +57,26 @@ def test_a_workflow_deploys_only_what_it_has_verified(file):
     assert jobs["deploy"]["needs"] == "build"
 
 
-def test_the_workflow_comes_with_a_sound_wheel(tmp_path):
+def test_a_checkout_gives_the_workflow_its_source(tmp_path):
     add_workflow(tmp_path)
-    [file] = tmp_path.glob(".github/labpress/*.whl")
-    with zipfile.ZipFile(file) as wheel:
-        [record] = [name for name in wheel.namelist() if name.endswith("RECORD")]
-        rows = [line.split(",") for line in wheel.read(record).decode().splitlines()]
-        assert [row[0] for row in rows] == wheel.namelist()
-        for name, digest, _ in rows[:-1]:
-            assert urlsafe_b64decode(digest[7:] + "=") == hashlib.sha256(wheel.read(name)).digest()
-        assert {"builder/cli.py", "site_assets/package-lock.json"} < set(wheel.namelist())
-    assert file.stat().st_size < 1_000_000
+    named = (tmp_path / ".github/labpress/requirements.txt").read_text().strip()
+    with tarfile.open(tmp_path / named) as source:
+        held = {name.partition("/")[2] for name in source.getnames()}
+    assert {"pyproject.toml", "builder/making/hook.py", "site_assets/package-lock.json"} < held
+    assert (tmp_path / named).stat().st_size < 1_000_000
+
+
+@pytest.mark.parametrize(
+    ("address", "hashes", "pinned"),
+    [
+        (RELEASE, {"sha256": "ab"}, f"{RELEASE}#sha256=ab"),
+        (RELEASE, {}, None),
+        (f"{RELEASE}?token=secret", {"sha256": "ab"}, None),
+        ("https://intranet.test/labpress-1.0-py3-none-any.whl", {"sha256": "ab"}, None),
+        ("file:///home/me/labpress-1.0-py3-none-any.whl", {"sha256": "ab"}, None),
+    ],
+)
+def test_only_a_public_release_is_named_in_place_of_a_copy(tmp_path, address, hashes, pinned):
+    origin = {"url": address, "archive_info": {"hashes": hashes}}
+    (tmp_path / "direct_url.json").write_text(json.dumps(origin))
+    assert release_address(Distribution.at(tmp_path)) == pinned

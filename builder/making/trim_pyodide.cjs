@@ -36,14 +36,24 @@ function withoutScreen(code) {
 
 /** After linking each library it would search all symbols for the few that have no address yet. */
 function withoutFullSearch(code) {
-  const changes = {
+  return changed(code, {
     "var GOTHandler={get(weakImports,symName){": "var unplaced=new Set;$&unplaced.add(symName);",
     "for(var[symName,entry]of Object.entries(GOT)){if(entry.value==-1){":
       "for(var symName of unplaced){var entry=GOT[symName];unplaced.delete(symName);if(entry?.value==-1){",
-  };
-  return Object.entries(changes).reduce((changed, [old, better]) => {
-    if (!changed.includes(old)) throw new Error(`Pyodide no longer has: ${old}`);
-    return changed.replace(old, better);
+  });
+}
+
+/**
+ * WebAssembly's garbage collector crashes some versions of iOS: WebKit's bug 293113. Pyodide has
+ * two uses of it, each with a way round for older browsers. session.js names such a worker.
+ */
+const withoutCollectorOnIos = (code, start, otherwise) =>
+  changed(code, { [start]: `if(self.name==="ios")return ${otherwise};$&` });
+
+function changed(code, changes) {
+  return Object.entries(changes).reduce((text, [old, better]) => {
+    if (!text.includes(old)) throw new Error(`Pyodide no longer has: ${old}`);
+    return text.replace(old, better);
   }, code);
 }
 
@@ -55,10 +65,16 @@ function shaken(code) {
 
 module.exports = {
   name: "trim-pyodide",
-  setup: (plugin) =>
+  setup(plugin) {
+    plugin.onLoad({ filter: /pyodide\.mjs$/ }, ({ path }) => {
+      const errorMarker = "try{let e=await WebAssembly.compile(";
+      return { contents: withoutCollectorOnIos(readFileSync(path, "utf8"), errorMarker, "") };
+    });
     plugin.onLoad({ filter: /pyodide\.asm\.mjs$/ }, ({ path }) => {
       const users = readFileSync(path.replace(".asm.mjs", ".mjs"), "utf8") + OURS;
-      const code = withoutUnusedBindings(withoutFullSearch(readFileSync(path, "utf8")), users);
+      const whole = withoutCollectorOnIos(readFileSync(path, "utf8"), "let trampolineModule;", 0);
+      const code = withoutUnusedBindings(withoutFullSearch(whole), users);
       return { contents: shaken(withoutScreen(withoutUnusedAliases(code, users))) };
-    }),
+    });
+  },
 };

@@ -1,11 +1,16 @@
 """Python's memory once Pyodide has started and NumPy is imported, so that no page does either."""
 
 import json
+from pathlib import Path
 from typing import NamedTuple
 
-from builder.runtime.pyodide import LINK, Files, in_pyodide, zipped
+from builder.listing import Files
+from builder.runtime.pyodide import in_pyodide, zipped
 from builder.runtime.target import NUMPY_CORE, TARGET
+from builder.toolchain import SITE_ASSETS
 
+INSIDE = Path(__file__).with_name("inside")
+LINK = SITE_ASSETS / "js/runtime/worker/link.js"
 DATA_SECTIONS = (11, 12)
 
 
@@ -25,7 +30,7 @@ def take_snapshot(library: Files) -> Snapshot:
         "link.mjs": LINK.read_bytes(),
         "empty.zip": zipped({}),
     }
-    files = in_pyodide("snapshot", inputs, runner="snapshot")
+    files = in_pyodide(INSIDE / "snapshot.py", inputs, runner=INSIDE / "snapshot.cjs")
     return Snapshot(files, set(json.loads(files.pop("modules"))))
 
 

@@ -1,0 +1,21 @@
+"""Bytecode for labpress's own code only: an author's edit should not wait for Pyodide to start."""
+
+from pathlib import Path
+
+from builder.cache import fingerprint
+from builder.listing import Files
+from builder.runtime.packs import PackSet, archive, remember_once
+from builder.runtime.pyodide import cached_bytecode, compress, recipe
+from builder.runtime.sources import our_files
+
+
+def bytecode(name: str) -> Files:
+    """For the sources of the pack with this name."""
+    files = our_files()[name]
+
+    def make() -> Files:
+        blob = archive(cached_bytecode(files))
+        frame = compress({"all": blob})["all"]
+        return PackSet().add_compressed(f"{name}-bytecode", frame, len(blob)).as_files()
+
+    return remember_once(fingerprint(recipe(Path(__file__)), name, *files, *files.values()), make)
