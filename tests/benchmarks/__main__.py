@@ -12,6 +12,7 @@ from tests.benchmarks import (
     notebook,
     packages,
     page,
+    play,
     search,
     startup,
 )
@@ -21,6 +22,7 @@ PARTS = {
     "startup": startup.measure,
     "packages": packages.measure,
     "page": page.measure,
+    "play": play.measure,
     "long-page": long_page.measure,
     "authoring": authoring.measure,
     "book": book.measure,

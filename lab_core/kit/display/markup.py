@@ -27,8 +27,8 @@ def escape(text: object) -> str:
 def label_html(label: object) -> str:
     """Text, with a placeholder for each formula."""
     text = str(label)
-    if "$" not in text:
-        return escape(text)
+    if "$" not in text:  # spare most labels, and each cell of a table, a further call
+        return escape(text) if "&" in text or "<" in text or ">" in text or '"' in text else text
     return "".join(
         tag("span", escape(as_unicode(part)), class_="tex", data_tex=part)
         if place % 2
@@ -40,7 +40,7 @@ def label_html(label: object) -> str:
 def name_html(label: object) -> str:
     """The same for what takes its name from its text, such as a button, which MathML gives none."""
     html = label_html(label)
-    if 'class="tex"' not in html:
+    if "<" not in html:
         return html
     return tag("span", html, role="math", aria_label=label_text(label))
 

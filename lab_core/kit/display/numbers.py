@@ -1,6 +1,6 @@
 """Numbers as a reader sees them."""
 
-from math import isfinite
+from cmath import isfinite
 
 from lab_core.kit.words import say
 
@@ -11,7 +11,7 @@ def rounded(value: complex | None, digits: int = 4) -> str:
     """At most `digits` significant digits: 0.2068, −1.684, 10,000, 1.64×10¹⁷, 1 − 2i."""
     if value is None:
         return say("number.undefined")
-    if not _finite(value):
+    if not isfinite(value):
         return say("number.off_scale")
     if value.imag:
         sign = "+" if value.imag > 0 else "−"
@@ -30,11 +30,7 @@ def rounded(value: complex | None, digits: int = 4) -> str:
 def approx(value: complex | None, digits: int = 4) -> str:
     """A computed value, marked as rounded."""
     text = rounded(value, digits)
-    return f"≈ {text}" if value is not None and _finite(value) else text
-
-
-def _finite(value: complex) -> bool:
-    return isfinite(value.real) and isfinite(value.imag)
+    return f"≈ {text}" if value is not None and isfinite(value) else text
 
 
 def exact(value: float) -> str:

@@ -189,6 +189,8 @@ def _text(value: object) -> str:
 
 
 def _cell(value: object) -> str:
+    if type(value) is float:  # as most are
+        return label_html(rounded(value))
     return value.html() if isinstance(value, Menu) else label_html(_text(value))
 
 

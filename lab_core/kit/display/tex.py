@@ -42,7 +42,7 @@ def pieces(label: str) -> list[str]:
 
 
 def has_formula(label: str) -> bool:
-    return len(pieces(label)) > 1
+    return "$" in label and len(pieces(label)) > 1
 
 
 def label_text(label: object) -> str:

@@ -15,6 +15,7 @@ from lab_core.kit.plot.scales import floats
 from lab_core.kit.record import record
 from lab_core.numerics.arrays import Array
 
+MARKER = 6  # pixels
 SIDES = {"above": (0, 1), "below": (0, -1), "left": (-1, 0), "right": (1, 0)}  # lean and lift
 
 
@@ -51,7 +52,7 @@ class Annotation(Mark):
             lean = 1 if across < 0.5 else -1
         if not 0 <= up + lift * height <= 1:
             lift = -lift
-        canvas.notes.append((self.label, self.colour, Spot(across, up, lean, lift)))
+        canvas.notes.append((self.label, self.colour, Spot(across, up, lean, lift, MARKER)))
         run = across + width * (np.linspace(0, 1, CELLS) + (lean - 1) / 2)
         for rise in (-0.4, 0, 0.4):
             canvas.dots.append((run, np.full(CELLS, up + height * (lift / 2 + rise))))

@@ -9,15 +9,18 @@ from lab_core.kit.plot.paths import GRID
 from lab_core.kit.plot.scales import Scale
 from lab_core.numerics.arrays import Array
 
+TEXT_SIZE = 13  # pixels
 USUAL_RATIO = 1.7  # of a phone's plot, width to height
 
 
 def _text(text: str, colour: str, spot: Spot) -> str:
     anchor = ("end", "middle", "start")[spot.lean + 1]
     gap = 4 if spot.lift else 9
+    ems = (1.25, 0.35, -0.55)[spot.lift + 1] - spot.lift * spot.clearance / TEXT_SIZE
+    drop = f"{ems:.2f}em".replace("0.", ".")
     return (
         f'<text x="{percent(spot.across)}" y="{percent(1 - spot.up)}" dx="{gap * spot.lean}"'
-        f' dy="{("1.25em", ".35em", "-.55em")[spot.lift + 1]}" text-anchor="{anchor}"'
+        f' dy="{drop}" text-anchor="{anchor}"'
         f' {ink(colour)} fill="currentColor">{escape(label_text(text))}</text>'
     )
 
@@ -26,7 +29,7 @@ def formula_over(text: str, colour: str, spot: Spot, kind: str = "label") -> str
     """The same as HTML that lies over the drawing, since an SVG text cannot hold a formula."""
     gap = 4 if spot.lift else 9
     shift = f"calc({50 * spot.lean - 50}% + {gap * spot.lean}px)"
-    lift = f"calc({-50 * spot.lift - 50}% + {-4 * spot.lift}px)"
+    lift = f"calc({-50 * spot.lift - 50}% + {-(4 + spot.clearance) * spot.lift}px)"
     place = f"left:{percent(spot.across)};top:{percent(1 - spot.up)};translate:{shift} {lift}"
     look = f'class="plot-{kind} {colour}" style="{place};--own:{COLOURS[colour]}"'
     return f"<span {look}>{label_html(text)}</span>"

@@ -27,12 +27,14 @@ def _ticks(canvas: Canvas, axis: Axis, upright: bool) -> Ticks:
     scale = canvas.x if upright else canvas.y
     if not isinstance(axis.ticks, Mapping):
         return _labelled(scale, None if axis.ticks is None else tuple(axis.ticks))
-    ticks = {tick: label_text(label) for tick, label in axis.ticks.items()}
-    for tick, label in axis.ticks.items():
-        if canvas.typeset and has_formula(str(label)) and _shown(share := float(scale.place(tick))):
+    ticks = {tick: str(label) for tick, label in axis.ticks.items()}
+    for tick, label in ticks.items():
+        if not has_formula(label):
+            continue
+        ticks[tick] = "" if canvas.typeset else label_text(label)
+        if canvas.typeset and _shown(share := float(scale.place(tick))):
             spot = Spot(share, 0, 0, -1) if upright else Spot(0, share, -1, 0)
             canvas.formulas.append(formula_over(label, "grey", spot, "tick"))
-            ticks[tick] = ""
     return tuple(ticks.items())
 
 

@@ -56,6 +56,7 @@ class Spot(NamedTuple):
     up: float
     lean: int
     lift: int
+    clearance: int = 0  # further pixels up or down, for a marker that may be there
 
 
 class Layout(NamedTuple):

@@ -60,7 +60,7 @@ class Tinted(Mark):
 
 def _check_look(mark: Mark) -> None:
     for option, allowed in LOOKS.items():
-        if (value := getattr(mark, option, None)) is not None:
+        if (value := getattr(mark, option, None)) is not None and value not in allowed:
             one_of(allowed, option, value)
 
 

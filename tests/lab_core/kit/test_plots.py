@@ -147,7 +147,7 @@ def test_a_family_of_curves_is_shaded_by_its_numbers():
 
 def test_an_annotation_turns_inward_and_is_listed():
     plot = Plot([Annotation(1, 1, "the very end")], x=Axis("", (0, 1)), y=Axis("", (0, 1)))
-    assert 'x="100%" y="0%" dx="-4" dy="1.25em" text-anchor="end"' in plot.html()
+    assert 'x="100%" y="0%" dx="-4" dy="1.71em" text-anchor="end"' in plot.html()
     assert "the very end: (1, 1)" in plot.html()
 
 
