@@ -148,7 +148,7 @@ def _difference(golden: Golden, reply: str, zeros: dict[str, Difference]) -> Dif
     if golden.request["op"] != "cell":
         small: list[Difference] = []
         found = difference_from(golden.reply, reply, golden.tolerance, small)
-        for zero in [z for z in small if z.path.startswith("result")] or small[:1]:
+        for zero in small:
             zeros.setdefault(f"{zero.path.partition('[')[0]} of {golden.request['lab']}", zero)
         return found
     verdict, *outputs = compare(json.loads(golden.reply), json.loads(reply))
