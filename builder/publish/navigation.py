@@ -43,6 +43,7 @@ class Place(NamedTuple):
     previous: Link | None
     next: Link | None
     whole: Sequence[Part]  # on the front page alone
+    byline: Sequence[str]  # the front page's, which other pages need not repeat
 
 
 class Navigation:
@@ -53,6 +54,7 @@ class Navigation:
         titles: Mapping[str, tuple[str, str]],  # by url, as text and as HTML
     ) -> None:
         self._links = [_link(entry, Title(*titles[entry.url])) for entry in entries]
+        self._authors = ", ".join(settings.get("authors", ()))
         self._order = {entry.url: index for index, entry in enumerate(entries)}
         self._home = front = self._links[0]
         name = settings.get("title", front.title.text)
@@ -87,6 +89,7 @@ class Navigation:
             previous=self._links[index - 1] if index else None,
             next=next(iter(self._links[index + 1 : index + 2]), None),
             whole=() if index else parts,
+            byline=[self._authors] if index else [],
         )
 
 

@@ -8,10 +8,10 @@ OMITTED = "…"
 STYLES = r"math[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|left|right|[bB]igg?[lr]?|displaystyle"
 UNSEEN = re.compile(rf"\\(?:{STYLES})(?![a-zA-Z]) ?|\\!")
 COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
-SCRIPT = re.compile(r"([_^])(?:\{([\d+-]+)\}|(\d))")
-SCRIPTS = {
-    "^": str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"),
-    "_": str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋"),
+SCRIPT = re.compile(r"([_^])(?:\{([^{}]+)\}|([^{\s]))")
+SMALL = {
+    "^": dict(zip("0123456789+-()*iknpt⊤T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾*ⁱᵏⁿᵖᵗᵀᵀ", strict=True)),
+    "_": dict(zip("0123456789+-=aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)),
 }
 FUNCTIONS = ("sin", "cos", "tan", "exp", "log", "ln", "max", "min", "lim", "sup", "inf", "det")
 # HTML names most other symbols as TeX does, such as alpha and leq.
@@ -28,9 +28,15 @@ BRACES = str.maketrans("\ufe5b\ufe5c", "{}", "{}")
 
 def formula_text(tex: str) -> str:
     text = COMMAND.sub(_symbol, UNSEEN.sub("", " ".join(tex.split())))
-    text = SCRIPT.sub(lambda found: (found[2] or found[3]).translate(SCRIPTS[found[1]]), text)
-    text = re.sub(r"([_^])\{([^{}]{2,})\}", r"\1(\2)", text).translate(BRACES)
+    text = SCRIPT.sub(_script, text).translate(BRACES)
     return OMITTED if "\\" in text or len(text) > LONGEST else text
+
+
+def _script(found: re.Match[str]) -> str:
+    small, text = SMALL[found[1]], found[2] or found[3]
+    if small.keys() >= set(text):
+        return "".join(small[character] for character in text)
+    return found[1] + (f"({text})" if len(text) > 1 else text)
 
 
 def _symbol(command: re.Match[str]) -> str:

@@ -13,7 +13,8 @@ from builder.render.writer import Writer
 
 
 class Lookup(NamedTuple):
-    sections: bytes  # JSON: the id, heading and text of each, with a line for each block of text
+    # JSON: the id, heading and text of each. A block of text is a line, and a tab starts code.
+    sections: bytes
     previews: Asset | None  # a payload of HTML by id
 
 

@@ -22,6 +22,7 @@ HIDING_ELEMENTS = (
 )
 EMPTY_ELEMENTS = ("area", "br", "col", "embed", "hr", "input", "link", "meta", "source", "wbr")
 HIDING_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)")
+CODE = "\0"  # starts a line of code, until spaces are evened out and a tab can
 CLOSER = re.compile(r"</([^\s>]+)")
 
 type Section = tuple[str, str, str]  # its id, heading and text
@@ -70,6 +71,9 @@ class Visible:
         if not self._hiding:
             self._pieces.append(text)
 
+    def _code(self, code: str) -> None:
+        self._add("".join(f"\n{CODE}{line.strip()}\n" for line in code.split("\n") if line.strip()))
+
     def _mark(self, mark: Node) -> None:
         for link in nodes_in(mark.children, "a"):
             if note := self._notes.pop(link.attrs["href"].removeprefix("#fn-"), None):
@@ -93,7 +97,7 @@ class Visible:
             self._box(node.children, node.caption)
         elif node.kind == "listing":
             self._box(node.caption)
-            self._add(f"{node.text}\n")
+            self._code(node.text)
         elif node.attrs.get("class") != "back":  # a footnote's arrow
             gap = "" if node.kind in IN_LINE else " " if node.kind in ("td", "th") else "\n"
             self._add(gap)
@@ -119,7 +123,7 @@ class Visible:
         kind, drawing = node.attrs["kind"], self._writer.drawings.get(node, (None, None))[1]
         tags = tags_in(node.attrs.get(":tags", ""))
         if kind == "check:starter" or (kind == "code-cell" and not tags & HIDING_TAGS):
-            self._add(f"\n{node.text}\n")
+            self._code(node.text)
         elif kind.startswith("check:"):
             return
         elif isinstance(drawing, str):
@@ -176,4 +180,4 @@ def _hidden_by_styles(nodes: list[Node]) -> set[str]:
 
 def _lines(pieces: list[str]) -> str:
     lines = (" ".join(line.split()) for line in "".join(pieces).split("\n"))
-    return "\n".join(filter(None, lines))
+    return "\n".join(filter(None, lines)).replace(CODE, "\t")

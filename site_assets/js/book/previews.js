@@ -87,7 +87,7 @@ async function contentFor(link) {
     return holder.content;
   }
   const cut = preview.indexOf("#");
-  const html = (await loadPreviews(decodeURI(preview.slice(0, cut)))).get(preview.slice(cut + 1));
+  const html = (await loadPreviews(preview.slice(0, cut))).get(preview.slice(cut + 1));
   if (!html) return;
   holder.innerHTML = html;
   for (const image of holder.content.querySelectorAll("img")) {

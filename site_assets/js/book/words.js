@@ -73,7 +73,7 @@ export function spansIn(text, terms) {
   for (const [from, to] of found.sort((a, b) => a[0] - b[0])) {
     const end = origins[origins.lastIndexOf(origins[to - 1], to + LONGEST_FOLD) + 1] ?? text.length;
     const last = spans.at(-1);
-    if (last && origins[from] <= last[1]) last[1] = Math.max(last[1], end);
+    if (last && !text.slice(last[1], origins[from]).trim()) last[1] = Math.max(last[1], end);
     else spans.push([origins[from], end]);
   }
   return spans;

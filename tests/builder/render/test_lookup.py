@@ -25,7 +25,7 @@ def test_search_has_all_that_is_shown_and_nothing_else(lookup):
             "shown-pi",
             "Shown π",
             [
-                *("a b", "c d", "if x < 1:", 'print("</script>")'),
+                *("a b", "c d", "\tif x < 1:", '\tprint("</script>")'),
                 *("Theorem 1 Named", "No section", "It holds.", "Raw & bold", "Open", "Unfolded"),
             ],
         ),
@@ -33,8 +33,8 @@ def test_search_has_all_that_is_shown_and_nothing_else(lookup):
             "hidden",
             "Hidden",
             [
-                *("Folded", "Exercise 1", "Try it.", "Before after.", "shown = 1", "It is so."),
-                *("Checkpoint 1 Asked", "The question.", "begun = 0"),
+                *("Folded", "Exercise 1", "Try it.", "Before after.", "\tshown = 1", "It is so."),
+                *("Checkpoint 1 Asked", "The question.", "\tbegun = 0"),
             ],
         ),
         ("fn-1", "", ["A note."]),
@@ -51,7 +51,8 @@ def test_only_what_is_shown_has_a_preview(lookup):
 @pytest.mark.parametrize(
     ("tex", "text"),
     [
-        (r"\mathbf{x}_{t+1} \in \mathbb R^{10}", "x_(t+1) ∈ R¹⁰"),
+        (r"\mathbf{x}_{t+1} \in \mathbb R^{10}", "xₜ₊₁ ∈ R¹⁰"),
+        (r"e^{-b x}", "e^(-b x)"),
         (r"\{1, \ldots, n\}", "{1, …, n}"),
         (r"\left(a \cdot b\right) \to \infty", "(a · b) → ∞"),
         (r"\dot x", "…"),
