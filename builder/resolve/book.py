@@ -9,7 +9,7 @@ from builder.problems import Problems
 from builder.read.page import Work
 from builder.resolve.chapters import completed
 from builder.resolve.citations import namesakes, signature
-from builder.resolve.index import NOWHERE, Index, Target, moved
+from builder.resolve.index import EQUATION, NOWHERE, Index, Target, moved
 from builder.resolve.questions import Line, Place, Question, page_key
 from builder.resolve.summary import CHAPTER, Summary
 from builder.resolve.titles import shown_number
@@ -116,13 +116,16 @@ def _shared_labels(pages: Sequence[Summary], problems: Problems) -> Index:
     labels = Index()
     for page in pages:
         for name, target in page.labels.items():
-            if target.is_shared and (first := labels.setdefault(name, target)) is not target:
-                report = problems.error if page.is_chapter else problems.warning
-                place = first.location
-                if place == target.location:
-                    sources = (p.entry.source for p in pages if p.entry.url == first.page)
-                    both = f"{next(sources)} and {page.entry.source} both include this"
-                    report(place, f"the label `{name}` is used twice, since {both}")
-                else:
-                    report(target.location, f"the label `{name}` is already used at {place}")
+            if not target.is_shared or (first := labels.setdefault(name, target)) is target:
+                continue
+            report, place = problems.error if page.is_chapter else problems.warning, first.location
+            if first.is_equation != target.is_equation and not page.is_chapter:
+                pair = sorted([first, target], key=lambda each: each.is_equation)
+                labels[name], labels[EQUATION + name] = pair
+            elif place == target.location:
+                sources = (p.entry.source for p in pages if p.entry.url == first.page)
+                both = f"{next(sources)} and {page.entry.source} both include this"
+                report(place, f"the label `{name}` is used twice, since {both}")
+            else:
+                report(target.location, f"the label `{name}` is already used at {place}")
     return labels

@@ -10,6 +10,7 @@ from builder.read.tree import Node, Parts, rewrite, rewrite_inside
 from lab_core.kit.words import all_words, say
 
 INLINE = ("em", "strong", "s", "code", "span", "sub", "sup", "kbd", "del", "u", "abbr", "br")
+EQUATION = "equation-"  # before the label of one that shares it with a heading, as Sphinx allows
 NOWHERE = Location("", 0)  # so that no page is made again because lines have moved in another
 
 
@@ -23,6 +24,10 @@ class Target(NamedTuple):
     is_shared: bool = False  # whether any page may use its label, as it may not a heading's own id
     solves: str = ""  # the label of its exercise, if it is a solution
     within: Parts = ()  # the title of its page, if that has no number to put before this one
+
+    @property
+    def is_equation(self) -> bool:
+        return bool(self.number and not self.counter)
 
 
 class Index(dict[str, Target]):

@@ -9,7 +9,7 @@ from typing import Any
 from builder.read.page import Page, Report
 from builder.read.tree import Node, Parts, nodes_in, plain_text, rewrite, rewrite_inside, walk
 from builder.resolve.equations import number_equation
-from builder.resolve.index import Index, Target, as_id, quoted
+from builder.resolve.index import EQUATION, Index, Target, as_id, quoted
 
 TAKES_A_TARGET = ("heading", "math", "figure", "callout", "embed", "listing", "table")
 
@@ -21,6 +21,9 @@ def number_page(page: Page, chapter: str, report: Report) -> tuple[Parts, Index]
     """
     nodes, index = walk(page.tree), Index()
     labels = _labels(page.tree, nodes)
+    others_labels = {
+        as_id(label) for node, label in labels.items() if label and node.kind != "math"
+    }
     prefix = chapter and f"{chapter}."
     counters: dict[str, Iterator[str]] = defaultdict(lambda: (f"{prefix}{n}" for n in count(1)))
     changes: dict[Node, dict[str, Any]] = {}
@@ -32,7 +35,10 @@ def number_page(page: Page, chapter: str, report: Report) -> tuple[Parts, Index]
         return Target(page.url, name, number, title, counter, node.location, solves=solves)
 
     def add(label: str, node: Node, number: str = "") -> str:
-        if first := index.get(name := as_id(label)):
+        name = as_id(label)
+        if node.kind == "math" and name in others_labels and not page.is_chapter:
+            name = EQUATION + name
+        if first := index.get(name):
             message = f"the label `{label}` is already used at {first.location}"
             report("fault", node.location, message)
         elif name:

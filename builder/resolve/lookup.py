@@ -5,7 +5,7 @@ import re
 
 from builder.read.page import Page
 from builder.read.tree import Node
-from builder.resolve.index import Index, Target
+from builder.resolve.index import EQUATION, Index, Target
 from builder.resolve.labels import slug
 from builder.resolve.questions import Ask, page_key
 
@@ -20,6 +20,16 @@ class Lookup:
         if not self.page.in_book or (own and own.is_shared):
             return own
         return self.ask(("label", name)) or own
+
+    def for_style(self, name: str, style: str) -> Target | None:
+        """Where an equation shares its label with something else, the role says which is meant."""
+        target = self.label(name)
+        if target and style == "eq" and not target.is_equation:
+            return self.label(EQUATION + name) or target
+        if target and style == "ref" and target.is_equation and self.page.in_book:
+            other: Target | None = self.ask(("label", name))
+            return other if other and not other.is_equation else target
+        return target
 
     def anchor(self, name: str, node: Node) -> Target | None:
         """`#name` is a place on this page, if there is one."""

@@ -30,7 +30,7 @@ class References:
         style = node.attrs["style"]
         if style == "doc":
             return self._document(node)
-        if target := self.lookup.label(node.text):
+        if target := self.lookup.for_style(node.text, style):
             return (self.link_to(target, node, style),)
         across_pages = style == "ref"  # how a book's pages cite each other
         self._missing("fault" if across_pages else "dangling", node, node.text)
@@ -71,7 +71,7 @@ class References:
 
     def formula(self, node: Node) -> Node:
         def number(found: re.Match[str]) -> str:
-            target = self.lookup.label(found[2])
+            target = self.lookup.for_style(found[2], "eq" if found[1] else "number")
             if target is None:
                 self._missing("dangling", node, found[2])
             text = target.number if target else "??"

@@ -6,7 +6,7 @@ from typing import Any
 
 from builder.project.files import read_text
 from builder.project.notebook import mapping
-from builder.project.outlines.items import Item, Outline, items_in
+from builder.project.outlines.items import BELOW, Item, Outline, items_in
 from builder.project.safe_yaml import read_yaml
 from builder.project.settings import switch
 
@@ -21,7 +21,7 @@ def jupyter_book(root: Path) -> Outline:
         toc = first | {"root": first.get("file", ""), "parts": rest}
     toc = {**mapping(mapping(toc).get("defaults")), **mapping(toc)}
     below = {key: toc[key] for key in toc.keys() - {"file", "title", "caption"}}
-    items = [item for item in items_in(below) if item.name not in below]
+    items = list(items_in(below)) if below.keys() & BELOW else []
     if any(item.numbered == "true" for item in items):
         items = [item._replace(numbered=item.numbered or "false") for item in items]
     front = [Item(toc["root"])] if isinstance(toc.get("root"), str) and toc["root"] else []

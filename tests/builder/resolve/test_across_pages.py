@@ -147,6 +147,15 @@ def test_headings_may_repeat_but_labels_may_not(book):
     assert made.links("b.md") == [("Summary", "#summary"), ("All", "c.html#summary")]
 
 
+def test_as_in_sphinx_an_equation_may_share_its_label_with_a_heading(write_project):
+    uses = "\n\n{eq}`x` {ref}`x` {eq}`y` {ref}`y`"
+    files = {"a.md": "$$a$$ (x)\n\n(x)=\n## X\n\n$$b$$ (y)" + uses, "b.md": "(y)=\n## Y" + uses}
+    made = Book(write_project({"_toc.yml": "root: i\nchapters: [a, b]", "i.md": uses, **files}))
+    for source in made.pages:
+        assert [link[0] for link in made.links(source)] == ["(1.1)", "X", "(1.2)", "Y"]
+    assert not made.problems
+
+
 def test_a_figure_of_a_page_without_a_number_is_named_with_its_page(book):
     made = book({"a.md": "# Preface {-}\n" + FIGURE.format("f"), "b.md": "{numref}`f`"})
     assert made.links("b.md")[0][0] == "Figure 1 (Preface)"
