@@ -157,10 +157,9 @@ def test_a_lock_has_every_dependency_with_hashes_and_no_address(lock):
     pins = [line.split(" --hash=sha256:") for line in text.replace(" \\\n   ", "").splitlines()]
     assert all(len(pin) > 1 for pin in pins)
     versions = dict(pin[0].split()[0].split("==") for pin in pins)
-    for needed in map(Requirement, PROJECT["project"]["dependencies"]):
-        assert versions[needed.name] in needed.specifier
     hook = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["hooks"]["custom"]
-    assert f"playwright=={versions['playwright']}" in hook["dependencies"]
+    for needed in map(Requirement, PROJECT["project"]["dependencies"] + hook["dependencies"]):
+        assert versions[needed.name] in needed.specifier
 
 
 def test_every_dependency_has_a_lower_bound():

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from builder.listing import Files, write_files
-from builder.making import bytecode, interpreter, notices, scripts
+from builder.making import bytecode, interpreter, notices, scripts, serif
 from builder.making.npm import node_modules
 from builder.runtime.sources import our_files
 
@@ -20,6 +20,7 @@ PARTS: dict[str, Callable[[], Files]] = {
     "scripts": scripts.scripts,
     "worker": scripts.worker,
     "interpreter": interpreter.interpreter,
+    "serif": serif.serif,
     "page-notices": notices.page_notices,
     "python-notices": notices.python_notices,
     **{name: partial(bytecode.bytecode, name) for name in our_files()},

@@ -1,6 +1,5 @@
 """The page's typefaces, cut down to what it uses."""
 
-import io
 import json
 import re
 import string
@@ -9,13 +8,9 @@ from typing import NamedTuple
 
 from builder.assets import Asset
 from builder.cache import code_version, fingerprint, remember
-from builder.toolchain import node_modules, npm_fingerprint
+from builder.runtime.typefaces import COMMON, SERIF, SERIF_FACES, subset
+from builder.toolchain import finished, node_modules, npm_fingerprint
 
-SERIF = "@fontsource/source-serif-4"
-SERIF_FACES = (("400", "normal"), ("400", "italic"), ("600", "normal"))
-SERIF_FEATURES = ("kern", "liga", "ccmp", "locl", "mark", "tnum", "lnum")
-# Always shipped, so that an ordinary edit leaves the files, and readers' caches, as they are.
-COMMON = string.printable[:95] + "\u00a0‘’“”–—…−×·°±¹²³½§©éèáàíóúçñäöüÉ↑\u2009"
 COMMON_IN_MATH = {
     "KaTeX_Main-Regular": string.digits + string.ascii_lowercase + "+−=<>()[],.;:/∣≤≥≈⋅×…\u00a0",
     "KaTeX_Math-Italic": string.ascii_letters,
@@ -85,7 +80,7 @@ def _serif_faces(rare: set[str] | None) -> Iterator[tuple[str, Asset]]:
         for script in scripts:
             data = _package_file(f"{path}{script}-{name}")
             yield face + ranges[script], Asset.of(f"serif-{script}-{name}", data)
-        common = _subset(f"{path}latin-{name}", COMMON, SERIF_FEATURES)
+        common = finished("serif")[name]
         yield face + codes, Asset.of(f"serif-{name}", common)
 
 
@@ -105,7 +100,7 @@ def _math_faces(css: str, glyphs: Mapping[str, set[str]]) -> Iterator[tuple[str,
         name = next(name for name in nearest if name in faces)
         used.setdefault(name, set(COMMON_IN_MATH.get(name, ""))).update(characters)
     for name, characters in sorted(used.items()):
-        data = _subset(f"katex/dist/fonts/{name}.woff2", "".join(sorted(characters)), ())
+        data = _subset(f"katex/dist/fonts/{name}.woff2", "".join(sorted(characters)))
         yield faces[name], Asset.of(f"{name}.woff2", data)
 
 
@@ -129,21 +124,6 @@ def _package_file(path: str) -> bytes:
     return remember("fonts", key, lambda: (node_modules() / path).read_bytes())
 
 
-def _subset(path: str, characters: str, features: tuple[str, ...]) -> bytes:
-    def make() -> bytes:
-        import logging
-
-        from fontTools import subset  # type: ignore[import-untyped]
-        from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
-
-        logging.getLogger("fontTools").setLevel(logging.ERROR)  # it frets over old timestamps
-        font = TTFont(io.BytesIO(_package_file(path)), recalcTimestamp=False)
-        cutter = subset.Subsetter(subset.Options(hinting=False, layout_features=list(features)))
-        cutter.populate(text=characters)
-        cutter.subset(font)
-        file = io.BytesIO()
-        font.save(file)
-        return file.getvalue()
-
-    key = fingerprint(npm_fingerprint(), code_version(), path, characters, *features)
-    return remember("fonts", key, make)
+def _subset(path: str, characters: str) -> bytes:
+    key = fingerprint(npm_fingerprint(), code_version(), path, characters)
+    return remember("fonts", key, lambda: subset(_package_file(path), characters))
