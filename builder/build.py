@@ -47,9 +47,10 @@ def build(
     single_file: bool = False,
     strict: bool = False,
     with_packages: Sequence[str] = (),
+    solutions: bool = True,
 ) -> Built:
     problems = Problems(strict)
-    plan = make_plan(path, problems, with_packages=with_packages)
+    plan = make_plan(path, problems, with_packages=with_packages, solutions=solutions)
     if plan.contents.is_book and single_file:
         raise LabpressError(NO_SINGLE_FILE)
     sites = make_sites(plan, problems)
@@ -70,8 +71,11 @@ def make_plan(
     preview: bool = False,
     stop: Event | None = None,
     with_packages: Sequence[str] = (),
+    solutions: bool = True,
 ) -> Plan:
     contents = open_contents(path, problems, with_packages)
+    if not solutions:
+        contents = contents._replace(settings={**contents.settings, "solutions": False})
     use_words(words := project_words(contents.root, problems))
     return Plan(contents, words, preview, Stop(stop))
 

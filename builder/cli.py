@@ -63,6 +63,7 @@ def default_path() -> Path:
 @click.argument("path", type=PATH, default=default_path)
 @click.option("-o", "--output", type=PATH, default="dist", metavar="DIR", help="[default: dist]")
 @click.option("--single-file", is_flag=True, help="Write one HTML file that holds everything.")
+@click.option("--no-solutions", is_flag=True, help="Leave out all that gives an answer away.")
 @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
 @click.option("--report", type=PATH, metavar="FILE", help="Write how many cells are live, as JSON.")
 @WITH
@@ -70,6 +71,7 @@ def build(
     path: Path,
     output: Path,
     single_file: bool,
+    no_solutions: bool,
     strict: bool,
     report: Path | None,
     packages: tuple[str, ...],
@@ -83,7 +85,8 @@ def build(
 
     gc.set_threshold(1_000_000)  # a build is short, and keeps nearly all that it makes
     check_output(output, path)
-    built = build(path, output, single_file=single_file, strict=strict, with_packages=packages)
+    flags = {"single_file": single_file, "strict": strict, "solutions": not no_solutions}
+    built = build(path, output, with_packages=packages, **flags)
     for warning in built.warnings:
         click.echo(warning, err=True)
     for note in built.notes:

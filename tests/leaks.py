@@ -11,13 +11,17 @@ from contextlib import suppress
 
 BASE64 = re.compile(rb"[A-Za-z0-9+/]{40,}={0,2}")
 # These hold only Python and its libraries, in Zstandard, and are the same for every project.
-SAME_EVERYWHERE = re.compile(rb'labpressAsset\("(?!sources|frames|notebook)[^<]*')
+SAME_EVERYWHERE = re.compile(
+    rb'labpressAsset\("(?!sources|frames|notebook|search|previews|book|cells")[^<]*'
+)
 
 
 def texts_in(folder):
     for file in sorted(folder.rglob("*")):
         if file.is_file():
             yield file.name.encode()
+            if file.match("page.*.bin"):  # a copy for the offline download
+                yield from _unpacked(zlib.decompress(file.read_bytes(), -zlib.MAX_WBITS))
             yield from _unpacked(SAME_EVERYWHERE.sub(b"", file.read_bytes()))
 
 

@@ -19,6 +19,8 @@ def bake(
     placement = Placement(embeds, problems)
     in_myst = all(embed.kind in ("eval", "code-cell") for embed in embeds)
     prose = run_prose(embeds, executor, problems, lenient=project.for_another_tool and in_myst)
+    if not project.settings.get("solutions", True):  # a {setup} may run a lab at a solution's state
+        prose = prose._replace(runs=[])
     outcome = merged(
         [
             Outcome(prose.texts),

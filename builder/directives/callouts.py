@@ -1,5 +1,6 @@
 """Boxes around Markdown: notes, drop-downs, theorems, exercises and their solutions."""
 
+from builder.read.cell_options import is_solution
 from builder.read.directive import Written
 from builder.read.tree import Parts, element, nodes_in, unread
 
@@ -29,6 +30,8 @@ def callout(written: Written) -> Parts:
         attrs["fold"] = "open" if written.flag("open") else "closed"
     if name == "solution":
         attrs["of"] = written.argument
+    if is_solution([name, *classes]):
+        attrs["solution"] = ""
     if written.flag("hidden", "hidden" in classes):
         attrs["hidden"] = ""
     title, body = unread(written.argument, written.location), written.body

@@ -27,6 +27,7 @@ from builder.execute.executor import STOPPED, Executor, Result
 from builder.goldens import golden_file
 from builder.problems import Problems
 from builder.project import Project
+from builder.read.cell_options import is_solution
 from builder.resolve.embeds import Embed
 from lab_core.cells.comparing import comparable
 from lab_core.cells.outputs import text_output
@@ -36,6 +37,7 @@ PYTHONS = ("python", "python3", "py", "ipython", "ipython3")
 PARTS = ("cell", "input", "output")
 TAGS = ["platform-dependent", "raises-exception", "skip-execution", "remove-stdout"]
 TAGS += ["remove-stderr", *(f"{verb}-{part}" for verb in ("hide", "remove") for part in PARTS)]
+TAGS += ["solution"]
 UNSEEN = {"remove-cell", "remove-input"}
 KEPT_TIMING = re.compile(r"%timeit( -\w+( \d+)?)* -\w*[ov]")  # its result is a value
 RUN_ABOVE = b"""\
@@ -132,7 +134,7 @@ def _up_to(count: int, run: Result) -> Result:
 def _tags(embed: Embed, project: Project, problems: Problems) -> frozenset[str]:
     """Authors write a YAML list, JSON or bare words, and older books have underscores."""
     tags = frozenset(re.findall(r"[\w-]+", embed.options.get("tags", "").replace("_", "-")))
-    for tag in sorted(tags.difference(TAGS)):
+    for tag in sorted(tag for tag in tags.difference(TAGS) if not is_solution([tag])):
         meant = get_close_matches(tag.lower(), TAGS, 1, 0.75)
         if meant or not project.for_another_tool:  # other tools have tags of their own
             advice = f"did you mean `{meant[0]}`?" if meant else f"the tags are {', '.join(TAGS)}"
@@ -148,7 +150,7 @@ def _cell(
     return Cell(
         name=say("cell.name", number=number + 1),
         code=code_of(embed),
-        key=unique_key(code_of(embed), embed.label, keys),
+        key=unique_key(code_of(embed) + embed.node.attrs.get("withheld", ""), embed.label, keys),
         number=number,
         label=embed.label,
         seconds=seconds_of(embed, problems),
@@ -165,6 +167,9 @@ def _request(cell: Cell) -> Reply:
 
 def _fill_outputs(cell: Cell, reply: Reply, again: Reply, embed: Embed, problems: Problems) -> None:
     if cell.tags & {"remove-output", "remove-cell"}:
+        return
+    if "unfinished" in embed.node.attrs and "fault" in reply:
+        cell.note = say("cell.awaits_answer", cause=reply["fault"]["summary"])
         return
     shown = [comparable(each, "output", cell.removed) for each in (reply, again) if each]
     if shown[1:] != shown[:1]:

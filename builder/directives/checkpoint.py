@@ -24,6 +24,12 @@ SHAPES = {
     "number": ({"number"}, {"wrong"}),
     "choice": (set[str](), {"right", "wrong"}),
 }
+BARE_SHAPES = {  # without solutions
+    "code": ({"starter"}, set[str]()),
+    "lab": ({"lab"}, set[str]()),
+    "number": ({"number"}, set[str]()),
+    "choice": (set[str](), {"choice"}),
+}
 
 
 def bake_checkpoints(
@@ -48,14 +54,15 @@ def bake_checkpoints(
         key = unique_key(embed.text, embed.label, keys)  # under which the page keeps the answer
         answer: Reply = {}
         if kind == "choice":
-            answer = {"choices": _choices(embed, problems)}
+            several = len(parts_of(embed, "right")) > 1 or "several" in embed.node.attrs
+            answer = {"choices": _choices(embed, problems), "several": several}
+        elif is_withheld(embed):
+            answer = _unchecked(embed, kind, placement, keys, problems)
         elif kind == "number":
             answer = answers.number_answer(embed, numbers, problems)
         elif kind == "code":
             goldens += answers.exercise_goldens(name, embed, trials, problems)
-            starter, tests = trials[0][0]["code"], trials[0][0]["tests"]
-            edit_key = unique_key(f"exercise {starter}", embed.label, keys)
-            cell = Cell(name, starter, edit_key, seconds=seconds_of(embed, problems), tests=tests)
+            cell = _exercise(embed, trials[0][0]["tests"], keys, problems)
             answer = {"cell": cell, "solution": trials[1][0]["code"]}
         elif trials:
             part, solved = part_of(embed, "lab"), trials[1][1]
@@ -68,13 +75,39 @@ def bake_checkpoints(
             shown: Reply = {"kind": "predict" if predict else kind, "name": name, "key": key}
             with vouched():
                 title = label_html(embed.argument)
-            shown |= {"title": title, "formulas": formulas_in(title)}
+            shown |= {
+                "title": title,
+                "formulas": formulas_in(title),
+                "withheld": is_withheld(embed),
+            }
             drawings[embed] = Filled("checkpoint.html", shown | {"answer": answer})
 
     scripts = live_scripts() if "code" in kinds.values() else Outcome()
     config = {"checkpoints": len(kinds), **scripts.config} if kinds else {}
     files = [golden_file("checkpoints", goldens)] if goldens else []
     return Outcome(drawings, live, assets=scripts.assets, goldens=files, config=config)
+
+
+def is_withheld(embed: Embed) -> bool:
+    return "withheld" in embed.node.attrs
+
+
+def _unchecked(
+    embed: Embed, kind: str, placement: Placement, keys: set[str], problems: Problems
+) -> Reply:
+    """What the page needs to take an answer that it cannot check."""
+    if kind == "code":
+        return {"cell": _exercise(embed, "", keys, problems)}
+    if kind == "number":
+        return {"range": ()}
+    part = part_of(embed, "lab")
+    return {"lab": lab.id} if (lab := placement.find(part.argument, part)) else {}
+
+
+def _exercise(embed: Embed, tests: str, keys: set[str], problems: Problems) -> Cell:
+    starter = code_of(part_of(embed, "starter"))
+    key = unique_key(f"exercise {starter}", embed.label, keys)
+    return Cell(_name(embed), starter, key, seconds=seconds_of(embed, problems), tests=tests)
 
 
 def _job(request: Reply) -> Job:
@@ -86,12 +119,16 @@ def _name(checkpoint: Embed) -> str:
 
 
 def _requests(embed: Embed, kind: str, placement: Placement, problems: Problems) -> list[Reply]:
-    """One that must fail and one that must pass, for a checkpoint that Python judges."""
+    """One that must fail and one that must pass, for a checkpoint that Python judges.
+
+    Without its solution an exercise is still run, so that the page gets what its starter uses.
+    """
     if kind == "code":
-        tests = code_of(part_of(embed, "tests"))
+        tests = "".join(map(code_of, parts_of(embed, "tests")))
         run = {"op": "cell", "name": _name(embed), "seeded": True, "tests": tests}
-        return [run | {"code": code_of(part_of(embed, part))} for part in ("starter", "solution")]
-    for part in parts_of(embed, "lab"):
+        codes = [*parts_of(embed, "starter"), *parts_of(embed, "solution")]
+        return [run | {"code": code_of(part)} for part in codes]
+    for part in () if is_withheld(embed) else parts_of(embed, "lab"):
         if "solution" not in part.options:
             problems.error(part.location, 'a task needs a :solution: such as {"degree": 2}')
         elif lab := placement.find(part.argument, part):
@@ -108,12 +145,13 @@ def _requests(embed: Embed, kind: str, placement: Placement, problems: Problems)
 
 def _kind(embed: Embed, problems: Problems) -> str | None:
     parts = [child.kind[6:] for child in embed.children if child.kind.startswith("check:")]
-    kind = next((name for name, (single, _) in SHAPES.items() if single & set(parts)), "choice")
-    single, several = SHAPES[kind]
+    shapes = BARE_SHAPES if is_withheld(embed) else SHAPES
+    kind = next((name for name, (single, _) in shapes.items() if single & set(parts)), "choice")
+    single, several = shapes[kind]
     faults = [f"needs exactly one {{check:{part}}}" for part in single if parts.count(part) != 1]
     strays = set(parts) - single - several - {"hint", "why"}
     faults += [f"is of the {kind} kind, so it cannot have a {{check:{part}}}" for part in strays]
-    if kind == "choice" and not {"right", "wrong"} <= set(parts):
+    if kind == "choice" and not several <= set(parts):
         faults.append(
             "needs {check:right} and {check:wrong} choices, a {check:number}, a {check:lab} "
             "or a {check:starter}; is its fence longer than those of its parts?"
@@ -127,12 +165,12 @@ def _kind(embed: Embed, problems: Problems) -> str | None:
 
 def _choices(checkpoint: Embed, problems: Problems) -> list[Reply]:
     choices: list[Reply] = []
-    for part in parts_of(checkpoint, "right", "wrong"):
+    for part in parts_of(checkpoint, "right", "wrong", "choice"):
         right, feedback = part.kind == "check:right", part.body[1:]
         label = next((first.children for first in nodes_in(part.body[:1], "paragraph")), ())
         if part.argument or not label:
             problems.error(part.location, "a choice's label is the first paragraph of its body")
-        elif not right and not feedback:
+        elif part.kind == "check:wrong" and not feedback:
             message = "a wrong choice needs feedback: a second paragraph that says why it is wrong"
             problems.error(part.location, message)
         letter = chr(ord("A") + len(choices)) if len(choices) < 26 else str(len(choices) + 1)

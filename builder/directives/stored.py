@@ -29,6 +29,8 @@ class Cause:
 
 def expected_error(embed: Embed) -> Reply:
     """A cell whose saved output is an error is there to show it, and stays live if it does."""
+    if "unfinished" in embed.node.attrs:  # so is one that lacks a solution, whatever its error
+        return {"raises": "*"}
     errors = [output["data"][PLAIN] for output in embed.outputs if output["kind"] == "error"]
     return {"raises": errors[0].partition(":")[0]} if errors else {}
 

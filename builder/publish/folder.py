@@ -24,6 +24,7 @@ from builder.publish.hosted import OFFLINE_FILE, PAGE
 RECORD = ".labpress.json"
 RECORD_VERSION = 1
 DRAFTS = ".labpress-drafts"
+WITHHELD = '<meta name="labpress-solutions" content="withheld">'  # as page.html writes it
 SEAL = b"<!--labpress %s-->\n"
 SEAL_LENGTH = len(SEAL % b"") + HASH_LENGTH
 
@@ -56,7 +57,7 @@ class Folder:
     def publish(self, files: Mapping[str, bytes], spare_open_pages: bool) -> None:
         changed = [path for path, data in files.items() if self._needs_writing(path, data)]
         changed.sort(key=lambda path: (not path.startswith("assets/"), _is_page(path)))
-        spared = self._needed_by(changed) - files.keys() if spare_open_pages else set()
+        spared = self._needed_by(changed, files) - files.keys() if spare_open_pages else set()
         ours = {path: self.record[path] for path in files if path in self.record}
         unsure = [path for path in ours if len(ours[path]) > 1 or not path.startswith("assets/")]
         ours |= {path: self.record[path] for path in spared}
@@ -84,10 +85,12 @@ class Folder:
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
 
-    def _needed_by(self, changed: list[str]) -> set[str]:
+    def _needed_by(self, changed: list[str], files: Mapping[str, bytes]) -> set[str]:
         """The assets that the pages name as they stand."""
         pages = [self.root / path for path in changed if _is_page(path)]
-        texts = (page.read_text(encoding="utf-8") for page in pages if page.is_file())
+        texts = [page.read_text(encoding="utf-8") for page in pages if page.is_file()]
+        if WITHHELD.encode() in files.get(PAGE, b""):  # a page's downloads may hold its solutions
+            texts = [text for text in texts if WITHHELD in text]
         return {path for text in texts for path in ASSET_PATH.findall(text)} & self.record.keys()
 
     def _needs_writing(self, path: str, wanted: bytes) -> bool:

@@ -11,6 +11,7 @@ from builder.read.directive import Directives, unchecked
 from builder.read.includes import Includer
 from builder.read.page import Page, Report, Work
 from builder.read.parsed import parsed
+from builder.read.solutions import as_published
 from builder.read.tree import Node, Part, Parts, nodes_in, problem, rewrite, walk
 
 SHARED_WITH_MYST = ("code-cell", "eval")  # embeds that do not show a page to be written for us
@@ -18,7 +19,7 @@ FORMULA_OR_ROLE = re.compile(r"\$|\\\(|\}`")
 
 
 def read_page(project: Project, entry: Entry, directives: Directives, problems: Problems) -> Page:
-    tree = _tree(project, directives)
+    tree = as_published(_tree(project, directives), project.settings.get("solutions", True))
     if nodes_in(nodes := walk(tree), "hidden_ref"):
         nodes = walk(tree := _without_hidden_notes(tree))
     notes = nodes_in(nodes, "problem")

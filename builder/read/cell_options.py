@@ -1,15 +1,16 @@
 """The many ways of hiding a cell or describing its figure, as the options of a {code-cell}."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
+from itertools import groupby
 from typing import Any
 
 from builder.problems import Location
 from builder.project.notebook import joined, mapping
 from builder.project.safe_yaml import NotYaml, load_yaml
-from builder.read.tree import Node, Parts, nodes_in, problem
+from builder.read.tree import Node, Part, Parts, nodes_in, problem
 
 # Where Jupyter, its extensions, Colab and nbsphinx note in a cell's metadata that it is hidden.
 HIDING = [
@@ -20,6 +21,7 @@ HIDING = [
     ("hideCode", True, "remove-input"),
     ("hideOutput", True, "remove-output"),
     ("nbsphinx", "hidden", "remove-cell"),
+    ("nbgrader.solution", True, "solution"),
 ]
 REMOVING, FOLDING = ("remove-cell", "remove-input"), ("hide-cell", "hide-input")
 FOLDED_OUTPUT = ("jupyter.outputs_hidden", "outputHidden", "collapsed")
@@ -30,11 +32,28 @@ def tags_in(option: str) -> frozenset[str]:
     return frozenset(re.findall(r"[\w-]+", option.replace("_", "-")))
 
 
+def is_solution(names: Iterable[str]) -> bool:
+    """Whether these tags or classes mark one."""
+    return any(name.lower().removesuffix("s") in ("solution", "answer") for name in names)
+
+
+def marked_solution(parts: Parts, at: Location) -> Parts:
+    """In groups, which show nothing of their own. A gate stays outside, since it spans cells."""
+    marked: list[Part] = []
+    for is_gate, group in groupby(parts, lambda part: bool(nodes_in([part], "gate"))):
+        run = tuple(group)
+        marked += run if is_gate else [Node("group", at, "", {"solution": ""}, run)]
+    return tuple(marked)
+
+
 def tags_of(metadata: dict[str, Any], has_outputs: bool = False) -> frozenset[str]:
     """Old versions of Jupyter marked every cell without outputs as folded."""
     tags = {tag for path, value, tag in HIDING if _at(metadata, path) == value}
     if has_outputs and any(_at(metadata, path) is True for path in FOLDED_OUTPUT):
         tags.add("hide-output")
+    for key in ("solution", "solution2"):  # of Jupyter's Exercise extensions; the first cell asks
+        if metadata.get(key) in ("hidden", "shown") and not metadata.get(f"{key}_first"):
+            tags.add("solution")
     written = metadata.get("tags")
     for tag in written if isinstance(written, list) else [written]:
         tags |= tags_in(tag) if isinstance(tag, str) else set()
@@ -53,11 +72,14 @@ def prose_cell(parts: Parts, tags: frozenset[str], at: Location) -> Parts:
     """A Markdown cell's text, unless its tags remove it or fold it away."""
     if tags.intersection(REMOVING):
         return ()
+    parts = marked_solution(parts, at) if is_solution(tags) else parts
     if tags.intersection(FOLDING) and not nodes_in(parts, "gate"):  # which spans cells
         attrs = {"name": "dropdown", "tone": "dropdown", "fold": "closed"}
         parts = (Node("callout", at, "", attrs, parts),)
     for tag in sorted(tags.difference(FOLDING, ["remove-output", "hide-output"])):
-        for meant in get_close_matches(tag.lower(), [*REMOVING, *FOLDING], 1, 0.85):
+        if is_solution([tag]):
+            continue
+        for meant in get_close_matches(tag.lower(), [*REMOVING, *FOLDING, "solution"], 1, 0.85):
             message = f"the tag `{tag}` has no effect; did you mean `{meant}`?"
             parts += (problem("warning", at, message),)
     return parts

@@ -8,6 +8,7 @@ from textwrap import dedent
 from markdown_it.token import Token
 
 from builder.problems import Location
+from builder.read.cell_options import is_solution, marked_solution
 from builder.read.chunks import read_chunk
 from builder.read.directive import Directives, Written
 from builder.read.markdown import Reader, fences, foreign, raw_html
@@ -137,7 +138,8 @@ class QuartoReader(Reader):
             advice = "; tag its cells `remove-cell` instead" * bool(at.cell)
             return (problem("error", at, message + advice),)
         if token.markup.startswith(":"):
-            return super()._fenced(token, at, depth) if written.name else self._div(written, depth)
+            made = super()._fenced(token, at, depth) if written.name else self._div(written, depth)
+            return marked_solution(made, at) if is_solution(CLASS.findall(head) or [head]) else made
         if chunk := CHUNK.fullmatch(head):
             if self.dialect == "jupyter":  # only a code cell runs there
                 return (listing(written.text, chunk[1], at),)

@@ -11,7 +11,7 @@ and the page goes back to a saved state.
     again        this state has been run from before, so unseeded random numbers need renewing
     muted        keeps no output, as for a cell above the one that the reader runs
     stored       if the cell fails, make the best of it for those below; see skipping.py
-    raises       the type of an error that is no failure
+    raises       the type of an error that is no failure, or "*" for any that the code itself causes
     stream       sends printed text to the page at once
     compare      "output" or "ending": keep only what two machines should agree on
     removed      the kinds of output that are not compared
@@ -88,7 +88,8 @@ class Notebook:
         if error:
             ending = next((word for kind, word in ENDINGS.items() if isinstance(error, kind)), None)
             reply |= {"ending": ending or "raised", "fault": describe(error, name, self._sources)}
-            if request.get("stored") and reply["fault"]["type"] != request.get("raises"):
+            meant = [reply["fault"]["type"], *["*"] * (not reply["fault"]["obstacle"])]
+            if request.get("stored") and request.get("raises") not in meant:
                 # Unless the code chose a seed, one random number is as good as another.
                 seeded = self._seeded and any("seed(" in each for each in self._sources.values())
                 reply["forgot"] = self._gaps.step_around(code, reply["fault"]["statement"], seeded)

@@ -3,11 +3,14 @@
 import { askCell, pressRun, startCells } from "./cells/index.js";
 import { startCheckpoints } from "./checkpoints/index.js";
 import { config } from "./config.js";
+import { linkAlone, setLabApart } from "./lab/alone.js";
 import { startLabs } from "./lab/index.js";
 import { layOutGradually } from "./prose/gradual.js";
 import { enhanceProse } from "./prose/index.js";
 import { inline } from "./runtime/assets.js";
 import { Python } from "./runtime/python.js";
+import { startWork } from "./work/index.js";
+import { onErrand, runErrand } from "./work/pages.js";
 
 const RESULT_PREFIX = '{"result":';
 
@@ -35,12 +38,17 @@ function spellNonFinite(_key, value) {
 Object.assign(window, { labpress: { run, ask, cell: pressRun, python } });
 
 function start() {
+  if (setLabApart()) return linkAlone(startLabs(python).values());
   layOutGradually(python);
   enhanceProse();
   startCells();
-  startCheckpoints(startLabs(python));
+  const labs = startLabs(python);
+  linkAlone(labs.values());
+  startCheckpoints(labs);
+  startWork();
 }
 
 // This script may run before the text has arrived, so that Python can start meanwhile.
-if (inline || document.readyState !== "loading") start();
+if (onErrand) runErrand();
+else if (inline || document.readyState !== "loading") start();
 else addEventListener("DOMContentLoaded", () => setTimeout(start)); // that task is long already

@@ -1,5 +1,11 @@
 // The entry of a page that runs no Python.
 
 import { enhanceProse } from "./prose/index.js";
+import { startWork } from "./work/index.js";
+import { onErrand, runErrand } from "./work/pages.js";
 
-enhanceProse();
+if (onErrand) runErrand();
+else {
+  enhanceProse();
+  startWork();
+}

@@ -24,7 +24,7 @@ export class Edit {
    */
   constructor(cell, original, show) {
     this.key = cell.dataset.key ?? "";
-    this.label = cell.id || (cell.closest(".checkpoint[data-labelled]")?.id ?? "");
+    this.label = cell.id || (cell.closest(".checkpoint[data-labelled]")?.id ?? cell.dataset.asked ?? "");
     this.original = this.code = original;
     this.#slot = new Slot(EDITS, this.key);
     this.#show = show;

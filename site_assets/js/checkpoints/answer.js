@@ -1,56 +1,84 @@
 // The reader's answer to one checkpoint, kept between visits and in step with other tabs.
 // A checkpoint's key changes with its text. The answer outlives that, but "solved" does not.
 
-import { records, Slot, store } from "../saved.js";
+import { held, Slot, store, watch } from "../saved.js";
 
 /**
  * @typedef {object} SavedAnswer
  * @property {string[]} [answer] What was typed, or the letters of what was ticked. Code is a cell's edit.
  * @property {string[]} [choices] The words of every choice, by letter.
+ * @property {string} [link] The state of the lab, for a task.
  * @property {boolean} [draft] The answer has changed since it was last checked.
  * @property {boolean} [solved] Some answer was right.
  * @property {string} [label] The checkpoint's, by which the answer finds it after the author changes it.
  */
 
-const ANSWERS = "answers-v1";
+export const ANSWERS = "answers-v1";
+
+/**
+ * Its label comes first. `asked` stands for the bare question, which is the same with and without solutions.
+ * @param {HTMLElement} point
+ */
+function namesOf(point) {
+  const { asked, formerly = "" } = point.dataset;
+  return [point.hasAttribute("data-labelled") ? point.id : "", asked, ...formerly.split(/[\s,]+/)].filter(Boolean);
+}
+
+/**
+ * Whether a record answers this checkpoint, in its present form or an earlier one.
+ * @param {HTMLElement} point @param {string} key @param {SavedAnswer} [record]
+ */
+export function answers(point, key, record) {
+  if (key.includes(" ")) return false; // a version that was set aside
+  const names = namesOf(point);
+  return key === point.dataset.key || names.includes(key) || names.includes(record?.label ?? "");
+}
 
 export class Answer {
+  #point;
   #slot;
   #label;
-  #names;
+  /** @type {string | undefined} */
+  #shown;
 
   /** @param {HTMLElement} point */
   constructor(point) {
+    this.#point = point;
     this.#slot = new Slot(ANSWERS, point.dataset.key ?? "");
-    this.#label = point.hasAttribute("data-labelled") ? point.id : undefined;
-    this.#names = [this.#label, ...(point.dataset.formerly ?? "").split(/[\s,]+/)].filter(Boolean);
+    [this.#label] = namesOf(point);
   }
 
-  /** @param {(saved: SavedAnswer) => void} show Gets the saved answer now, and when another tab changes it. */
+  get saved() {
+    return this.#slot.saved;
+  }
+
+  /** @param {(saved: SavedAnswer) => void} show Gets the saved answer now, and when a tab or a file changes it. */
   follow(show) {
     const { key } = this.#slot;
-    const label = this.#label;
-    const own = this.#stored();
-    if (!own) show({ ...this.#earlier(), solved: false });
-    else if (own.label !== label) store(ANSWERS, { [key]: { ...own, label } });
-    this.#slot.follow((record) => show(record ?? {}));
+    const own = held(ANSWERS)[key];
+    if (own && own.label !== this.#label) store(ANSWERS, { [key]: { ...own, label: this.#label } });
+    this.#slot.follow(() => {});
+    watch(() => {
+      const latest = this.#latest();
+      if (JSON.stringify(latest) === this.#shown) return;
+      this.#shown = JSON.stringify(latest);
+      show(latest);
+    });
   }
 
   /** @param {SavedAnswer} fields */
   save(fields) {
-    const solved = fields.solved || this.#stored()?.solved === true;
-    this.#slot.save({ ...fields, solved, label: this.#label });
+    this.#slot.save({ ...fields, solved: fields.solved || this.#latest().solved, label: this.#label });
+    this.#shown = JSON.stringify(this.#latest());
   }
 
-  #stored() {
-    return records(ANSWERS)[this.#slot.key];
-  }
-
-  /** The latest answer to an earlier form of this checkpoint. */
-  #earlier() {
-    return Object.entries(records(ANSWERS))
-      .filter(([key, record]) => this.#names.includes(key) || this.#names.includes(record?.label))
-      .map(([, record]) => record)
-      .reduce((latest, record) => (latest?.time > (record?.time ?? 0) ? latest : record), undefined);
+  /** @returns {SavedAnswer} */
+  #latest() {
+    const all = held(ANSWERS);
+    const own = all[this.#slot.key];
+    const latest = Object.entries(all)
+      .filter(([key, record]) => answers(this.#point, key, record))
+      .reduce((best, [, record]) => (!best || record?.time > (best.time ?? 0) ? record : best), own);
+    return { ...latest, solved: own?.solved === true };
   }
 }

@@ -27,8 +27,13 @@ export function fillForm(form, { answer, choices }) {
     if (input.type === "text") return void (input.value = before.length ? "" : (given[0] ?? ""));
     const reworded = before.length === now.length && !now.includes(before[place]);
     const was = reworded || before[place] === now[place] ? place : before.indexOf(now[place]);
-    input.checked = given.includes(was < 26 ? String.fromCharCode(65 + was) : String(was + 1));
+    input.checked = given.includes(letterAt(was));
   });
+}
+
+/** @param {number} place Of a choice, from 0. */
+export function letterAt(place) {
+  return place < 26 ? String.fromCharCode(65 + place) : String(place + 1);
 }
 
 /** @param {HTMLElement} form */

@@ -4,7 +4,7 @@ import { make, partOf } from "../dom.js";
 import { say } from "../words.js";
 import { Answer } from "./answer.js";
 import { fillForm, plainText, readForm } from "./form.js";
-import { graded, judgeForm, judgeLab } from "./judging.js";
+import { graded, isWithheld, judgeForm, judgeLab, KEPT } from "./judging.js";
 
 /** @typedef {import("../lab/lab.js").Lab} Lab */
 /** @typedef {import("./judging.js").Verdict} Verdict */
@@ -24,6 +24,7 @@ export function startCheckpoints(labs) {
 
     answer.follow((saved) => {
       point.toggleAttribute("data-solved", saved.solved === true);
+      if (lab) offerSettings(point, lab, saved.link);
       if (!form || lab) return;
       fillForm(form, saved);
       const checked = !saved.draft && readForm(form).answer?.some(Boolean);
@@ -41,7 +42,7 @@ export function startCheckpoints(labs) {
 function listenToExercise(point, answer) {
   point.querySelector(":scope > .cell")?.addEventListener("cell", (event) => {
     const { detail } = /** @type {CustomEvent} */ (event);
-    if (detail) conclude(point, answer, graded(detail.passed, detail.verdict));
+    if (detail && !isWithheld(point)) conclude(point, answer, graded(detail.passed, detail.verdict));
     else show(point, undefined);
   });
 }
@@ -61,11 +62,20 @@ function listenToTask(point, answer, form, lab) {
     let verdict;
     do {
       changed = false;
-      verdict = await judgeLab(lab, form.dataset.tests ?? "");
+      await lab.accepted();
+      verdict = isWithheld(point) ? KEPT : await judgeLab(lab, form.dataset.tests ?? "");
     } while (changed);
-    conclude(point, answer, verdict);
+    conclude(point, answer, verdict, { link: lab.link });
+    offerSettings(point, lab, lab.link);
     form.ariaBusy = "false";
   });
+}
+
+/** A saved state is opened only when the reader asks. @param {HTMLElement} point @param {Lab} lab @param {unknown} link */
+function offerSettings(point, lab, link) {
+  const given = partOf(point, ":scope > form .checkpoint-given");
+  given.hidden = typeof link !== "string";
+  given.setAttribute("href", `#${lab.id}${given.hidden ? "" : `?${link}`}`);
 }
 
 /** @param {HTMLElement} point @param {Answer} answer @param {HTMLElement} form */
@@ -73,6 +83,7 @@ function listenToForm(point, answer, form) {
   form.addEventListener("input", () => {
     show(point, undefined);
     answer.save({ ...readForm(form), draft: true, solved: point.hasAttribute("data-solved") });
+    if (!answer.saved) show(point, { tone: "plain", text: say("checkpoint.unkept") });
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -87,6 +98,8 @@ function conclude(point, answer, verdict, given) {
     point.querySelector(":scope > .checkpoint-solution[data-explains]")?.setAttribute("open", "");
   }
   answer.save({ ...given, solved: point.hasAttribute("data-solved") });
+  if (answer.saved) return;
+  show(point, { ...verdict, text: `${verdict === KEPT ? "" : verdict.text} ${say("checkpoint.unkept")}` });
 }
 
 /** @param {HTMLElement} point @param {Verdict | undefined} verdict @param {boolean} [aloud] */

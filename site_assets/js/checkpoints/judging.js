@@ -12,16 +12,25 @@ export function graded(right, reason = "", feedback = []) {
   return { tone: right ? "right" : "wrong", text: reason, feedback };
 }
 
+/** The verdict on any answer, while the solution is not published. @type {Verdict} */
+export const KEPT = { tone: "plain", text: say("checkpoint.kept") };
+
+/** @param {HTMLElement} point */
+export function isWithheld(point) {
+  return point.hasAttribute("data-withheld");
+}
+
 /** @param {HTMLElement} point @param {HTMLElement} form */
 export function judgeForm(point, form) {
   const inputs = inputsOf(form);
-  return form.dataset.range ? judgeNumber(point, form, inputs[0].value) : judgeChoice(point, inputs);
+  return point.dataset.kind === "number" ? judgeNumber(point, form, inputs[0].value) : judgeChoice(point, inputs);
 }
 
 /** @param {HTMLElement} point @param {HTMLInputElement[]} inputs @returns {Verdict} */
 function judgeChoice(point, inputs) {
   const chosen = inputs.flatMap((input) => (input.checked && input.closest(".choice")) || []);
   if (!chosen.length) return { tone: "plain", text: say("checkpoint.no_choice") };
+  if (isWithheld(point)) return KEPT;
   if (point.dataset.kind === "predict") return { tone: "plain", text: say("checkpoint.committed") };
   const wrong = chosen.filter((choice) => !choice.hasAttribute("data-right"));
   if (wrong.length) return graded(false, "", wrong);
@@ -33,6 +42,7 @@ function judgeChoice(point, inputs) {
 function judgeNumber(point, form, text) {
   const typed = readNumber(text, document.documentElement.lang);
   if (!typed) return { tone: "plain", text: say("checkpoint.no_number") };
+  if (isWithheld(point)) return KEPT;
   const numbers = typed.percent ? meaningsOfPercent(typed.value, point, form) : [typed.value];
   if (!numbers.length) return graded(false, say("checkpoint.no_percent"));
   const holds = (/** @type {Element} */ element) => {

@@ -1,0 +1,42 @@
+"""The step that leaves solutions out of a page's tree, so that no later step sees one.
+
+It gives nodes these attributes:
+
+    asked       a name for a question that is the same with and without solutions, by which a
+                reader's answer finds it again when they are released
+    withheld    a checkpoint or a cell has lost its solution
+    unfinished  a cell may fail for want of one
+"""
+
+from builder.read.solutions.cutter import Cutter
+from builder.read.tree import Node, Parts, nodes_in, rewrite, rewrite_inside, walk
+
+
+def as_published(tree: Parts, solutions: bool) -> Parts:
+    if solutions and not nodes_in(walk(tree), "embed"):
+        return tree
+    cutter = Cutter()
+    bare = cutter.parts(tree)
+    if not solutions:
+        return *_without_unused_notes(bare), *cutter.faults()
+
+    def name(node: Node) -> Parts | None:
+        if asked := cutter.asked.get(node):
+            return (rewrite_inside(node, name).but(attrs={**node.attrs, "asked": asked}),)
+        return None
+
+    return rewrite(tree, name) if cutter.asked else tree
+
+
+def _without_unused_notes(tree: Parts) -> Parts:
+    """A footnote goes with the solution that referred to it."""
+    unused, texts = nodes_in(walk(tree), "footnote"), [tree]
+    own = {(note.location.file, note.text.lower()) for note in unused}
+    for text in texts:  # a note may refer to further notes
+        for mark in nodes_in(walk(text, skip=("footnote",)), "footnote_ref"):
+            file, name = mark.location.file, mark.text.lower()
+            for note in [note for note in unused if note.text.lower() == name]:
+                if note.location.file == file or (file, name) not in own:
+                    unused.remove(note)
+                    texts.append(note.children)
+    return rewrite(tree, lambda node: () if node in unused else None)
