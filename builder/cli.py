@@ -54,9 +54,9 @@ def main() -> None:
 
 
 def default_path() -> Path:
-    return (
-        Path() if Path("index.md").is_file() and not Path("content").is_dir() else Path("content")
-    )
+    """Another tool's book may keep its pages in content/, and the list of them here."""
+    listed = any(Path(name).is_file() for name in ("_toc.yml", "myst.yml", "_quarto.yml"))
+    return Path("content") if Path("content").is_dir() and not listed else Path()
 
 
 @main.command()
@@ -78,7 +78,7 @@ def build(
 ) -> None:
     """Build a Markdown file, a notebook, a Quarto file, or the folder of a chapter or book.
 
-    PATH is content/ by default, or this folder if it has index.md.
+    PATH is content/ by default, or this folder if it has no content/.
     """
     from builder.build import build
     from builder.publish.output import check_output
@@ -181,16 +181,18 @@ def run(lab: str, state: str, files: tuple[str, ...], project: Path | None) -> N
 @main.command()
 @click.argument("folder", type=PATH, metavar="DIR")
 @click.option("--example", is_flag=True, help="Copy the full chapter on double descent.")
+@click.option("--book", is_flag=True, help="Start a book of two chapters.")
 @click.option("--workflow", is_flag=True, help="Only add the GitHub Pages workflow to DIR.")
-def new(folder: Path, example: bool, workflow: bool) -> None:
+def new(folder: Path, example: bool, book: bool, workflow: bool) -> None:
     """Start a chapter with one lab."""
     from builder.commands.new import add_workflow, new_project
 
-    if workflow and example:
-        raise click.UsageError("--example already includes the workflow.")
+    if example + book + workflow > 1:
+        raise click.UsageError("Choose one. --example and --book already include the workflow.")
     if workflow:
         add_workflow(folder)
         click.echo(f"Wrote the workflow to {folder / '.github'}.")
     else:
-        new_project(folder, example=example)
-        click.echo(f"Wrote a chapter to {folder}. In that folder, run: labpress serve")
+        new_project(folder, example=example, book=book)
+        kind = "book" if book else "chapter"
+        click.echo(f"Wrote a {kind} to {folder}. In that folder, run: labpress serve")

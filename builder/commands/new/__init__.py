@@ -1,4 +1,4 @@
-"""`labpress new`: a first chapter, ready to build and to publish."""
+"""`labpress new`: a first chapter or book, ready to build and to publish."""
 
 import os
 from pathlib import Path
@@ -10,8 +10,10 @@ from builder.problems import LabpressError
 HERE = Path(__file__).parent
 
 
-def new_project(folder: Path, example: bool = False) -> None:
+def new_project(folder: Path, example: bool = False, book: bool = False) -> None:
     files = read_files(_example() if example else HERE / "starter") | _workflow()
+    if book:  # the starter is its second chapter
+        files |= {"forecasts.md": files["index.md"]} | read_files(HERE / "book")
     if not (folder / ".gitignore").exists():
         files[".gitignore"] = b"/dist/\n.venv/\n__pycache__/\n"
     _add(folder, files)

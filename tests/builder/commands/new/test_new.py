@@ -24,6 +24,14 @@ def test_the_starter_has_one_short_lab(tmp_path):
     assert len(lab.read_text().splitlines()) < 45
 
 
+def test_the_starter_book_builds_without_a_warning(labpress, tmp_path):
+    assert "Wrote a book" in labpress("new", "--book", tmp_path).stdout
+    built = labpress("build", "--strict", cwd=tmp_path)
+    assert "Live cells: 1 of 1" in built.stdout, built.stderr
+    growth = (tmp_path / "dist/growth.html").read_text(encoding="utf-8")
+    assert 'href="forecasts.html#ponds"' in growth and "Why forecasts fail</a> shows" in growth
+
+
 def test_the_example_is_the_whole_chapter(tmp_path):
     new_project(tmp_path, example=True)
     chapter = {name for name in names(ROOT / "content") if "__pycache__" not in name}
