@@ -15,7 +15,7 @@ from builder.project.outlines import LISTS, foreign_outline
 from builder.project.outlines.items import Item, Outline, items_in
 from builder.project.outlines.sources import matching, sources
 from builder.project.quarto import folder_defaults
-from builder.project.settings import check_settings
+from builder.project.settings import ALIASES, SETTINGS, check_settings
 
 FRONT_PAGE = "index.html"
 TAKEN = re.compile(r"(?i)(?:index|offline|404)(?=\.html$)|assets(?=/)")  # by the site's own files
@@ -163,6 +163,8 @@ def _book_settings(
     """A fault in them is reported here, once, and not by every page."""
     settings, complaints = check_settings(dict(outline.settings))
     at = Location(outline.settings_file, 1)
+    for key in outline.settings.keys() - {*SETTINGS, *ALIASES}:
+        complaints[key] = f"labpress has no setting {key!r}; it has {', '.join(SETTINGS)}"
     for complaint in complaints.values():
         problems.warning(at, complaint)
     if front:

@@ -53,10 +53,7 @@ def _tree(project: Project, directives: Directives) -> Parts:
     for key, value in project.settings.items():  # last, so that a title's values follow any setup
         start = project.location_of(key)
         if key in ("title", "subtitle"):
-            words: Parts = (value,)
-            if FORMULA_OR_ROLE.search(value):
-                read = includer.read(f"# {' '.join(value.split())}", start)
-                words = next((node.children for node in nodes_in(read, "heading")), read)
+            words = includer.inline(value, start) if FORMULA_OR_ROLE.search(value) else (value,)
             parts.append(Node(key, start, children=words))
         elif key != "abstract":
             parts += unchecked(str(value), start, directives)

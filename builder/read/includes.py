@@ -8,6 +8,7 @@ from builder.project import Project
 from builder.project.files import MAX_TEXT_BYTES, Missing, Refused, find_text, read_text
 from builder.project.front_matter import split_front_matter
 from builder.project.notebook import Cell
+from builder.read.cell_options import tags_in
 from builder.read.directive import Directives
 from builder.read.excerpts import excerpt
 from builder.read.parsed import parsed
@@ -16,6 +17,8 @@ from builder.read.tree import (
     Node,
     Parts,
     as_written,
+    element,
+    nodes_in,
     problem,
     rewrite,
     rewrite_inside,
@@ -42,6 +45,7 @@ class Includer:
         self.smartquotes = project.settings.get("smartquotes", False)
         self.defaults = project.cell_defaults
         self.page, self.dialect = project.file, _dialect(project)
+        self.numbers_cells = bool(project.tool) and project.for_another_tool
         self.count, self.size = 0, len(project.text)
 
     def read(
@@ -64,6 +68,11 @@ class Includer:
         except RecursionError:
             return too_deep(start)
         return rewrite(tree, lambda node: self._expand(node, (*outer, start.file), depth))
+
+    def inline(self, text: str, start: Location) -> Parts:
+        """Words such as a title, which are read as those of a heading are."""
+        read = self.read(f"# {' '.join(text.split())}", start)
+        return next((node.children for node in nodes_in(read, "heading")), read)
 
     def read_cells(self, cells: Sequence[Cell]) -> Parts:
         """Outputs and attachments are large and need no parsing, so they stay out of the cache."""
@@ -88,6 +97,8 @@ class Includer:
     def _expand(self, node: Node, files: tuple[str, ...], depth: int) -> Parts:
         if depth > MAX_DEPTH:
             return too_deep(node.location)
+        if node.kind == "embed" and ":caption" in node.attrs and self.numbers_cells:
+            return rewrite(self._as_figure(node), lambda inner: self._expand(inner, files, depth))
         if node.kind == "embed" and ":load" in node.attrs:
             return self._load(node)
         if node.kind != "include":
@@ -101,6 +112,17 @@ class Includer:
             return (node.but(kind="group", children=(note, name)),)
         except BuildError as error:
             return tuple(problem("error", each.location, each.message) for each in error.problems)
+
+    def _as_figure(self, cell: Node) -> Parts:
+        """In Jupyter Book a cell with a caption is a numbered figure, which takes its label."""
+        attrs = {
+            key: text for key, text in cell.attrs.items() if key not in (":caption", ":mystnb")
+        }
+        bare, words = cell.but(attrs=attrs), cell.attrs[":caption"]
+        if tags_in(attrs.get(":tags", "")) & {"remove-cell", "remove-output"}:
+            return (bare,)
+        figure = element("figure", cell.location, bare.but(label=""), counter="figure")
+        return (figure.but(caption=self.inline(words, cell.location), label=cell.label),)
 
     def _load(self, cell: Node) -> Parts:
         """MyST's `:load:` takes a cell's code from a file, which is then where its lines are."""

@@ -118,6 +118,8 @@ def _shared_labels(pages: Sequence[Summary], problems: Problems) -> Index:
         for name, target in page.labels.items():
             if not target.is_shared or (first := labels.setdefault(name, target)) is target:
                 continue
+            if first.counter == target.counter == "cell":  # each notebook may call one `setup`
+                continue
             report, place = problems.error if page.is_chapter else problems.warning, first.location
             if first.is_equation != target.is_equation and not page.is_chapter:
                 pair = sorted([first, target], key=lambda each: each.is_equation)

@@ -19,7 +19,7 @@ class Target(NamedTuple):
     id: str
     number: str
     title: Parts  # fit to be the words of a link
-    counter: str  # what the number counts, such as "figure" or "page"; nothing for an equation
+    counter: str  # what it is, such as "figure", "cell" or "page"; nothing for an equation
     location: Location
     is_shared: bool = False  # whether any page may use its label, as it may not a heading's own id
     solves: str = ""  # the label of its exercise, if it is a solution

@@ -31,7 +31,8 @@ def number_page(page: Page, chapter: str, report: Report) -> tuple[Parts, Index]
     def target(name: str, node: Node, number: str = "") -> Target:
         title = quoted(node.children if node.kind == "heading" else node.caption)
         counter, solves = node.attrs.get("counter", ""), node.attrs.get("of", "")
-        solves *= node.kind == "callout"
+        counter = "cell" if node.attrs.get("kind") == "code-cell" else counter
+        solves = solves if node.kind == "callout" else ""
         return Target(page.url, name, number, title, counter, node.location, solves=solves)
 
     def add(label: str, node: Node, number: str = "") -> str:
@@ -42,8 +43,7 @@ def number_page(page: Page, chapter: str, report: Report) -> tuple[Parts, Index]
             message = f"the label `{label}` is already used at {first.location}"
             report("fault", node.location, message)
         elif name:
-            # Quarto's notebooks each call a cell `setup`, and nothing refers to those.
-            is_shared = node.kind == "math" or (node in labels and not _is_plain_cell(node))
+            is_shared = node.kind == "math" or node in labels
             index[name] = target(name, node, number)._replace(is_shared=is_shared)
         return "" if first else name
 
@@ -77,10 +77,6 @@ def number_page(page: Page, chapter: str, report: Report) -> tuple[Parts, Index]
         return (rewrite_inside(node, change).but(**changes[node]),) if node in changes else None
 
     return rewrite(page.tree, change), Index(index)
-
-
-def _is_plain_cell(node: Node) -> bool:
-    return node.attrs.get("kind") == "code-cell" and not node.attrs.get("counter")
 
 
 def _labels(tree: Parts, nodes: list[Node]) -> dict[Node, str]:

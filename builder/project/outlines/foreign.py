@@ -92,9 +92,12 @@ def _website(root: Path, site: dict[str, Any], outer: Item) -> list[Item]:
 def _outline(
     root: Path, name: str, items: list[Item], settings: dict[str, Any], settings_file: str = ""
 ) -> Outline:
-    given = {key: value for key, value in settings.items() if value}
+    """Our own settings go under `labpress` in the tool's file, as in a notebook's metadata."""
+    file = settings_file or name
+    ours = mapping(_at(read_yaml(root, file), "labpress")) if (root / file).is_file() else {}
+    given = {key: value for key, value in settings.items() if value} | ours
     tool = "quarto" if name == "_quarto.yml" else "myst"
-    return Outline(tool, name, read_text(root / name, name), items, given, settings_file or name)
+    return Outline(tool, name, read_text(root / name, name), items, given, file)
 
 
 def _at(written: object, path: str) -> Any:

@@ -137,6 +137,7 @@ title: Think
 author: A. Author
 bibtex_bibfiles: [refs.bib]
 html: {baseurl: "https://example.org/think"}
+labpress: {allow: [frames]}
 sphinx:
   config:
     mathjax3_config: {tex: {macros: {R: '\mathbb{R}', abs: ['|#1|', 1]}}}
@@ -156,6 +157,7 @@ def test_jupyter_book(opened):
     assert contents.settings["title"] == "Think"
     assert open_page(contents, contents.entries[1]).settings == {
         "authors": ["A. Author"],
+        "allow": ["frames"],
         "bibliography": ["/refs.bib"],
         "math": {r"\R": r"\mathbb{R}", r"\abs": "|#1|"},
         "url": "https://example.org/think/preface.html",

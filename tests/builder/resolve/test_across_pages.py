@@ -156,6 +156,21 @@ def test_as_in_sphinx_an_equation_may_share_its_label_with_a_heading(write_proje
     assert not made.problems
 
 
+def test_a_cell_with_a_caption_is_a_figure_and_plain_cells_may_share_a_label(write_project):
+    drawn = {"mystnb": {"figure": {"caption": "Of *x*", "name": "gdp"}}}
+    cells = [{"cell_type": "code", "source": "1", "metadata": drawn}]
+    cells.append({"cell_type": "code", "source": "#| label: setup\n2"})
+    files = {"a.ipynb": json.dumps({"cells": cells}), "b.ipynb": json.dumps({"cells": cells[1:]})}
+    files["index.ipynb"] = notebook("{numref}`gdp` {ref}`here <setup>`")
+    made = Book(write_project(files))
+    assert [link[:2] for link in made.links("index.ipynb")] == [
+        ("Figure 1.1", "a.html#gdp"),
+        ("here", "a.html#setup"),
+    ]
+    [figure] = nodes_in(made.pages["a.ipynb"].tree, "figure")
+    assert plain_text(figure.caption) == "Figure 1.1. Of x" and not made.problems
+
+
 def test_a_figure_of_a_page_without_a_number_is_named_with_its_page(book):
     made = book({"a.md": "# Preface {-}\n" + FIGURE.format("f"), "b.md": "{numref}`f`"})
     assert made.links("b.md")[0][0] == "Figure 1 (Preface)"
