@@ -18,14 +18,18 @@ def bake(
     """Unless `checked`, a lab is run only at the states that the page shows."""
     placement = Placement(embeds, problems)
     in_myst = all(embed.kind in ("eval", "code-cell") for embed in embeds)
-    prose = run_prose(embeds, executor, problems, lenient=project.for_another_tool and in_myst)
+    lenient = project.for_another_tool and in_myst
+    prose = run_prose(embeds, executor, problems, lenient)
+    inline = [
+        e for e in embeds if e.kind == "eval" and e not in prose.texts and (lenient or e.argument)
+    ]
     if not project.settings.get("solutions", True):  # a {setup} may run a lab at a solution's state
         prose = prose._replace(runs=[])
     outcome = merged(
         [
             Outcome(prose.texts),
             bake_labs(placement, prose, executor, problems, checked),
-            bake_cells(project, embeds, executor, problems),
+            bake_cells(project, embeds, executor, problems, inline),
             bake_checkpoints(embeds, placement, prose.numbers, executor, problems),
         ]
     )

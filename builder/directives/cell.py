@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import zip_longest
@@ -11,6 +11,7 @@ from typing import Any
 from builder.assets import payload_script
 from builder.directives.editable import (
     IMPORT_SECONDS,
+    LONGEST_SECONDS,
     Cell,
     Reply,
     cell_job,
@@ -19,10 +20,11 @@ from builder.directives.editable import (
     seconds_of,
     unique_key,
 )
+from builder.directives.inline import bake_inline
 from builder.directives.moves import has_controls, try_moves
 from builder.directives.outcome import Drawing, Filled, Outcome, merged
 from builder.directives.outputs import described, draw, live_scripts
-from builder.directives.stored import Stored, expected_error
+from builder.directives.stored import Stored, expected_error, saved_outputs
 from builder.execute.executor import STOPPED, Executor, Result
 from builder.goldens import golden_file
 from builder.problems import Problems
@@ -38,6 +40,7 @@ PARTS = ("cell", "input", "output")
 TAGS = ["platform-dependent", "raises-exception", "skip-execution", "remove-stdout"]
 TAGS += ["remove-stderr", *(f"{verb}-{part}" for verb in ("hide", "remove") for part in PARTS)]
 TAGS += ["solution"]
+NUMBERING = {"lineno-start", "emphasize-lines"}
 UNSEEN = {"remove-cell", "remove-input"}
 KEPT_TIMING = re.compile(r"%timeit( -\w+( \d+)?)* -\w*[ov]")  # its result is a value
 RUN_ABOVE = b"""\
@@ -56,8 +59,13 @@ def run_cells_above(file, names, folder):
 
 
 def bake_cells(
-    project: Project, embeds: list[Embed], executor: Executor, problems: Problems
+    project: Project,
+    embeds: list[Embed],
+    executor: Executor,
+    problems: Problems,
+    inline: Collection[Embed] = (),
 ) -> Outcome:
+    """`inline` are the values in the prose that are to see the cells' names."""
     listings: dict[Embed, dict[str, Any]] = {}
     cells: dict[Embed, Cell] = {}
     keys: set[str] = set()
@@ -65,21 +73,27 @@ def bake_cells(
     for number, embed in enumerate(embed for embed in embeds if embed.kind == "code-cell"):
         language = str(embed.argument or project.settings.get("kernelspec") or "python").lower()
         tags = _tags(embed, project, problems)
+        for option in sorted(NUMBERING & embed.options.keys()):
+            problems.warning(
+                embed.location, f":{option}: has no effect on a cell, which readers edit"
+            )
         listings[embed] = {"code": code_of(embed), "language": language, "tags": tags, "cell": None}
         if language not in PYTHONS and "skip-execution" not in tags:
             stored.in_language(embed, language)
         elif "skip-execution" not in tags:
             cells[embed] = _cell(embed, number, tags, keys, problems)
 
-    requests = [_request(cell) | expected_error(embed) for embed, cell in cells.items()]
-    first, second = _run(requests, executor, twice=not project.is_notebook)
+    requests = {e: _request(cell) | expected_error(e, cell, project) for e, cell in cells.items()}
+    first, second = _run([*requests.values()], executor, twice=not project.is_notebook)
     replies = dict(zip(cells, [*first.answers, {"error": STOPPED}], strict=False))
     if not stored.judge(cells, replies):
         cells = {}
     for (embed, cell), again in zip_longest(cells.items(), second.answers[: len(cells)]):
         if not cell.stored:
             _fill_outputs(cell, replies[embed], again or {}, embed, problems)
-        if replies[embed].get("imports") and "timeout" not in embed.options:
+        if project.is_notebook and "timeout" not in embed.options:
+            cell.seconds = LONGEST_SECONDS  # Jupyter has no limit, so its cells may well be slow
+        elif replies[embed].get("imports") and "timeout" not in embed.options:
             cell.seconds += IMPORT_SECONDS
     is_live = [embed in cells and not cells[embed].stored for embed in listings]
     outputs = [output for cell in cells.values() for output in cell.outputs]
@@ -87,6 +101,9 @@ def bake_cells(
         listings[embed] |= stored.shown(embed, runs)
         outputs += listings[embed]["outputs"]
     drawn = draw(outputs)._replace(cells=is_live)
+    order = [embed for embed in embeds if embed in cells or embed in inline]
+    baked = {embed: (cell, replies[embed]) for embed, cell in cells.items()}
+    drawn = merged([drawn, bake_inline(order, requests, baked, executor, problems)])
     drawings: dict[Embed, Drawing] = {
         embed: Filled("cell-static.html", listing) for embed, listing in listings.items()
     }
@@ -161,8 +178,7 @@ def _cell(
 
 
 def _request(cell: Cell) -> Reply:
-    stored = "raises-exception" not in cell.tags  # that is, if it should fail
-    return {"op": "cell", "name": cell.name, "code": cell.code, "seeded": True, "stored": stored}
+    return {"op": "cell", "name": cell.name, "code": cell.code, "seeded": True, "stored": True}
 
 
 def _fill_outputs(cell: Cell, reply: Reply, again: Reply, embed: Embed, problems: Problems) -> None:
@@ -173,9 +189,10 @@ def _fill_outputs(cell: Cell, reply: Reply, again: Reply, embed: Embed, problems
         return
     shown = [comparable(each, "output", cell.removed) for each in (reply, again) if each]
     if shown[1:] != shown[:1]:
-        message = "this cell's output changes with each run, so none is baked"
-        problems.warning(embed.location, message)
-        cell.note = say("cell.unsteady")
+        instead = "the saved one is shown" if embed.outputs else "none is baked"
+        problems.warning(embed.location, f"this cell's output changes with each run, so {instead}")
+        cell.outputs = saved_outputs(embed)
+        cell.note = say("cell.unsteady_saved" if embed.outputs else "cell.unsteady")
         return
     kept = [output for output in reply["outputs"] if output["kind"] not in cell.removed]
     cell.outputs = described(kept, cell.alt)

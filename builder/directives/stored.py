@@ -11,12 +11,15 @@ from builder.execute.files import Files
 from builder.problems import Location, Problems
 from builder.project import Project
 from builder.resolve.embeds import Embed
+from lab_core.cells.inert import without_scripts
 from lab_core.cells.outputs import MOST_CHARACTERS, PLAIN, Output
+from lab_core.cells.skipping import ANY_NAME
 from lab_core.cells.steady import as_on_a_terminal
 from lab_core.kit.words import say
 
 ABSENCES = ("NameError", "FileNotFoundError")  # of what a cell that did not run might have made
 REFUSED = ("cell.no_network", "cell.no_shell")  # libraries wrap these in errors of their own
+NAME_IT = "if the page should have it, name its package under `packages` or with --with"
 QUOTED = re.compile(r"'([^']*)'")
 
 
@@ -27,12 +30,20 @@ class Cause:
     others: int = 0  # how many cells below are stored for it too
 
 
-def expected_error(embed: Embed) -> Reply:
-    """A cell whose saved output is an error is there to show it, and stays live if it does."""
+def expected_error(embed: Embed, cell: Cell, project: Project) -> Reply:
+    """A cell whose saved output is an error is there to show it, and stays live if it does.
+
+    Another tool's leave to fail does not extend to what fails only here, such as a download.
+    """
     if "unfinished" in embed.node.attrs:  # so is one that lacks a solution, whatever its error
         return {"raises": "*"}
     errors = [output["data"][PLAIN] for output in embed.outputs if output["kind"] == "error"]
-    return {"raises": errors[0].partition(":")[0]} if errors else {}
+    saved = errors[0].partition(":")[0] if errors else ""
+    if "raises-exception" not in cell.tags:
+        return {"raises": saved} if saved else {}
+    if not project.for_another_tool:
+        return {"stored": False}
+    return {"raises": saved if saved == "ModuleNotFoundError" else "*"}
 
 
 class Stored:
@@ -54,14 +65,17 @@ class Stored:
             cell, fault, ending = cells[embed], reply.get("fault", {}), reply.get("ending")
             if ending == "raised" and "forgot" not in reply:
                 cell.tags |= {"raises-exception"}
-            if ending == "done" or (ending == "raised" and "raises-exception" in cell.tags):
+            if ending == "done" or (ending == "raised" and "forgot" not in reply):
                 continue
-            gap |= place != cell.number  # a cell above was skipped
+            unrun = place != cell.number  # a cell above was never tried, so it might set any name
+            gap |= unrun
             missing = "".join(QUOTED.findall(fault.get("summary", ""))[:1])
             out_of_turn = fault.get("summary") == say("cell.out_of_turn")
             follows = gap and (out_of_turn or fault.get("type") in ABSENCES)
             if fault.get("type") == "FileNotFoundError" and self._project.is_notebook:
                 follows &= self._might_make(missing)
+            if fault.get("type") == "NameError":
+                follows &= unrun or bool({missing, ANY_NAME} & self._lost.keys())
             cell.stored = gap = True
             if ending and follows:
                 unknown = f"it needs a cell that is not run ({complaint(reply)})"
@@ -86,9 +100,8 @@ class Stored:
 
     def shown(self, embed: Embed, is_live: bool) -> dict[str, Any]:
         """The values of cell-static.html that stand for a run."""
-        outputs = [] if is_live else map(_fit_to_show, embed.outputs)
         return {
-            "outputs": described(outputs, embed.options.get("alt", "")),
+            "outputs": [] if is_live else saved_outputs(embed),
             "reason": self._reasons.get(embed, ""),
         }
 
@@ -115,9 +128,13 @@ class Stored:
         advice, reason = "", say("cell.stored_error", cause=cause.partition("\n")[0][:300])
         if reply["ending"] == "flood":
             reason = say("cell.stored_flood")
+        elif fault["type"] == "ModuleNotFoundError" and "." in missing:
+            advice = f"the page's {missing.partition('.')[0]} has no such part, so mend the import"
         elif fault["type"] == "ModuleNotFoundError":
-            advice = "if the page should have it, name its package under `packages` or with --with"
+            advice = NAME_IT
             reason = say("cell.stored_module", module=missing) if missing else reason
+        elif fault["type"] == "ImportError" and fault["obstacle"]:
+            advice = NAME_IT
         elif fault["obstacle"]:
             reason = next((say(key) for key in REFUSED if say(key) in cause), cause)
         elif why := self._files.left_out.get(self._files.name_of(missing)):
@@ -126,7 +143,13 @@ class Stored:
             advice = "put the file in the notebook's folder, or below it"
         else:
             advice = "mend it, or tag it `raises-exception` if the error is meant"
-        return "; ".join(filter(None, [cause, advice])), say("cell.stored", reason=reason)
+        return "; ".join(filter(None, [cause.rstrip(".") if advice else cause, advice])), say(
+            "cell.stored", reason=reason
+        )
+
+
+def saved_outputs(embed: Embed) -> list[Output]:
+    return described(map(_fit_to_show, embed.outputs), embed.options.get("alt", ""))
 
 
 def _fit_to_show(output: Output) -> Output:
@@ -140,4 +163,4 @@ def _fit_to_show(output: Output) -> Output:
         data[PLAIN] = say("cell.picture")  # its text alternative, for want of a better
         if "<script" in data.get("text/html", ""):
             del data["text/html"]  # without its script it shows nothing
-    return {**output, "data": data}
+    return {**output, "data": without_scripts(data)}

@@ -19,7 +19,7 @@ class Prose(NamedTuple):
 
 
 def run_prose(embeds: list[Embed], executor: Executor, problems: Problems, lenient: bool) -> Prose:
-    """With `lenient`, for another tool's page, a value that fails is only warned of."""
+    """With `lenient`, for another tool's page, a value that fails is left to inline.py."""
     prose = Prose({embed: "" for embed in embeds if embed.kind == "setup"}, {}, [], set())
     pieces = {embed: piece for embed in embeds if (piece := _piece(embed, problems))}
     if not pieces:
@@ -41,8 +41,7 @@ def run_prose(embeds: list[Embed], executor: Executor, problems: Problems, lenie
             problems.error(embed.line(answer["line"]), answer["error"])
             break  # what follows would only report the names that this left undefined
         elif embed.kind == "eval" and lenient:
-            problems.warning(embed.location, f"{answer['error']}; the expression is shown instead")
-            prose.texts[embed] = embed.text
+            continue
         else:
             wanted = f"the argument of {{{embed.kind}}} must give a finite number: "
             problems.error(embed.location, wanted * (embed.kind in NUMBERS) + answer["error"])
@@ -52,7 +51,7 @@ def run_prose(embeds: list[Embed], executor: Executor, problems: Problems, lenie
 def _piece(embed: Embed, problems: Problems) -> tuple[str, str] | None:
     if embed.kind == "setup" and embed.argument not in ("", "python"):
         problems.error(embed.location, "the code of a {setup} starts on the line below its fence")
-    if embed.kind in ("setup", "eval"):
+    if embed.kind == "setup" or (embed.kind == "eval" and not embed.argument):
         return embed.kind, embed.text
     if embed.kind in NUMBERS and embed.argument and embed.parent:
         numeric = any(part.kind == "check:number" for part in embed.parent.children)

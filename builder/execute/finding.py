@@ -4,6 +4,7 @@ An import counts if the author's code makes it, or if its failure reaches that c
 `frame.plot()` misses Matplotlib. One that a library can do without does not: pandas tries a dozen.
 """
 
+import re
 import sys
 from collections.abc import Callable, Collection, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
@@ -70,11 +71,18 @@ class Finder(PathFinder):
         seen = set()
         while error and id(error) not in seen:
             seen.add(id(error))
-            name = error.name if isinstance(error, ModuleNotFoundError) else None
-            wanted = name and name in self._findable and self._is_authors(code.co_filename)
-            if wanted and self._add(str(name)):
-                self._start_again()
+            for name in self._lacked(error):
+                if self._is_authors(code.co_filename) and self._add(name):
+                    self._start_again()
             error = error.__cause__ or error.__context__
+
+    def _lacked(self, error: BaseException) -> list[str]:
+        if isinstance(error, ModuleNotFoundError):
+            return [error.name] if error.name and error.name in self._findable else []
+        # pandas misses a module quietly, and later says "The '.style' accessor requires jinja2".
+        words = str(error.args[:1]) if type(error) in (ImportError, AttributeError) else ""
+        needed = re.findall(r"(?:requires|install the) (\w+)", words)
+        return sorted(self._missed.intersection(needed))
 
     def _is_given(self, spec: ModuleSpec) -> bool:
         places = spec.submodule_search_locations or ()

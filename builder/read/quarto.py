@@ -31,6 +31,7 @@ from builder.read.tree import (
 )
 
 CHUNK = re.compile(r"\{(python3?|r|julia|bash|sh|sql)(?:[\s,]+(.*))?\}", re.IGNORECASE)
+INLINE = re.compile(r"\{python\}\s+(\S.*)", re.DOTALL)
 CLASS = re.compile(r"(?<![^\s{])\.([\w-]+)")
 STATEMENTS = {"thm": "theorem", "lem": "lemma", "cor": "corollary", "prp": "proposition"}
 STATEMENTS |= {"cnj": "conjecture", "def": "definition", "exm": "example", "exr": "exercise"}
@@ -96,9 +97,9 @@ class QuartoReader(Reader):
             node = Node(
                 "group", at, children=unread(node.text, at), label=label[1] if label else ""
             )
-        if node.kind == "code" and plain_text(node.children).startswith("{python} "):
-            message = "an inline expression is shown as code; print its value from a cell"
-            return problem("warning", at, message), node
+        if node.kind == "code" and (inline := INLINE.fullmatch(plain_text(node.children))):
+            attrs = {"kind": "eval", "argument": "python", "text_line": str(at.line)}
+            return (Node("embed", at, inline[1], attrs),)
         return super().finish(node, depth)
 
     def _is_at_home(self, note: Node) -> bool:

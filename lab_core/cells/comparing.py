@@ -2,10 +2,10 @@
 
 import re
 from base64 import b64decode
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from decimal import Decimal
-from itertools import groupby, repeat, zip_longest
+from itertools import groupby, zip_longest
 from operator import itemgetter
 from os.path import commonprefix
 from typing import Any, Literal, NamedTuple
@@ -13,6 +13,7 @@ from zlib import crc32
 
 from lab_core.cells.outputs import DRAWN, PICTURES, PLAIN, RICH, Output
 from lab_core.kit.figures.sketches import EMPTY, SKETCH, reconciled, sketch
+from lab_core.kit.replies.causes import ROUNDERS
 from lab_core.kit.replies.numerals import last_digit, without_integer_width, words_and_numbers
 
 # What unittest, %time and %timeit measure.
@@ -27,6 +28,7 @@ TYPE_CODE = re.compile(r"(?<='<[iu])[48](?=')")  # an integer's width, in a stru
 LAST_BITS = Decimal("1e-10")  # of a number's size
 LAST_DIGIT = Decimal("1e-6")  # the most that one unit of the last printed digit may be of it
 NOISE = Decimal("1e-18"), Decimal("1e-13")  # what is left of a zero, among numbers near 1
+PACKAGES = "packages"  # a clue: their arithmetic is out of sight
 
 type Reply = dict[str, Any]
 
@@ -35,6 +37,7 @@ class Comparison(NamedTuple):
     verdict: Literal["identical", "agrees", "differs"]
     expected: str = ""  # the first output that differs, from the first line that does
     actual: str = ""
+    zeros: tuple[tuple[Decimal, Decimal], ...] = ()  # unlike numbers that were both taken for zero
 
 
 def comparable(reply: Reply, depth: str, removed: Collection[str] = ()) -> Reply:
@@ -54,9 +57,13 @@ def comparable(reply: Reply, depth: str, removed: Collection[str] = ()) -> Reply
     return kept
 
 
-def compare(expected: Reply, actual: Reply, slack: int = 1) -> Comparison:
+def compare(
+    expected: Reply, actual: Reply, clues: Collection[str] = (), slack: int = 1
+) -> Comparison:
     """Two comparable replies agree if they differ only by rounding, or in an integer's width.
 
+    Nothing in its digits tells a tiny quantity from what rounding leaves of a zero. So one passes
+    for that only if the `clues` show arithmetic that machines round differently, and is then named.
     With `slack`, rounding may make up that many times more of a number's size.
     """
     if expected == actual:
@@ -65,12 +72,21 @@ def compare(expected: Reply, actual: Reply, slack: int = 1) -> Comparison:
         return Comparison("differs", *endings)
     nothing = {"kind": "", "text": ""}
     pairs = zip_longest(expected.get("outputs", ()), actual.get("outputs", ()), fillvalue=nothing)
+    zeros: list[tuple[Decimal, Decimal]] = []
+    rounds = any(clue in clues for clue in (*ROUNDERS, PACKAGES))
+
+    def near(one: Decimal, other: Decimal) -> bool:
+        if _near(one, other, slack):
+            return True
+        zeros.append((one, other))
+        return rounds and all(each == 0 or NOISE[0] < abs(each) < NOISE[1] for each in (one, other))
+
     for wanted, found in pairs:
-        if wanted["kind"] != found["kind"] or not _alike(wanted["text"], found["text"], slack):
+        if wanted["kind"] != found["kind"] or not _alike(wanted["text"], found["text"], near):
             texts = [wanted["text"], reconciled(wanted["text"], found["text"])]
             same = commonprefix(texts).rfind("\n") + 1  # noqa: RUF071
             return Comparison("differs", texts[0][same:], texts[1][same:])
-    return Comparison("agrees")
+    return Comparison("agrees", zeros=tuple(zeros))
 
 
 def _content(output: Output) -> str:
@@ -80,9 +96,10 @@ def _content(output: Output) -> str:
     """
     kind = next(kind for kind in (*RICH, PLAIN) if kind in output["data"])
     text: str = output["data"][kind]
-    if kind in PICTURES:
-        drawn = output.get("metadata", {}).get(kind, {}).get(DRAWN)
-        text = f"A figure {EMPTY}\n{drawn}" if drawn is not None else _checksum(kind, text)
+    if (drawn := output.get("metadata", {}).get(kind, {}).get(DRAWN)) is not None:
+        text = f"A figure {EMPTY}\n{drawn}"
+    elif kind in PICTURES:
+        text = _checksum(kind, text)
     elif kind != PLAIN:
         text = EMBEDDED.sub(lambda data: _checksum("", data[0]), SOUND.sub(_samples, text))
     return f"{text}\n" if output["kind"] == "value" else text
@@ -105,7 +122,7 @@ def _ending(reply: Reply) -> str:
     return " ".join(filter(None, [reply.get("ending") or reply.get("error"), fault, passed]))
 
 
-def _alike(expected: str, actual: str, slack: int) -> bool:
+def _alike(expected: str, actual: str, near: Callable[[Decimal, Decimal], bool]) -> bool:
     if SKETCH.findall(expected) != SKETCH.findall(actual := reconciled(expected, actual)):
         return False
     expected, actual = SKETCH.sub("", expected), SKETCH.sub("", actual)
@@ -117,7 +134,7 @@ def _alike(expected: str, actual: str, slack: int) -> bool:
     if str(numbers) == str(other_numbers) and (wanted, found) == (expected, actual):
         return False  # spaces may differ only where NumPy had cause to pad or wrap anew
     same_words = ["".join(w.split()) for w in words] == ["".join(w.split()) for w in other_words]
-    return same_words and all(map(_near, numbers, other_numbers, repeat(slack)))
+    return same_words and all(map(near, numbers, other_numbers))
 
 
 def _in_order(members: re.Match[str]) -> str:
@@ -128,5 +145,4 @@ def _near(one: Decimal, other: Decimal, slack: int) -> bool:
     gap, size, digit = abs(one - other), max(abs(one), abs(other)), last_digit(one, other)
     if gap == 0 or digit == 1:  # whole numbers are not rounded
         return gap == 0
-    noise = all(number == 0 or NOISE[0] < abs(number) < NOISE[1] for number in (one, other))
-    return noise or gap <= LAST_BITS * slack * size or gap <= min(digit, LAST_DIGIT * slack * size)
+    return gap <= LAST_BITS * slack * size or gap <= min(digit, LAST_DIGIT * slack * size)

@@ -5,10 +5,12 @@ from typing import Any
 
 from lab_core.cells.widgets import stand_in_for_ipywidgets
 from lab_core.kit.figures.preparing import prepare_matplotlib
+from lab_core.kit.figures.saved import note_saved
 from lab_core.kit.importing import after_import
 
 
 def show_as_in_a_notebook() -> None:
+    after_import("matplotlib.figure", note_saved)
     after_import("pandas", lambda pandas: pandas.set_option("display.max_columns", 20))
     after_import("sympy.interactive.printing", _typeset)
     prepare_matplotlib()

@@ -2,11 +2,14 @@
 
 import codecs
 import io
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
+from lab_core.cells.inert import HTML, with_own_pictures, without_scripts
 from lab_core.cells.steady import as_on_a_terminal, steady
+from lab_core.kit.figures.saved import content_of
 from lab_core.kit.words import say
 
 MOST_CHARACTERS = 100_000
@@ -131,9 +134,14 @@ def text_stream(write: Callable[[str], None], name: str) -> io.TextIOWrapper:
 def _value(data: Mapping[str, Any], metadata: Any) -> Output:
     """Only what a page can show, so that nothing is published unseen."""
     kinds = [kind for kind in (*RICH, PLAIN) if isinstance(data.get(kind), str | bytes)]
-    output: Output = {"kind": "value", "data": {kind: _text(kind, data[kind]) for kind in kinds}}
+    texts = {kind: _text(kind, data[kind]) for kind in kinds}
+    output: Output = {"kind": "value", "data": without_scripts(texts, data)}
     for kind in {*PICTURES, "image/svg+xml"}.intersection(kinds):
         facts = (metadata or {}).get(kind) or metadata or {}
+        if DRAWN not in facts and kind == kinds[0]:
+            with suppress(ValueError):
+                drawn = content_of(b64decode(texts[kind]) if kind in PICTURES else texts[kind])
+                facts = {**facts, DRAWN: drawn} if drawn is not None else facts
         keys = ("width", "height", "alt", DRAWN)
         if kept := {key: str(facts[key]) for key in keys if key in facts}:
             output.setdefault("metadata", {})[kind] = kept
@@ -143,6 +151,8 @@ def _value(data: Mapping[str, Any], metadata: Any) -> Output:
 def _text(kind: str, content: str | bytes) -> str:
     if isinstance(content, bytes):
         return (b64encode(content) if kind in PICTURES else content).decode(errors="replace")
+    if kind == HTML:
+        return with_own_pictures(content)
     return _shortened(content) if kind == PLAIN else content
 
 

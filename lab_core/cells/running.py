@@ -11,7 +11,7 @@ and the page goes back to a saved state.
     again        this state has been run from before, so unseeded random numbers need renewing
     muted        keeps no output, as for a cell above the one that the reader runs
     stored       if the cell fails, make the best of it for those below; see skipping.py
-    raises       the type of an error that is no failure, or "*" for any that the code itself causes
+    raises       the type of an error that is no failure, or "*" for any that Jupyter raises too
     stream       sends printed text to the page at once
     compare      "output" or "ending": keep only what two machines should agree on
     removed      the kinds of output that are not compared
@@ -23,6 +23,7 @@ The reply's "ending" is "done", "raised", "timeout", "flood" or "memory".
 import gc
 import os
 import sys
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from json import dumps
@@ -33,7 +34,7 @@ from lab_core.cells.checks import first_failure
 from lab_core.cells.comparing import comparable, compare
 from lab_core.cells.outputs import Flood, Outputs
 from lab_core.cells.shell import start_shell
-from lab_core.cells.skipping import Gaps, Skipped
+from lab_core.cells.skipping import ANY_NAME, Gaps, Skipped
 from lab_core.cells.tracebacks import describe
 from lab_core.cells.unseeded import Unseeded
 from lab_core.kit.replies.causes import ROUNDERS, cause_of
@@ -53,6 +54,7 @@ class Notebook:
         self._sources: dict[str, str] = {}
         self._unseeded = Unseeded() if sys.platform == "emscripten" else None
         self._seeded = False
+        self._drew_early: Callable[[], bool] = lambda: False
         self._gaps = Gaps(self._shell.user_ns, self._shell.transform_cell)
         gc.freeze()  # all that exists by now lasts to the end
 
@@ -83,26 +85,35 @@ class Notebook:
         except BaseException as raised:  # the tests, too, may be interrupted or call exit()
             error = raised
         self._shell.outputs = Outputs(muted=True)
-        if self._gaps.drew_out_of_turn(code) and request.get("stored"):
+        if self._drew_early() and request.get("stored"):
             error = error or Skipped(say("cell.out_of_turn"))
         if error:
             ending = next((word for kind, word in ENDINGS.items() if isinstance(error, kind)), None)
             reply |= {"ending": ending or "raised", "fault": describe(error, name, self._sources)}
-            meant = [reply["fault"]["type"], *["*"] * (not reply["fault"]["obstacle"])]
-            if request.get("stored") and request.get("raises") not in meant:
-                # Unless the code chose a seed, one random number is as good as another.
-                seeded = self._seeded and any("seed(" in each for each in self._sources.values())
-                reply["forgot"] = self._gaps.step_around(code, reply["fault"]["statement"], seeded)
+            if request.get("stored") and not self._is_meant(error, reply, request.get("raises")):
+                reply["forgot"] = self._gaps.step_around(code, reply["fault"]["statement"])
         reply["outputs"] = outputs.finished()
         reply["chance"] = bool(self._unseeded and not self._seeded and self._unseeded.drawn())
         return reply
 
+    def _is_meant(self, error: BaseException, reply: Message, raises: str | None) -> bool:
+        lost, fault = self._gaps.forgotten, reply["fault"]
+        if isinstance(error, NameError) and {error.name, ANY_NAME} & lost:
+            return False
+        if raises == "*":
+            lacking = fault["obstacle"] or (isinstance(error, FileNotFoundError) and bool(lost))
+            return reply["ending"] == "raised" and not lacking
+        return bool(fault["type"] == raises)
+
     def _set_chance(self, request: Message) -> None:
         if request.get("seeded") and not self._seeded:
             from lab_core.cells.chance import seed
+            from lab_core.cells.turns import Turns
 
             self._seeded = True
             seed()
+            turns = Turns()
+            self._gaps.on_draw, self._drew_early = turns.skip, turns.drew_early
         elif request.get("again") and self._unseeded and not self._seeded:
             self._unseeded.renew()
 
@@ -128,7 +139,7 @@ def respond(request: Message) -> Message:
 def _notice(baked: Message, live: Message, reply: Message) -> str:
     """What to tell a reader whose run differs from the build's, unless that is to be expected."""
     slack = AMPLIFIED if set(ROUNDERS) & set(baked["clues"]) else 1
-    verdict, expected, actual = compare(baked["reply"], live, slack)
+    verdict, expected, actual, _ = compare(baked["reply"], live, baked["clues"], slack)
     if verdict != "differs":
         return ""
     cause = cause_of(expected, actual + reply.get("fault", {}).get("summary", ""), baked["clues"])

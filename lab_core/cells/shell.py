@@ -3,9 +3,11 @@
 import ast
 import builtins
 import os
+import re
 import sys
 import warnings
 from contextlib import nullcontext, suppress
+from functools import partial
 from typing import Any
 
 from IPython.core.compilerop import CachingCompiler
@@ -28,6 +30,7 @@ from lab_core.kit.display.panels import Download, Panel
 from lab_core.kit.importing import after_import
 from lab_core.kit.words import say
 
+INSTALLING = re.compile(r"\s*(\S+ -m )?(uv )?(pip3?|conda|mamba) install [^;&|\n]*")
 INLINE = "module://matplotlib_inline.backend_inline"
 
 
@@ -56,9 +59,13 @@ class Shell(InteractiveShell):
         self.showtraceback()
 
     def system(self, command: str, *_: Any, **__: Any) -> Any:  # type: ignore[override]
-        raise Unavailable(say("cell.no_shell"))
+        """If the page lacks a package, it is the import that says so."""
+        if not INSTALLING.fullmatch(command):
+            self.getoutput(command)
+        self.outputs.write("stdout", say("cell.no_install") + "\n")
 
-    getoutput = system  # type: ignore[assignment]
+    def getoutput(self, *_: Any, **__: Any) -> Any:
+        raise Unavailable(say("cell.no_shell"))
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
         """A page has one backend, from the start. So `%matplotlib` alone downloads nothing."""
@@ -142,9 +149,13 @@ def start_shell() -> Shell:
     )
     shell.input_transformer_manager.cleanup_transforms.remove(leading_empty_lines)  # lines count
     shell.compile.reset_compiler_flags()  # or an open bracket is only "incomplete input"
+    for tool in ("pip", "conda", "mamba"):
+        magic = partial(lambda tool, line: shell.system(f"{tool} {line}"), tool)
+        shell.magics_manager.magics["line"][tool] = magic
     shell.db = {}  # or `%cd` and `%store` would make a folder
     del shell.user_ns["open"]
-    shell.user_ns.update(exit=sys.exit, quit=sys.exit)
+    shell.push({"exit": sys.exit, "quit": sys.exit}, interactive=False)
+    sys.path.append("")  # after `%cd`, Jupyter imports from the new folder
     builtins.input, sys.argv = no_input, [""]
     sys.stdout = text_stream(lambda text: shell.outputs.write("stdout", text), "stdout")
     sys.stderr = text_stream(lambda text: shell.outputs.write("stderr", text), "stderr")
@@ -154,7 +165,7 @@ def start_shell() -> Shell:
     sys.addaudithook(refuse)
     after_import("asyncio", use_plain_loop)
     scripts = "IPython.core.magics.script"  # such as %%sh, which would first ask for a thread
-    after_import(scripts, lambda module: setattr(module.ScriptMagics, "shebang", shell.system))
+    after_import(scripts, lambda module: setattr(module.ScriptMagics, "shebang", shell.getoutput))
     after_import("getpass", lambda module: setattr(module, "getpass", no_input))
     after_import("IPython.core.magics.execution", keep_brief)
     os.environ["MPLBACKEND"] = INLINE

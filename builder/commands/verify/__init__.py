@@ -151,7 +151,9 @@ def _difference(golden: Golden, reply: str, zeros: dict[str, Difference]) -> Dif
         for zero in small:
             zeros.setdefault(f"{zero.path.partition('[')[0]} of {golden.request['lab']}", zero)
         return found
-    verdict, *outputs = compare(json.loads(golden.reply), json.loads(reply))
+    verdict, *outputs, tiny = compare(json.loads(golden.reply), json.loads(reply), golden.clues)
+    for pair in tiny[:1]:
+        zeros.setdefault(f"a number of {golden.name}", Difference("output", *map(float, pair)))
     return Difference("output", *outputs) if verdict == "differs" else None
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from builder.execute.inputs import HOME
 from builder.execute.lending import FOLDER
 from builder.execute.watching import PACKAGES, REFUSED, SEEN
+from lab_core.cells import comparing
 from lab_core.cells.obstacles import REFUSALS
 from lab_core.cells.running import Message, notebook
 from lab_core.cells.widgets.interacting import moves_to_try
@@ -22,9 +23,9 @@ MOST_MOVES, MOVE_SECONDS = 50, 10  # for the controls of one cell
 
 def run(job: Message) -> Iterator[Message]:
     """With "watch", each reply has the clues so far to why the page might give another."""
-    cells, labs = notebook(), str(Path("labs").absolute())
+    cells, own = notebook(), str(Path.cwd())
     files = {f"<{request['name']}>" for request in job["cells"]}
-    watching = watch(lambda file: job["watch"] and (file in files or file.startswith(labs)))
+    watching = watch(lambda file: job["watch"] and (file in files or file.startswith(own)))
     _hide_all_but({*job["modules"], *WINDOWS})
     cells.enter(os.fsdecode((Path.cwd().parent / FOLDER).read_bytes()))
     REFUSED.update(REFUSALS)
@@ -35,7 +36,9 @@ def run(job: Message) -> Iterator[Message]:
                 if request.get("try_moves"):
                     reply["moved"] = _try_moves(request)
                 reply["used"] = SEEN[count:]
-                yield reply | {"clues": sorted(clues), "imports": sorted(_from_packages() - before)}
+                reply["imports"] = sorted(_from_packages() - before)
+                clues |= {comparing.PACKAGES: []} if reply["imports"] else {}
+                yield reply | {"clues": sorted(clues)}
                 clues.pop("raised", None)  # it explains no later cell
     finally:
         sys.stderr = sys.__stderr__  # for the traceback, should labpress itself fail

@@ -1,8 +1,9 @@
-"""The numbers and words that a Matplotlib figure draws.
+"""The numbers, colours and words that a Matplotlib figure draws.
 
 Two machines may shade a pixel differently, so it is the numbers and words that are compared.
 """
 
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -35,16 +36,21 @@ def _drawn(artist: Any, axes: Any = None) -> Iterator[str]:
         return
     if "Text" in kinds and artist.get_text():
         yield repr(artist.get_text())
+    if "Axes3D" in kinds:
+        yield f"seen from {sketch([artist.elev, artist.azim, artist.roll])}"
     if "Legend" in kinds:  # the layout decides its place
         yield from (repr(text.get_text()) for text in [artist.get_title(), *artist.get_texts()])
     elif "Axis" in kinds:
         yield from _drawn(artist.label)
-        yield f"{artist.get_scale()} axis {sketch(artist.get_view_interval())}"
+        yield f"{artist.get_scale()} axis {sketch(artist.get_view_interval(), among=1)}"
         if type(artist.get_major_formatter()).__name__ not in NUMBERED:
             yield repr([label.get_text() for label in artist.get_majorticklabels()])
     else:
-        for numbers in _numbers(artist, kinds, axes) if axes else ():
-            yield f"{type(artist).__name__} {sketch(numbers)}"
+        if axes:
+            among = np.abs(axes.viewLim.get_points()).max(axis=0).min()
+            for numbers in _numbers(artist, kinds, axes):
+                yield f"{type(artist).__name__} {sketch(numbers, among=among)}"
+        yield from (f"{type(artist).__name__} {look}" for look in _looks(artist, kinds))
         for child in artist.get_children():
             yield from _drawn(child, artist if "_AxesBase" in kinds else axes)
 
@@ -80,9 +86,39 @@ def _numbers(artist: Any, kinds: set[str], axes: Any) -> Iterator[Any]:
         yield getattr(artist, "get_sizes", list)()
     elif "AxesImage" in kinds:
         yield artist.get_extent()
-    if hasattr(artist, "get_clim") and artist.get_array() is not None:
-        yield artist.get_array()
-        yield [limit for limit in artist.get_clim() if limit is not None]
+
+
+def _looks(artist: Any, kinds: set[str]) -> Iterator[str]:
+    """Colours, and the sizes and shapes of strokes, may stand for numbers too."""
+    to_rgba = sys.modules["matplotlib.colors"].to_rgba_array
+    mapped = hasattr(artist, "get_clim") and artist.get_array() is not None
+    if mapped:  # the values, since rounding may tip one into the next colour of the map
+        limits = [limit for limit in artist.get_clim() if limit is not None]
+        values = sketch(artist.get_array(), among=max(map(abs, limits), default=0))
+        yield f"colours {artist.get_cmap().name} {type(artist.norm).__name__} {values}"
+        yield f"colour limits {sketch(limits, among=1)}"
+    colours, widths = [], []
+    if "Line2D" in kinds:
+        colours = [artist.get_color(), artist.get_markerfacecolor()]
+        widths = [artist.get_linewidth(), artist.get_markersize()]
+        marker = artist.get_marker() if isinstance(artist.get_marker(), str) else ""
+        yield f"style {artist.get_linestyle()} {artist.get_drawstyle()} {marker}"
+    elif "Text" in kinds and artist.get_text():
+        colours = [artist.get_color()]
+    elif "Patch" in kinds:
+        colours, widths = [artist.get_facecolor(), artist.get_edgecolor()], [artist.get_linewidth()]
+    elif "Collection" in kinds and not mapped:  # in 3D its getters sort and fade them by depth
+        faces = getattr(artist, "_facecolor3d", artist._facecolors)
+        colours = [faces, getattr(artist, "_edgecolor3d", artist._edgecolors)]
+        widths = getattr(artist, "_linewidths3d", artist._linewidths)
+    if colours or mapped:
+        opacity = 1 if artist.get_alpha() is None else artist.get_alpha()
+        numbers = [*(to_rgba(each) for each in colours if not _is(each, "face")), opacity]
+        yield f"colours {sketch(_flat(numbers))} widths {sketch(widths)}"
+
+
+def _is(value: object, word: str) -> bool:
+    return isinstance(value, str) and value == word
 
 
 def _flat(arrays: Any) -> Any:

@@ -15,7 +15,8 @@ PRECISION = 1e-6  # of the range of the values; single precision and most solver
 NOISE = 1e-13  # what is left of a zero, among numbers near 1
 
 
-def sketch(numbers: Any, precision: float = PRECISION) -> str:
+def sketch(numbers: Any, precision: float = PRECISION, among: float = 0) -> str:
+    """`among` is the size of the numbers beside which these are drawn."""
     import numpy as np
 
     values = np.ma.asarray(numbers, float).filled(np.nan).ravel().copy()
@@ -25,7 +26,12 @@ def sketch(numbers: Any, precision: float = PRECISION) -> str:
         return f"⟦{head}, 0: ⟧"
     low, high = values[finite].min(), values[finite].max()
     size = max(-low, high)
-    tolerance = max(precision * (high - low), 1e-10 * size) if size > NOISE else 2 * NOISE
+    tolerance = max(precision * (high - low), 1e-10 * size)
+    # Femtoseconds are tiny too, but a difference of nearly equal numbers has only a few bits.
+    if 0 < size <= NOISE and (
+        size < 1e-10 * among or not (np.frexp(values[finite])[0] * 2**16 % 1).any()
+    ):
+        tolerance = 2 * NOISE
     # The golden ratio's multiples give weights of which no two are alike, so order counts too.
     turns = np.arange(1, values.size + 1) * 0.6180339887498949 % 1
     weights = np.where(turns < 0.5, turns - 1, turns)

@@ -1,10 +1,13 @@
 """Figures, tables, sounds and timings: baked, live, and compared. They need Pyodide's packages."""
 
+import json
 import re
 
 import pytest
 
 from builder.build import build
+from builder.commands.verify.built import read_pages
+from lab_core.cells.comparing import compare
 from tests.notebooks import code, notebook
 
 pytestmark = pytest.mark.packages
@@ -109,6 +112,44 @@ plt.plot(y);"""
     project = write_project({"n.ipynb": notebook(code(cell))})
     run = labpress("verify", build_site(project / "n.ipynb"), "--over", "file")
     assert run.returncode == 1 and "Line2D" in run.stderr
+
+
+CHANGES = """\
+a.plot(x, color=(0, n / 9, 0))
+a.scatter(x, x, c=[(0, 0, 0)] * 2 + [(n / 9, 0, 0)])
+a.bar(x, x, color=["red", "blue", f"C{n}"])
+a.imshow([x], vmax=n)
+a.imshow([x], cmap=["gray", "hot"][n - 3])
+a.plot(x, alpha=n / 9)
+a.plot(x, linewidth=n)
+a.text(0, 0, "a", color=f"C{n}")
+a.plot(x * 1e-15, [1e-19, 2e-19, n * 1e-19]); a.set_ylim(0, 9e-19)
+plt.subplot(projection="3d").scatter(x, x, x, c=[1, 9, n])
+plt.subplot(projection="3d").view_init(n, 30)
+a.plot([1, n]); plt.savefig("a.png"); plt.close(); display(Image("a.png"))
+a.plot([1, n]); plt.savefig("a.svg"); plt.close(); display(SVG("a.svg"))
+plt.imsave("b.png", [[0, n, 9]]); plt.close(); display(Image("b.png"))
+""".splitlines()
+
+
+def test_each_change_in_a_figure_differs_and_no_figure_differs_from_itself(
+    mirror, build_site, write_project, page
+):
+    start = "import matplotlib.pyplot as plt, numpy as np\nfrom IPython.display import Image, SVG"
+    cells = [f"n = 3; a = plt.figure(figsize=(1, 1)).gca()\n{change};" for change in CHANGES]
+    project = write_project(
+        {"n.ipynb": notebook(code(f"{start}\nx = np.arange(3)"), *map(code, cells))}
+    )
+    site = build_site(project / "n.ipynb", strict=True)
+    page.goto((site / "index.html").as_uri())
+    [only] = read_pages(site)
+    for golden, change in zip(only.goldens[1:], CHANGES, strict=True):
+        verdicts = []
+        for n in (3, 4):
+            request = golden.request | {"code": golden.request["code"].replace("n = 3", f"n = {n}")}
+            reply = page.evaluate("request => labpress.ask(request)", request)
+            verdicts.append(compare(json.loads(golden.reply), json.loads(reply)).verdict)
+        assert verdicts == ["agrees", "differs"], change
 
 
 @pytest.mark.installs

@@ -118,7 +118,7 @@ def test_other_peoples_cells_stay_visible_with_a_warning(baking):
 def test_the_imports_that_work_outlive_a_cell_that_is_left_out(baking):
     first = cell("!pip install torch", "import torch, numpy as np", "from torch import pyplot")
     body, problems, _ = baking(first, cell("np.arange(2)"), cell("pyplot.show()"))
-    assert_problems(problems, "and 1 more.*no shell")
+    assert_problems(problems, "and 1 more.*torch")
     assert outputs(body) == ["array([0, 1])"] and body.count("cell-static") == 2
 
 

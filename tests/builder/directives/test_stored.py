@@ -103,19 +103,123 @@ SKIPPED = {  # what comes before, what is skipped, and what would then print som
     "helper": ("import helper", "helper.n = 2", "helper.n"),
     "helper's function": ("from helper import get, put", "put(2)", "get()"),
     "built-in": ("pass", "max = 3", "max"),
+    "loop variable": ("x = [[1], [2]]", "for row in x: row.append(0)", "x"),
+    "zipped": ("x = np.zeros((2, 2))", "for n, row in enumerate(x): row += n", "x"),
+    "new alias": ("x = [1]", "y = x\ny.append(2)", "x"),
+    "looked up": ("x = {'k': []}", "x.get('k').append(1)", "x"),
+    "in a list": ("x = np.zeros(3)", "absent_library.normalise({'a': [x]})", "x"),
+    "new function": ("x = []", "def g(): x.append(1)\ng()", "x"),
+    "new global": ("x = 1", "def g():\n global x\n x = 2\ng()", "x"),
+    "method": ("x = []\nclass C:\n def m(self): x.append(1)\nc = C()", "c.m()", "x"),
+    "class": ("class C: n = 1\nc = C()", "C.n = 2", "c.n"),
+    "bound": ("x = []; add = x.append", "add(1)", "x"),
+    "enclosed": ("f = (lambda seen: lambda: seen.append(1) or seen)([])", "f()", "f()"),
+    "iterator": ("x = iter('abc')", "y = list(x)", "list(x)"),
+    "last value": ("last = 1\nlast", "2", "_"),
+    "script": ("x = 1", "%run script.py", "x"),
+    "drawing function": ("np.random.seed(1)\ndef f(): return np.random.rand()", "f()", "f()"),
+    "drawing library": ("np.random.seed(1)", "absent_library.split(3)", "np.random.rand()"),
+    "other seed": ("np.random.seed(1)", "np.random.rand()", "random.seed(1) or np.random.rand()"),
+    "lost seed": ("random.seed()", "random.seed(absent_library.n)", "random.random()"),
+    "named file": (
+        "p = 'g h.txt'; open(p, 'w').close()",
+        "open(p, 'a').write('a')",
+        "open(p).read()",
+    ),
+    "saving function": (
+        "def f(s): open('i.txt', 'w').write(s)\nf('a')",
+        "f('b')",
+        "open('i.txt').read()",
+    ),
     "file": ("open('f.txt', 'w').close()", "open('f.txt', 'w').write('a')", "open('f.txt').read()"),
 }
 
 
 def test_no_cell_prints_what_a_skipped_one_would_have_changed(publish):
-    cells = ["import numpy as np", "kept = np.arange(2)"]
+    cells = ["import numpy as np, random", "kept = np.arange(2)"]
     for before, skipped, after in SKIPPED.values():
-        cells += [before + "\npass", f"{ABSENT}\n{skipped}", f"print({after})"]
+        cells += [before + "\npass" * (after != "_"), f"{ABSENT}\n{skipped}", f"print({after})"]
     cells += ["x = 1", f"%%time\n{ABSENT}\nx = 2", "x", "x = 1", "x = 2\nprint x", "x"]
     cells += ["import seaborn\nseaborn.histplot(kept)\nprint(kept.sum())\nnp.random.seed(3)"]
     helper = {"helper.py": "n = 1\ndef get(): return n\ndef put(v):\n global n\n n = v"}
-    _, shown = publish(*cells, "print(kept, np.random.randint(100))", files=helper)
-    assert shown == ["[0 1] 24"]
+    cells += ["print(kept, np.random.randint(100))"]
+    cells += ["from math import sin", "from absent_library import *", "sin(0)"]
+    _, shown = publish(*cells, files=helper | {"script.py": "x = 2"})
+    assert shown == ["1", "[0 1] 24"]  # the first is that of "last value"
+
+
+def test_a_leave_to_fail_does_not_cover_what_fails_only_here(publish):
+    failing = [f"{ABSENT}\nx = 2", "print(x)", "1 / 0"]
+    built, shown = publish("x = 1", *(f"#| error: true\n{cell}" for cell in failing), "typo")
+    assert len(shown) == 1 and shown[0].endswith("division by zero") and built.pages[0].live == 2
+    absent, typo = (warning.message for warning in built.warnings)
+    assert "1 more" in absent and "'typo' is not defined" in typo and "mend it" in typo
+
+
+def test_installing_does_nothing_and_the_import_tells_what_is_missing(publish):
+    cells = ["%pip install -q numpy", "!pip install absent_library", ABSENT]
+    cells += ["!pip install a; ls", "import json.gone", "%cd -q sub\nimport near\nnear.n"]
+    built, shown = publish(*cells, files={"sub/near.py": "n = 5"})
+    assert shown == ["Nothing is installed here: the page comes with its packages."] * 2 + ["5"]
+    absent, shell, part = (warning.message for warning in built.warnings)
+    assert "--with" in absent and "no shell" in shell and "json has no such part" in part
+    assert 'data-seconds="600"' in built.page.read_text()  # a slow cell is as live as any
+
+
+def test_an_output_that_needs_a_script_or_another_site_leaves_no_blank(publish):
+    last = b64encode(b'<svg xmlns="http://www.w3.org/2000/svg" id="last"/>').decode()
+    frames = enumerate(["AAAA", f"{last[:8]}\\\n{last[8:]}"])
+    film = "".join(f'frames[{n}] = "data:image/svg+xml;base64,{data}"' for n, data in frames)
+    built, _ = publish(
+        "from IPython.display import *\nIFrame('https://www.youtube.com/embed/abc', 4, 3)",
+        "Image(url='https://example.org/a.png')",
+        "Image(url='dot.svg')",
+        "HTML('<div id=a></div><script>draw()</script>')",
+        code(ABSENT, display({"text/html": f"<button>Loop</button><script>{film}</script>"})),
+        files={"dot.svg": '<svg xmlns="http://www.w3.org/2000/svg"/>'},
+    )
+    text = built.page.read_text().partition("<main")[2]
+    links = ["https://www.youtube.com/watch?v=abc", "https://example.org/a.png"]
+    assert re.findall('<a href="(https[^"]*)', text)[:2] == links
+    assert 'src="data:image/svg+xml;base64,' in text and "needs a script" in text
+    assert last[:40] in text and "The last frame" in text and "Loop" not in text
+
+
+INLINE = """\
+```{python}
+#| include: false
+import random
+random.seed(1)
+x, name = 3, "<b>Ada</b>"
+```
+First `{python} x / 2` by `{python} name`, {eval}`x + 1`, `{python} len(open("a.txt").read())`.
+```{python}
+x = 5
+print(random.random())
+```
+Then `{python} f"{x:.2f}"`, `{python} absent` and `x`.
+"""
+
+
+def test_a_value_in_a_sentence_sees_the_cells_above_it(write_project, tmp_path):
+    project = write_project({"a.qmd": INLINE, "a.txt": "SECRET-MARK"})
+    built = build(project / "a.qmd", tmp_path)
+    text = built.page.read_text()
+    assert "First 1.5 by &lt;b&gt;Ada&lt;/b&gt;, 4, 11." in re.sub("<[^>]*>", "", text)
+    assert "Then 5.00, absent and x." in re.sub("<[^>]*>", "", text)
+    [warning] = built.warnings
+    assert str(warning).startswith("a.qmd:12: warning: NameError") and built.pages[0].cells == 2
+    assert b"SECRET-MARK" not in b"".join(texts_in(tmp_path))
+    (project / "a.qmd").write_text(INLINE.replace("x / 2", "random.random()"))
+    with pytest.raises(Exception, match=r"qmd:7: error: .* changes the output at a\.qmd:8"):
+        build(project / "a.qmd", tmp_path)
+
+
+def test_a_cell_that_is_not_run_has_line_numbers_if_it_asks(write_project, tmp_path):
+    cell = "```{code-cell} python\n:tags: [skip-execution]\n:linenos:\n:lineno-start: 4\na\nb\n```"
+    built = build(write_project({"index.md": cell}), tmp_path)
+    assert 'data-numbers="1\n2"' in built.page.read_text()
+    assert ":lineno-start: has no effect" in built.warnings[0].message
 
 
 def test_only_the_files_that_a_notebook_uses_are_published(publish, tmp_path):
@@ -184,5 +288,6 @@ def test_cells_run_once_and_again_only_when_what_they_use_changes(publish, write
 
 
 def test_a_notebooks_clock_is_still_not_baked(publish):
-    built, shown = publish("import time\ntime.time_ns()", "1")
-    assert shown == ["1"] and "changes with each run" in built.warnings[0].message
+    built, shown = publish("import time\ntime.time_ns()", code("time.time_ns()", stream("7")))
+    assert shown == ["7"] and "saved with the notebook" in built.page.read_text()
+    assert "changes with each run" in built.warnings[0].message

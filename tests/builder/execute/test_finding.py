@@ -25,6 +25,11 @@ def draw():
     except ImportError:
         raise RuntimeError("drawing needs munch") from None
     return munch.version
+
+def style():
+    if not affine:
+        raise AttributeError("The '.style' accessor requires affine")
+    return affine.version
 """
 
 
@@ -63,6 +68,7 @@ def built(project, **options):
         ("import toolz\nsaid = toolz.affine", "None", "six toolz"),
         ("import toolz, affine\nsaid = toolz.affine.version", "7", "affine six toolz"),
         ("import toolz\nsaid = toolz.draw()", "7", "munch six toolz"),
+        ("import toolz\nsaid = toolz.style()", "7", "affine six toolz"),
         ("import jinja2\nsaid = jinja2.version", "7", "jinja2"),  # labpress has another
         ("try:\n    import yaml\nexcept ImportError:\n    said = 'no'", "no", ""),
         ("import munch\nsaid = munch.__path__[0]", "/lib/python/site-packages/munch", "munch"),

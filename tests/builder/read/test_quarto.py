@@ -138,9 +138,9 @@ def test_includes_start_at_the_main_file(read):
 
 
 def test_what_is_not_understood_warns_and_stays_visible(read):
-    page = read("{{< kbd A >}}\n\n`{python} x`\n\n```{mermaid}\ngraph\n```")
-    assert page.places == ["a.qmd:1: warning", "a.qmd:3: warning", "a.qmd:5: warning"]
-    assert page.text == "{{< kbd A >}} {python} x {mermaid} graph"
+    page = read("{{< kbd A >}}\n\n```{mermaid}\ngraph\n```")
+    assert page.places == ["a.qmd:1: warning", "a.qmd:3: warning"]
+    assert page.text == "{{< kbd A >}} {mermaid} graph"
 
 
 def test_grid_tables(read):

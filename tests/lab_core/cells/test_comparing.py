@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import numpy as np
 import pytest
 
@@ -28,7 +30,8 @@ def printed(text, **more):
         ("0.30000000000000004", "0.3", "agrees"),
         ("[0.12345678 1.        ]", "[0.12345679 1.        ]", "agrees"),
         ("0.12", "0.13", "differs"),
-        ("2.2e-16", "0.0", "agrees"),
+        ("2.2e-16", "0.0", "differs"),  # plain arithmetic is the same everywhere
+        ("1e-15", "9e-15", "differs"),
         ("[ 1. -0.]", "[1. 0.]", "agrees"),
         ("1.6e-19", "3.2e-19", "differs"),
         ("6.6e-34", "0.0", "differs"),
@@ -46,9 +49,16 @@ def test_text_is_compared_number_by_number(expected, actual, verdict):
     assert compare(printed(actual), printed(expected)).verdict == verdict
 
 
+def test_a_tiny_number_is_a_zero_only_after_arithmetic_that_varies_and_is_then_named():
+    found = compare(printed("error 2.2e-16 of 0.3"), printed("error 0.0 of 0.3"), ["blas"])
+    assert (found.verdict, found.zeros) == ("agrees", ((Decimal("2.2e-16"), 0),))
+    for texts in [("1.6e-19", "3.2e-19"), ("1e-15", "1e-12"), ("6.6e-34", "0.0")]:
+        assert compare(*map(printed, texts), ["blas"]).verdict == "differs"
+
+
 def test_endings_kinds_and_pictures_count():
     failed = printed("a", ending="raised", fault={"type": "KeyError", "line": 2})
-    assert compare(printed("a"), failed) == ("differs", "done", "raised KeyError at line 2")
+    assert compare(printed("a"), failed)[:3] == ("differs", "done", "raised KeyError at line 2")
     others = [[], [text_output("stderr", "a")]]
     others += [[{"kind": "value", "data": {"image/png": data, "text/plain": "a"}}] for data in "xy"]
     replies = [printed("a"), *(printed("", outputs=outputs) for outputs in others)]
@@ -58,11 +68,11 @@ def test_endings_kinds_and_pictures_count():
 
 @pytest.mark.parametrize("count", [1, 2, 17, 1000, 200_000])
 def test_a_sketch_ignores_rounding_and_sees_one_changed_number(count):
-    def agrees(one, other):
-        return agree(SKETCH.fullmatch(sketch(one)), SKETCH.fullmatch(sketch(other)))
+    def agrees(*both, among=0):
+        return agree(*(SKETCH.fullmatch(sketch(each, among=among)) for each in both))
 
     rng = np.random.default_rng(count)
-    for scale, offset in [(1, 0), (1e-9, 0), (1e40, 0), (1, 1e4)]:
+    for scale, offset in [(1, 0), (1e-9, 0), (1e-15, 0), (1e-19, 0), (1e40, 0), (1, 1e4)]:
         values = rng.normal(offset, scale, count)
         assert agrees(values, values * (1 + rng.normal(0, 1e-12, count)))
         for place in rng.integers(count, size=5):
@@ -71,4 +81,6 @@ def test_a_sketch_ignores_rounding_and_sees_one_changed_number(count):
                 changed[place] = new
                 assert not agrees(values, changed)
         assert count == 1 or not agrees(values, values[::-1])
-    assert agrees(np.zeros(count), rng.normal(0, 1e-16, count))
+    tiny, angles = rng.normal(0, 1e-16, count), rng.random(count)
+    assert agrees(np.zeros(count), tiny, among=1) and not agrees(np.zeros(count), tiny)
+    assert agrees(np.zeros(count), np.sin(angles) ** 2 + np.cos(angles) ** 2 - 1)
