@@ -5,6 +5,7 @@ from builder.directives.checkpoint import bake_checkpoints
 from builder.directives.lab import bake_labs
 from builder.directives.outcome import Outcome, merged
 from builder.directives.placing import Placement
+from builder.directives.shipping import only_asked_for
 from builder.directives.values import run_prose
 from builder.execute.executor import Executor
 from builder.problems import Problems
@@ -33,5 +34,6 @@ def bake(
             bake_checkpoints(embeds, placement, prose.numbers, executor, problems),
         ]
     )
-    folder = executor.files.folder if outcome.live else ""
-    return merged([outcome, Outcome(config={"cellFolder": folder} if folder else {})])
+    asked_for = only_asked_for(outcome.live, executor.files)
+    place = {"cellFolder": outcome.live and executor.files.folder, "cellStandIns": asked_for}
+    return merged([outcome, Outcome(config={key: each for key, each in place.items() if each})])

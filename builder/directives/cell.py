@@ -122,7 +122,7 @@ def bake_cells(
     if not shipped:
         return merged([Outcome(drawings), drawn])
     live, folder = [_up_to(len(shipped), first)], executor.files.folder or "."
-    moves = try_moves([*shipped.values()], requests, first.answers, executor)
+    moves = try_moves([*shipped.values()], [*requests.values()], first.answers, executor)
     return merged([Outcome(drawings, live), drawn, moves, _for_the_page(shipped, replies, folder)])
 
 
@@ -162,8 +162,6 @@ def _tags(embed: Embed, project: Project, problems: Problems) -> frozenset[str]:
 def _cell(
     embed: Embed, number: int, tags: frozenset[str], keys: set[str], problems: Problems
 ) -> Cell:
-    # Jupyter Book keeps a cell's caption among its own settings, which arrive as JSON.
-    mystnb = re.search(r'"caption": ("(?:[^"\\]|\\.)*")', embed.options.get("mystnb", ""))
     return Cell(
         name=say("cell.name", number=number + 1),
         code=code_of(embed),
@@ -172,7 +170,7 @@ def _cell(
         label=embed.label,
         seconds=seconds_of(embed, problems),
         tags=tags,
-        caption=embed.options.get("caption") or (json.loads(mystnb[1]).strip() if mystnb else ""),
+        caption=embed.options.get("caption", ""),
         alt=embed.options.get("alt", ""),
     )
 

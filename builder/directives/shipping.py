@@ -1,5 +1,6 @@
 """Which of the author's files the page's Python gets, and what it would miss."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,6 +11,7 @@ from builder.execute.files import Files
 from builder.execute.inputs import Kind
 from builder.runtime import Packages, Uses
 
+CELLS = "lab_core/cells/running.py"  # a run that used this ran cells
 NUMBER = re.compile(r"\d+")
 
 
@@ -18,7 +20,7 @@ def used_by(runs: Sequence[Result]) -> set[str]:
 
 
 def uses_of(runs: Sequence[Result]) -> Uses:
-    labs = [run for run in runs if "lab_core/cells/running.py" not in run.used("ours")]
+    labs = [run for run in runs if CELLS not in run.used("ours")]
     return Uses(_all(runs, "imported"), _all(labs, "imported"), _all(runs, "packaged"))
 
 
@@ -32,6 +34,18 @@ def done_without(runs: Sequence[Result], packages: Packages) -> list[str]:
 
 def _all(runs: Sequence[Result], kind: Kind) -> set[str]:
     return {name for run in runs for name in run.used(kind)}
+
+
+def only_asked_for(runs: Sequence[Result], files: Files) -> list[str]:
+    """Files and folders that cells looked for by name, and did not open.
+
+    The page must find them too, or `if not exists(name): download(name)` would fail there. Those
+    that a listing gave are not among them, since even their names may be private.
+    """
+    paths = _all([run for run in runs if CELLS in run.used("ours")], "looked at")
+    named = {path for path in paths if f"{posixpath.dirname(path) or '.'}/" not in paths}
+    folders = {f"{path}/" for path in named}.intersection(files.folders)
+    return sorted(folders | (named & files.sizes.keys() - used_by(runs)))
 
 
 def missed(runs: Sequence[Result], files: Files) -> Iterator[str]:

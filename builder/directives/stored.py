@@ -18,7 +18,8 @@ from lab_core.cells.steady import as_on_a_terminal
 from lab_core.kit.words import say
 
 ABSENCES = ("NameError", "FileNotFoundError")  # of what a cell that did not run might have made
-REFUSED = ("cell.no_network", "cell.no_shell")  # libraries wrap these in errors of their own
+# What the error says, which libraries wrap in errors of their own, and what the reader is told.
+REFUSED = {"cell.no_network": "cell.stored_network", "cell.no_shell": "cell.stored_shell"}
 NAME_IT = "if the page should have it, name its package under `packages` or with --with"
 QUOTED = re.compile(r"'([^']*)'")
 
@@ -118,7 +119,7 @@ class Stored:
         if name in self._files.left_out or name.startswith(".."):
             return False
         return any(
-            Path(file).name in embed.text or any(say(key) in reason for key in REFUSED)
+            Path(file).name in embed.text or any(say(key) in reason for key in REFUSED.values())
             for embed, reason in self._reasons.items()
         )
 
@@ -136,9 +137,11 @@ class Stored:
         elif fault["type"] == "ImportError" and fault["obstacle"]:
             advice = NAME_IT
         elif fault["obstacle"]:
-            reason = next((say(key) for key in REFUSED if say(key) in cause), cause)
+            reason = next((say(REFUSED[key]) for key in REFUSED if say(key) in cause), cause)
         elif why := self._files.left_out.get(self._files.name_of(missing)):
             advice = f"{missing} {why}"
+        elif fault["type"] == "FileNotFoundError" and self._files.name_of(missing)[:2] == "..":
+            advice = "to reach above the notebook's folder, build the whole course as a book"
         elif fault["type"] == "FileNotFoundError":
             advice = "put the file in the notebook's folder, or below it"
         else:

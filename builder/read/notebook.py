@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from builder.problems import Location
 from builder.project.notebook import Cell
-from builder.read.cell_options import figure_options, prose_cell, tags_of
+from builder.read.cell_options import prose_cell, tags_of
 from builder.read.chunks import read_chunk
 from builder.read.directive import Written
 from builder.read.markdown import MYST
 from builder.read.markdown.gates import close_gates
-from builder.read.markdown.jupytext import raw_cell
+from builder.read.markdown.jupytext import alt_option, as_figure, raw_cell
 from builder.read.quarto import QuartoReader
 from builder.read.tree import (
     Node,
@@ -46,9 +46,10 @@ def read_notebook(cells: Sequence[Cell], reader: QuartoReader) -> Parts:
 def _cell(cell: Cell, reader: QuartoReader) -> Parts:
     tags, at = tags_of(cell.metadata, bool(cell.outputs)), cell.start
     if cell.kind == "code":
-        options = {"tags": " ".join(sorted(tags)), **figure_options(cell.metadata)}
-        written = Written("code-cell", "", cell.source, at, 1, options, options.pop("label", ""))
-        return rewrite(read_chunk(written, reader.defaults, reader.directives), reader.finish)
+        options = {"tags": " ".join(sorted(tags)), **alt_option(cell.metadata)}
+        written = Written("code-cell", "", cell.source, at, 1, options)
+        chunk = read_chunk(written, reader.defaults, reader.directives)
+        return rewrite(as_figure(chunk, cell.metadata), reader.finish)
     parts = _balanced(rewrite(_prose(cell, reader), reader.finish), at)
     return prose_cell(rewrite(parts, _linked), tags, at)
 

@@ -1,5 +1,10 @@
 """What a page cannot do. An error of this kind says so in a sentence, with what to do instead."""
 
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
 from lab_core.kit.words import say
 
 NETWORK = ("connect", "bind", "sendto", "getaddrinfo", "gethostbyname")
@@ -39,6 +44,23 @@ class Unreadable(Obstacle, ValueError):
 
 def no_input(*_: object, **__: object) -> str:
     raise NoKeyboard(say("cell.no_input"))
+
+
+def stand_in(paths: list[str]) -> None:
+    """Make these exist. A file stays empty, so it cannot be read until code has written it."""
+    for path in paths:
+        Path(path.rpartition("/")[0]).mkdir(parents=True, exist_ok=True)
+    hollow = {Path(path).absolute() for path in paths if not Path(path).exists()}
+    for file in hollow:
+        file.touch()
+
+    def guard(event: str, values: tuple[Any, ...]) -> None:
+        if event == "open" and isinstance(values[0], str | Path) and not values[2] & os.O_CREAT:
+            file = Path(os.path.abspath(values[0]))  # noqa: PTH100 - it also drops each ".."
+            if file in hollow and not file.stat().st_size:
+                raise Unavailable(say("cell.unpublished", file=values[0]))
+
+    sys.addaudithook(guard)
 
 
 def refuse(event: str, _values: object) -> None:

@@ -6,6 +6,7 @@ and the page goes back to a saved state.
     code, name   the cell
     folder       the working folder from here on, if it is not the project's own
     move         in place of the code, which has just run: what a reader set its controls to
+    stand_ins    paths that are not published, and only have to exist
     tests        assertions to run afterwards
     seeded       makes random numbers repeat from here on, as baked output must
     again        this state has been run from before, so unseeded random numbers need renewing
@@ -32,6 +33,7 @@ from typing import Any
 
 from lab_core.cells.checks import first_failure
 from lab_core.cells.comparing import comparable, compare
+from lab_core.cells.obstacles import stand_in
 from lab_core.cells.outputs import Flood, Outputs
 from lab_core.cells.shell import start_shell
 from lab_core.cells.skipping import ANY_NAME, Gaps, Skipped
@@ -68,6 +70,8 @@ class Notebook:
             sys.path[0] = str(Path.cwd())
 
     def run(self, request: Message) -> Message:
+        if "stand_ins" in request:
+            stand_in(request["stand_ins"])
         self.enter(request.get("folder", ""))
         name, code = request.get("name", ""), request["code"]
         self._set_chance(request)

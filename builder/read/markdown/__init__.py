@@ -9,12 +9,13 @@ from markdown_it.token import Token
 from builder.problems import Location
 from builder.project.files import uncommented
 from builder.project.metadata import clean_address
+from builder.read.cell_options import decoded
 from builder.read.directive import Directives, Written, unchecked
 from builder.read.markdown import attributes, fences, foreign, raw_html
 from builder.read.markdown.gates import close_gates
 from builder.read.markdown.grammar import grammar
 from builder.read.markdown.grammar.blocks import TooDeep
-from builder.read.markdown.jupytext import at_breaks, of_jupyter_book, with_metadata
+from builder.read.markdown.jupytext import as_figure, at_breaks, of_jupyter_book, with_metadata
 from builder.read.markdown.mending import mend_tex
 from builder.read.markdown.spans import read_spans
 from builder.read.tree import (
@@ -152,6 +153,7 @@ class Reader:
         if row.name == "code-cell":
             written = with_metadata(written, row, free=self.dialect == "jupytext")
         made = row.make(written) if row.make else (fences.embed(written, row),)
+        made = as_figure(made, decoded(bare.options)) if row.name == "code-cell" else made
         return (*made, *notes, *fences.unknown_options(written, row))
 
     def _with_body(self, written: Written, depth: int) -> Written:

@@ -6,24 +6,44 @@ from typing import Any
 from builder.problems import Location
 from builder.project.notebook import mapping
 from builder.project.safe_yaml import NotYaml, load_yaml
-from builder.read.cell_options import decoded, figure_options, prose_cell, tags_of
+from builder.read.cell_options import decoded, figure_options, prose_cell, tags_in, tags_of
 from builder.read.directive import Directive, Written
 from builder.read.markdown import fences, raw_html
-from builder.read.tree import Node, Part, Parts, listing, problem
+from builder.read.tree import Node, Part, Parts, listing, problem, unread
 
 
 def with_metadata(cell: Written, row: Directive, free: bool) -> Written:
     """If `free`, as in jupytext's files, any metadata may be there that is not a likely slip."""
     metadata = decoded(cell.options)
-    options = figure_options(metadata) | {
+    options = alt_option(metadata) | {
         key: value
         for key, value in cell.options.items()
         if not free or get_close_matches(key, row.options, 1, 0.8)
     }
     if (tags := tags_of(metadata, has_outputs=True)) != tags_of({"tags": metadata.get("tags")}):
         options["tags"] = " ".join(sorted(tags))
-    name = options.pop("label", "")
-    return cell._replace(options=options, label=cell.label or name)
+    return cell._replace(options=options)
+
+
+def as_figure(parts: Parts, metadata: dict[str, Any]) -> Parts:
+    """Jupyter Book makes a figure of a cell with a caption, and numbers it if it has a name."""
+    figure = figure_options(metadata)
+
+    def framed(cell: Part) -> Part:
+        if not (isinstance(cell, Node) and cell.kind == "embed"):
+            return cell
+        removed = tags_in(cell.attrs.get(":tags", "")) & {"remove-cell", "remove-output"}
+        if removed or "caption" not in figure:
+            return cell.but(label=cell.label or figure.get("label", ""))
+        label, caption = figure.get("label", ""), unread(figure["caption"], cell.location)
+        attrs = {"counter": "figure" if label else "", "of": "figure"}
+        return Node("figure", cell.location, "", attrs, (cell,), caption, label)
+
+    return tuple(map(framed, parts))
+
+
+def alt_option(metadata: dict[str, Any]) -> dict[str, str]:
+    return {key: text for key, text in figure_options(metadata).items() if key == "alt"}
 
 
 def of_jupyter_book(written: Written) -> Parts:
@@ -40,7 +60,7 @@ def raw_cell(text: str, metadata: dict[str, Any], at: Location) -> Parts:
     form = metadata.get("raw_mimetype") or metadata.get("format") or "text/plain"
     if form in ("text/html", "html"):
         return raw_html.read_block(text, at)
-    return (listing(text, "", at),) if form == "text/plain" else ()
+    return (listing(text, "raw", at),) if form == "text/plain" else ()
 
 
 def at_breaks(siblings: list[Part]) -> list[Part]:

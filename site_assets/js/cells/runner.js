@@ -49,7 +49,7 @@ export function warmUp() {
 
 /** @returns {Promise<History>} */
 async function start() {
-  await python.ask({ op: "cell", code: "", folder: config.cellFolder });
+  await python.ask({ op: "cell", code: "", folder: config.cellFolder, stand_ins: config.cellStandIns });
   return new History(python);
 }
 

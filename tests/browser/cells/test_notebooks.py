@@ -146,6 +146,22 @@ def test_a_notebook_runs_in_its_own_folder_of_a_course(page, build_site, write_p
     assert printed_by(saved, tmp_path / "week 2") == "1 2 3 week 2\n"
 
 
+def test_what_a_cell_only_looks_for_is_found_in_the_page_but_not_published(
+    page, build_site, write_project
+):
+    look = "import os\nprint(*map(os.path.exists, ['in/a.csv', 'empty', 'absent']))"
+    listing = "n = [os.path.isfile(f'marks/{name}') for name in os.listdir('marks')]"
+    files = {"in/a.csv": "HUSH_HUSH", "empty/b.csv": "", "marks/HUSH_HUSH.csv": ""}
+    project = write_project({"n.ipynb": notebook(code(look), code(listing)), **files})
+    site = build_site(project / "n.ipynb")
+    assert not any(b"HUSH_HUSH" in text for text in texts_in(site))
+    page.goto((site / "index.html").as_uri())
+    assert page.evaluate("labpress.cell(0)") == [{"text/plain": "True True False\n"}]
+    assert "does not come with" in str(page.evaluate("labpress.cell(0, `open('in/a.csv')`)"))
+    anew = "open('in/a.csv', 'w').write('1'); open('in/a.csv').read()"
+    assert page.evaluate("code => labpress.cell(0, code)", anew) == [{"text/plain": "'1'"}]
+
+
 def test_serve_follows_jupyters_saves(page, guard, write_project):
     guard.allow("net::ERR_")  # the page outlives the server
     file = write_project({"a.ipynb": notebook(markdown("First"), code("6 * 7"))}) / "a.ipynb"

@@ -24,11 +24,12 @@ def test_damaged_metadata_stops_the_build(read):
 
 def test_a_code_cell_may_have_any_metadata_but_a_slip(read):
     metadata = "pycharm: {name: a}\njupyter: {source_hidden: true}\ntag: [a]\n"
-    metadata += "mystnb:\n  image: {alt: A line}\n  figure: {caption: Words, name: line}"
+    metadata += "mystnb:\n  image: {alt: A line}\n  figure: {caption: In $x$, name: line}"
     page = read(f"```{{code-cell}} ipython3\n---\n{metadata}\n---\n1\n```")
     [cell], [problem] = page.embeds, page.problems
-    assert (cell.options["alt"], cell.options["caption"]) == ("A line", "Words")
-    assert (cell.options["tags"], cell.label, cell.text) == ("hide-input", "line", "1\n")
+    assert cell.options["alt"] == "A line" and '<figure class="figure" id="line"' in page.html
+    assert "Figure 1" in page.text and "In ⟦x⟧" in page.text
+    assert (cell.options["tags"], cell.text) == ("hide-input", "1\n")
     assert "has no option :tag:" in problem
 
 
