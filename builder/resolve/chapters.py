@@ -16,7 +16,11 @@ def completed(pages: Sequence[Summary], problems: Problems) -> list[Summary]:
     pages = _told_apart(pages)
     titles = {page.entry.source: page.title for page in pages if page.entry.source}
     own, is_thorough = _own_numbers(pages)
-    numbers = Numbers({*own, *(page.entry.numbered for page in pages)})
+    nested = [n for n, page in zip(own, pages, strict=True) if n and page.entry.depth]
+    # Pages that count on from one heading to the next are the chapters, and the headings are not.
+    is_thorough |= len(nested) == len(set(nested)) > len(pages) / 2 and "." not in "".join(nested)
+    reserved = {n for n, page in zip(own, pages, strict=True) if "." in n or _is_chapter(page)}
+    numbers = Numbers(reserved | {page.entry.numbered for page in pages})
     lift, done = 1, []  # the sections of the front page are the book's chapters
     for place, (page, stated) in enumerate(zip(pages, own, strict=True)):
         entry = page.entry
@@ -86,9 +90,13 @@ def _told_apart(pages: Sequence[Summary]) -> Sequence[Summary]:
     return [renamed(page) for page in pages]
 
 
+def _is_chapter(page: Summary) -> bool:
+    return page.entry.depth == 0 and page.entry.numbered != "false"
+
+
 def _own_numbers(pages: Sequence[Summary]) -> tuple[list[str], bool]:
     """Those of the titles, or else of the files' names; and whether most chapters have one."""
-    chapters = [page.entry.depth == 0 and page.entry.numbered != "false" for page in pages]
+    chapters = [_is_chapter(page) for page in pages]
     chapters[0] = False
 
     def usual(found: list[Stated | None]) -> list[str]:
@@ -104,7 +112,11 @@ def _own_numbers(pages: Sequence[Summary]) -> tuple[list[str], bool]:
     numbers = usual([stated_number(p.own_title) or stated_number(p.entry.title) for p in pages])
     if not is_thorough(numbers):
         named = usual([named_number(page.entry.source) for page in pages])
-        named = [n * (c or p is pages[0]) for n, c, p in zip(named, chapters, pages, strict=True)]
+        # A file's name counts for less than a list that asks for numbers, since readers see those.
+        named = [
+            number if _is_chapter(page) and not page.entry.numbered else ""
+            for number, page in zip(named, pages, strict=True)
+        ]
         order = [[*map(int, number.split("."))] for number in named if number]
         agree = all(a == b for a, b in zip(numbers, named, strict=True) if a and b)
         if agree and all(a <= b for a, b in pairwise(order)):

@@ -1,12 +1,11 @@
 """Labs, values and claims in the prose, and the faults that stop a build."""
 
 import json
+import re
 import subprocess
 import sys
 import zipfile
 from contextlib import suppress
-
-import re
 
 import pytest
 

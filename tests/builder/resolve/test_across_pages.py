@@ -228,6 +228,26 @@ def test_a_course_keeps_its_own_numbers(book, pages, numbers):
         assert formula.number == f"{page.entry.number}.1".lstrip(".")
 
 
+@pytest.mark.parametrize(
+    ("titles", "numbers"),
+    [
+        ("Heat, Chapter 7, Chapter 8, Waves, Chapter 9, Chapter 10", ", 7, 8, , 9, 10"),
+        ("Heat, 1. A, 2. B, Waves, 1. C, 2. D", "1, 1.1, 1.2, 2, 2.1, 2.2"),
+        ("Week 1, Lecture 1, Lecture 2, Week 2, Lecture 3, Quiz", "1, 1.1, 1.2, 2, 2.3, 2.4"),
+    ],
+)
+def test_sections_keep_their_own_numbers(write_project, titles, numbers):
+    front = "---\npages: [{file: a, pages: [b, c]}, {file: d, pages: [e, f]}]\n---\n"
+    files = {f"{n}.md": f"# {title}" for n, title in zip("abcdef", titles.split(", "), strict=True)}
+    assert ", ".join(Book(write_project({"index.md": front, **files})).numbers[1:]) == numbers
+
+
+def test_a_tool_that_numbers_its_chapters_goes_before_the_names_of_files(write_project):
+    files = {"index.qmd": "# Start", "01-a.qmd": "# A", "02-b.qmd": "# B"}
+    listed = f"book: {{chapters: {json.dumps([*files])}}}"
+    assert Book(write_project({"_quarto.yml": listed, **files})).numbers == ["1", "2", "3"]
+
+
 def test_a_number_is_not_shown_twice():
     assert [shown_number("7", title) for title in ("Chapter 7", "07. A", "A")] == ["", "", "7"]
 
