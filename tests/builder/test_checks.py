@@ -48,9 +48,7 @@ def test_ends_choices_and_downloads_are_tried_and_their_files_published(write_pr
         assert state in states
     assert len({state["count"] for state in states if len(state) == 4}) >= 6
     assert {"count": 77} in [golden.request.get("state") for golden in goldens]
-    assert ["for-fancy"] * 2 in [
-        json.loads(g.reply).get("files", {}).get("saved.txt") for g in goldens
-    ]
+    assert "for-fancy" in [json.loads(g.reply).get("files", {}).get("saved.txt") for g in goldens]
 
 
 @pytest.mark.parametrize(
@@ -116,7 +114,7 @@ def test_buttons_replays_and_the_downloads_of_baked_states_are_tried(build_site)
     links = " ".join(reply.get("link", "") for reply in replies)
     assert "count=1001&" in links and "count=7&kind=plain&loud=false&luck=8&" in links
     saved = [reply.get("files", {}).get("a.txt") for reply in replies]
-    assert ["78", "78"] in saved and ["79", "79"] in saved
+    assert "78" in saved and "79" in saved
 
 
 def test_goldens_do_not_depend_on_how_fast_the_machine_is(write_project, tmp_path, monkeypatch):
