@@ -6,7 +6,7 @@ from typing import Any
 from builder.publish.hosted import Link, for_a_host, hosted_page
 from builder.publish.lookup import lookup_files
 from builder.publish.navigation import Navigation
-from builder.publish.offline import offline_files, offline_page
+from builder.publish.offline import OFFLINE_FILE, offline_files
 from builder.publish.site import Site
 
 
@@ -33,7 +33,7 @@ class Book:
         return files
 
     def files(self) -> dict[str, bytes]:
-        links = [("page.offline", offline_page(self.sites), "")]
+        links = [("page.offline", OFFLINE_FILE, "")]
         files = self.shared_files()
         files |= {url: self.page(site, links=links) for url, site in self.sites.items()}
         title = self._settings.get("title") or self._pages[0][1].title

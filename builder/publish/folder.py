@@ -19,7 +19,8 @@ from pathlib import Path, PurePosixPath
 from builder.assets import ASSET_PATH, HASH_LENGTH, content_hash
 from builder.cache import fingerprint, locked, mapped
 from builder.problems import LabpressError, disk_failure
-from builder.publish.hosted import OFFLINE_FILE, PAGE
+from builder.publish.hosted import PAGE
+from builder.publish.offline import OFFLINE_FILE
 
 RECORD = ".labpress.json"
 RECORD_VERSION = 1

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from builder.assets import ASSET_PATH
 from builder.goldens import PageGoldens, golden_index
 from builder.problems import LabpressError
-from builder.publish.offline import offline_files
+from builder.publish.offline import OFFLINE_FILE, offline_files
 from builder.publish.policy import policy
 from builder.publish.single import one_file
 from builder.publish.site import ENDING, Site, root_from
 from builder.render.templates import fill
 
-PAGE, OFFLINE_FILE = "index.html", "offline.html"
+PAGE = "index.html"
 LONGEST_TITLE = 100  # characters that may name the offline copy
 LARGEST_FILE = 25_000_000  # bytes; the tightest limit among common static hosts
 

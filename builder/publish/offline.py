@@ -5,8 +5,7 @@ A zip made here would be too large for some hosts, and would slow every build.
 
 import re
 import zlib
-from collections.abc import Container, Mapping
-from itertools import count
+from collections.abc import Mapping
 from typing import Any
 
 from builder.assets import Asset, script_json
@@ -15,18 +14,13 @@ from builder.render.templates import fill
 from builder.toolchain import SITE_ASSETS, bundle
 from lab_core.kit.words import all_words
 
+OFFLINE_FILE = "offline.html"
 POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; "
     "img-src data:; base-uri 'none'; form-action 'none'"
 )
 SHEETS = ("theme", "offline")
 LONGEST_NAME = 60  # characters
-
-
-def offline_page(taken: Container[str]) -> str:
-    """Its address. A book may have a page of its own called offline.md."""
-    names = (f"offline{'-copy' * repeats}.html" for repeats in count())
-    return next(name for name in names if name not in taken)
 
 
 def offline_files(
@@ -41,7 +35,7 @@ def offline_files(
 
     # Many hosts do not serve hidden files. In the zip, this page says that there is no more to get.
     packed = {path: data for path, data in files.items() if not path.startswith(".")}
-    packed[offline_page(files)] = page(script="")
+    packed[OFFLINE_FILE] = page(script="")
     added, listed = {}, []
     for path, data in sorted(packed.items()):
         entry = {"path": path, **_facts(data)}
@@ -57,7 +51,7 @@ def offline_files(
     }
     script = Asset.of("offline.js", bundle("offline/index.js"))
     added[script.path] = script.data
-    return added | {offline_page(files): page(script=script.path, config=script_json(config))}
+    return added | {OFFLINE_FILE: page(script=script.path, config=script_json(config))}
 
 
 def _facts(data: bytes) -> dict[str, Any]:

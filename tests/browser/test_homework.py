@@ -311,15 +311,17 @@ def test_answers_given_without_solutions_are_checked_once_those_come(
     exercise = Cell(page, ".checkpoint .cell")
     assert exercise.run("def twice(x): return x + x\nprint(twice(4))") == "done"
     expect(exercise.output).to_have_text("8")
-    expect(page.locator("[data-solved], [data-verdict=right], [data-verdict=wrong]")).to_have_count(
-        0
-    )
+    expect(
+        page.locator("[data-solved], [data-revealed], [data-verdict=right], [data-verdict=wrong]")
+    ).to_have_count(0)
     assert axe(page, "main") == []
     assert "years = 40" in save(page, tmp_path / "work.html").read_text()
     page.goto(f"{address(site)}two.html")
     for place, code in enumerate(["a = 10", "b = 20"], 1):
         Cell(page, f'.cell[data-number="{place}"]').type(code)
     assert page.evaluate("labpress.cell(3)") == [{"text/plain": "30"}]
+    handed = save(page, tmp_path / "work.html").read_text()
+    assert re.search(r"<p>Set <code>b</code>\.</p></div><pre[^>]*><code>b = 20", handed)
 
     build(project, site)
     page.reload()

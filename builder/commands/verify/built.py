@@ -14,7 +14,8 @@ from builder.assets import content_hash
 from builder.goldens import INDEX_FILE, INDEX_VERSION, Golden, PageGoldens
 from builder.problems import LabpressError
 from builder.publish.carried import goldens_in, sources_in
-from builder.publish.hosted import OFFLINE_FILE, PAGE
+from builder.publish.hosted import PAGE
+from builder.publish.offline import OFFLINE_FILE
 
 CONFIG = b'id="labpress-config">'
 BLOCK = re.compile(rb'<script type="text/plain" data-asset="([^"]+)">(labpressAsset\([^<]*)')

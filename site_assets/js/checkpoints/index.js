@@ -32,7 +32,7 @@ export function startCheckpoints(labs) {
     });
 
     const solution = point.querySelector(":scope > .checkpoint-solution");
-    const reveal = () => point.toggleAttribute("data-revealed", solution?.hasAttribute("open"));
+    const reveal = () => point.toggleAttribute("data-revealed", Boolean(solution?.hasAttribute("open")));
     solution?.addEventListener("toggle", reveal);
     reveal();
   }

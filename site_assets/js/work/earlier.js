@@ -2,6 +2,7 @@
 // It is listed after the text. An edit is offered on some cell instead, if there is one.
 
 import { ANSWERS, answers } from "../checkpoints/answer.js";
+import { readForm } from "../checkpoints/form.js";
 import { make } from "../dom.js";
 import { store, watch } from "../saved.js";
 import { say } from "../words.js";
@@ -15,7 +16,7 @@ export function listEarlierWork() {
   let shown = "[]";
   watch(() => {
     const entries = entriesOf(workOf()).filter(({ shelf, key, record }) =>
-      shelf === ANSWERS ? !points.some((point) => answers(point, key, record)) : !hasCells,
+      shelf === ANSWERS ? !points.some((point) => answers(point, key, record) && shows(point, key)) : !hasCells,
     );
     if (JSON.stringify(entries) === shown) return;
     shown = JSON.stringify(entries);
@@ -26,6 +27,12 @@ export function listEarlierWork() {
     else if (!list.isConnected) document.querySelector(".prose")?.append(list);
     if (focused) summary.focus();
   });
+}
+
+/** An answer to an earlier form may not fit, as when its choice is gone. @param {HTMLElement} point @param {string} key */
+function shows(point, key) {
+  const hasSettings = point.querySelector(".checkpoint-given:not([hidden])");
+  return key === point.dataset.key || hasSettings || readForm(point).answer?.some(Boolean);
 }
 
 /** @param {import("./shelves.js").Entry} entry */

@@ -5,12 +5,16 @@ import { EDITS } from "../cells/edit.js";
 import { ANSWERS, answers } from "../checkpoints/answer.js";
 import { plainText } from "../checkpoints/form.js";
 import { config } from "../config.js";
+import { partOf } from "../dom.js";
 import { held, watch } from "../saved.js";
 import { keep, root } from "../storage.js";
 import { toHtml } from "./plainly.js";
 import { ownKey, QUESTIONS } from "./shelves.js";
 
 /** @typedef {import("./shelves.js").Question} Question */
+
+const BLOCKS_ABOVE = 3;
+const NOT_TEXT = "h1, h2, h3, h4, h5, h6, figure, details, .cell, .cell-static, .checkpoint";
 
 export const title = document.querySelector('[property="og:title"]')?.getAttribute("content") ?? document.title;
 
@@ -47,15 +51,27 @@ export function questions() {
   return noted;
 }
 
+/** The few blocks that lead up to a cell, where its task is most likely set. @param {Element} cell */
+function textAbove(cell) {
+  const blocks = [];
+  let block = (cell.closest(".cell-static") ?? cell).previousElementSibling;
+  for (; block && blocks.length < BLOCKS_ABOVE && !block.matches(NOT_TEXT); block = block.previousElementSibling) {
+    blocks.unshift(block);
+  }
+  return blocks;
+}
+
 /** @param {HTMLElement} part @returns {Question} */
 function describe(part) {
   const point = /** @type {HTMLElement | null} */ (part.closest(".checkpoint"));
-  if (!point || (part !== point && part.parentElement !== point)) return { name: part.getAttribute("aria-label") ?? "" };
+  if (!point || (part !== point && part.parentElement !== point)) {
+    return { name: part.getAttribute("aria-label") ?? "", html: toHtml(...textAbove(part)) };
+  }
   const head = [...point.querySelectorAll(":scope > .checkpoint-head > :is(b, span:not([class]))")];
   return {
     name: head.map(plainText).filter(Boolean).join(": "),
-    html: toHtml(point.querySelector(".checkpoint-question")),
-    choices: [...point.querySelectorAll(".choice label > span")].map(toHtml),
+    html: toHtml(partOf(point, ".checkpoint-question")),
+    choices: [...point.querySelectorAll(".choice label > span")].map((label) => toHtml(label)),
     point: part === point ? undefined : point.dataset.key,
   };
 }

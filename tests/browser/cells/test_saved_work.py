@@ -157,6 +157,7 @@ def test_answers_outlive_the_authors_changes(page, write_project, tmp_path):
     assert seen() == [[["B"], "wrong", False], [["4"], "wrong", False]]
     publish("Which?", 4, [("right", "Blue"), ("wrong", "Green"), ("wrong", "Grey")], "")
     assert seen()[0] == [[], "", False]
+    expect(page.locator(".work-earlier li.work-answer")).to_have_text("☑ A. Red")
 
 
 def test_work_saved_by_the_first_release_opens_whole(page, chapter_url):
