@@ -53,7 +53,7 @@ def missed(runs: Sequence[Result], files: Files) -> Iterator[str]:
     used = used_by(runs) & files.sizes.keys()
     left_out = files.sizes.keys() - used - files.listed - files.made
     looked_at = {name for run in runs for path in run.used("looked at") for name in files.at(path)}
-    for name in sorted(looked_at & left_out)[:5]:
+    for name in sorted(looked_at & left_out - _all(runs, "replaced"))[:5]:
         yield f"code finds {name} and never opens it, so it is not published; list it under `files`"
     # A number field has more values than the build can try.
     series = Counter(NUMBER.sub("*", name) for name in used)

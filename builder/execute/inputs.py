@@ -19,9 +19,10 @@ AFRESH = "afresh"  # a worker that ends with this one starts its job again, with
 
 # In order: a file of the project; one that was not opened, or with a final slash a folder that was
 # listed; a path of labpress; a variable, or with no name all; a file elsewhere; the clock or such.
-type Kind = Literal["read", "looked at", "ours", "variable", "outside", "unsteady"] | OfPackages
-# A module for which the job needed a package; one that a library did without; a package's file.
-type OfPackages = Literal["imported", "missed", "packaged"]
+type Kind = Literal["read", "looked at", "ours", "variable", "outside", "unsteady"] | Others
+# A module for which the job needed a package; one that a library did without; a package's file;
+# a file of the project that the job wrote anew.
+type Others = Literal["imported", "missed", "packaged", "replaced"]
 
 
 class Input(NamedTuple):
@@ -32,7 +33,7 @@ class Input(NamedTuple):
 def state_of(used: Input, files: Files, packages: "Packages") -> str:
     """`Files.outline` is part of every key, so it is left out here."""
     kind, name = used
-    if kind in ("imported", "missed", "packaged"):
+    if kind in ("imported", "missed", "packaged", "replaced"):
         return packages.version([name]) if kind == "imported" else ""
     if kind == "variable":
         return repr(os.environ.get(name) if name else sorted(os.environ.items()))

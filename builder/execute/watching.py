@@ -108,6 +108,7 @@ class Watcher:
             name = Path(path).relative_to(self._project).as_posix()
             if flags & os.O_TRUNC:
                 self._replaced.add(name)
+                self.note("replaced", name)
                 if "/" in name:
                     self.note("read", f"{name.rpartition('/')[0]}/{KEEP}")
             elif name in self._replaced:

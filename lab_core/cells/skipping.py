@@ -37,6 +37,7 @@ WRITING = re.compile(
     r"|open\((.*, )?(mode=)?'([wa]|r\+)[bt+]*'"
     r"|(system\(|_magic\('(ba)?sh')(?!.*(curl|wget)).*(>|\b(rm|mv|cp|sed) )"
 )
+ENDINGS = (".npy", ".npz", ".mat", ".png")  # that libraries add to a name by themselves
 WRAPPERS = ("time", "timeit", "capture", "prun")  # magics whose argument is Python
 ANY_NAME = "*"  # among the forgotten: the code might have set names that it does not spell
 
@@ -271,7 +272,9 @@ class Gaps:
         texts += [ast.unparse(node) for name in names for node in self._origins.get(name, ())]
         texts += [repr(str(v)) for v in map(self._names.get, names) if isinstance(v, str | Path)]
         text = "\n".join(texts)
-        for word in {*re.findall(r"[\w./-]+\.\w+", text), *re.findall(r"[^'\n]+\.\w+(?=')", text)}:
+        words = {*re.findall(r"[\w./-]+\.\w+", text), *re.findall(r"[^'\n]+\.\w+(?=')", text)}
+        words |= {stem + end for stem in re.findall(r"'([\w./ -]+)'", text) for end in ENDINGS}
+        for word in words:
             with suppress(OSError, ValueError):
                 # A bare name may have been joined to a folder's.
                 for file in [Path(word), *(each / word for each in Path().iterdir())]:

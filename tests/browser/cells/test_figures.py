@@ -114,6 +114,14 @@ plt.plot(y);"""
     assert run.returncode == 1 and "Line2D" in run.stderr
 
 
+def test_verify_names_a_tiny_number_that_it_takes_for_zero(build_site, write_project, labpress):
+    cell = "import math, sys\nprint(math.sin(math.pi) * (sys.platform == 'emscripten'))"
+    project = write_project({"n.ipynb": notebook(code(cell))})
+    run = labpress("verify", build_site(project / "n.ipynb"), "--over", "file")
+    assert run.returncode == 0, run.stderr
+    assert re.search(r"of zero: .*Cell 1.* 0 in CPython and 1.22e-16 in the browser", run.stdout)
+
+
 CHANGES = """\
 a.plot(x, color=(0, n / 9, 0))
 a.scatter(x, x, c=[(0, 0, 0)] * 2 + [(n / 9, 0, 0)])

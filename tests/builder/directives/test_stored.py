@@ -131,6 +131,7 @@ SKIPPED = {  # what comes before, what is skipped, and what would then print som
         "f('b')",
         "open('i.txt').read()",
     ),
+    "bare name": ("np.save('j', 1)", "np.save('j', 2)", "np.load('j.npy')"),
     "file": ("open('f.txt', 'w').close()", "open('f.txt', 'w').write('a')", "open('f.txt').read()"),
 }
 
@@ -261,6 +262,12 @@ def test_files_above_a_notebook_are_in_reach_only_inside_a_course(
     assert built.pages[0].live == live and len(built.warnings) == 2 - live
     assert built.notes == ["Publishing these files of yours: data/a.csv"] * live
     assert b"SECRET-MARK" not in b"".join(texts_in(tmp_path))
+
+
+def test_a_file_that_is_looked_for_and_then_replaced_is_not_missed(publish):
+    cell = "import os\nif os.path.exists('a.txt'): open('a.txt', 'w').close()"
+    built, _ = publish(cell, files={"a.txt": "old"})
+    assert (built.warnings, built.notes) == ([], [])
 
 
 def test_a_markdown_chapter_has_no_files_but_its_own(write_project, tmp_path):
