@@ -22,6 +22,7 @@ from builder.publish.notebook import notebook_download
 from builder.publish.site import Site, assemble
 from builder.read import read_page
 from builder.read.page import Page
+from builder.read.solutions.marks import solutions_in
 from builder.render import render
 from builder.resolve.embeds import embeds_in
 from builder.runtime import Packages, pack_runtime
@@ -88,6 +89,9 @@ def execute(
     shipped = files.published(files.sizes if quick else used_by(outcome.live))
     for warning in () if quick else missed(outcome.live, files):
         problems.warning(project.location_of("files"), warning)
+    if not project.settings.get("solutions", True):
+        for location in solutions_in(shipped):
+            problems.error(location, "the page needs this file whole, but it holds a solution")
     inputs = tuple(sorted({*executor.used, *(Input("read", name) for name in shipped)}))
     note(("python", reach, inputs), partial(executor.state_of, inputs, plan.preview))
     return Ran(outcome, files, shipped)

@@ -1,8 +1,10 @@
 """How authors mark a solution, for labpress and for other tools."""
 
 import re
+from collections.abc import Iterator, Mapping
 from itertools import islice, takewhile
 
+from builder.problems import Location
 from builder.read.cell_options import is_solution, tags_in
 from builder.read.tree import Node, Part, Parts, nodes_in, plain_text, walk
 from lab_core.kit.words import say
@@ -39,6 +41,13 @@ def holds_marker(node: Node) -> bool:
 def has_solution_lines(code: str) -> bool:
     lines = code.splitlines()
     return any(marker_in(line) == "BEGIN SOLUTION" or ANSWER_LINE.match(line) for line in lines)
+
+
+def solutions_in(files: Mapping[str, bytes]) -> Iterator[Location]:
+    """The first marker in each of the author's own files, which are never altered."""
+    for name, data in files.items():
+        if found := re.search(REGION.encode(), data):
+            yield Location(name, data.count(b"\n", 0, found.start()) + 1)
 
 
 def is_title(words: str) -> bool:

@@ -276,6 +276,13 @@ def test_unclear_marks_are_told(write_project, tmp_path, text, message):
         build(project, tmp_path, strict=True, solutions=False)
 
 
+def test_a_module_with_a_solution_is_not_published(write_project, tmp_path):
+    module = "x = 0\n### BEGIN SOLUTION\nx = 1\n### END SOLUTION\n"
+    text = "```{code-cell} python\nimport labs.task\n```\n"
+    with pytest.raises(BuildError, match=r"labs/task\.py:2: error: .* holds a solution"):
+        build(write_project({"index.md": text, "labs/task.py": module}), tmp_path, solutions=False)
+
+
 def test_what_only_speaks_of_a_solution_stays(write_project, tmp_path):
     text = """
     ```{note} Solution of the heat equation
