@@ -37,6 +37,7 @@ def windows(tmp_path_factory):
     oldest = ["playwright==1.49.0"]
     home = install(tmp_path_factory, "win-64", "windows", "Lib/site-packages", pip=oldest)
     settings = {"WINEPREFIX": home.with_name("wine"), "WINEDEBUG": "-all", "PYTHONUTF8": 0}
+    settings["WINEDLLOVERRIDES"] = "ucrtbase=n,b"  # Microsoft's, which comes with that Python
     wine = partial(run, needed("wine"), **settings)
     wine("winecfg", "-v", "win10", cwd=home)
     yield partial(wine, home / "python.exe")
