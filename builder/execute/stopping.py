@@ -20,11 +20,17 @@ class Stop:
 
     def side_by_side[T, R](self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
         """The first failure, or Ctrl-C, stops the rest."""
-        from concurrent.futures import ThreadPoolExecutor
+        from concurrent.futures import ThreadPoolExecutor, wait
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             try:
-                return list(pool.map(work, items))
+                runs, results = [pool.submit(work, item) for item in items], []
+                for run in runs:
+                    while wait([run], 0.2).not_done:  # on Windows, Ctrl-C cannot end a wait
+                        pass
+                    results.append(run.result())
+                return results
             except BaseException:
                 self._own.set()
+                pool.shutdown(cancel_futures=True)
                 raise

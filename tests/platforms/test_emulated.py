@@ -1,6 +1,7 @@
 """Windows under Wine, and Linux on Arm under QEMU."""
 
 import json
+import time
 from pathlib import Path
 
 import pytest
@@ -61,4 +62,5 @@ def test_windows_ends_a_stuck_job_and_all_that_it_started(windows, tmp_path):
     (tmp_path / "project/index.md").write_text("```{lab} stuck\n```")
     (tmp_path / "project/labs/stuck.py").write_text(STUCK.format(f"Z:{tmp_path / 'stuck'}"))
     assert "Aborted" in windows("-c", CTRL_C_ONCE_STUCK, cwd=tmp_path, check=False).stderr
+    assert time.time() - (tmp_path / "stuck").stat().st_mtime < 60  # not by the job's own limit
     assert list((tmp_path / "scratch").iterdir()) == []  # Windows keeps a folder that is in use
