@@ -7,6 +7,7 @@ from tests.benchmarks import (
     book,
     commands,
     descent,
+    figures,
     fit,
     install,
     long_page,
@@ -22,6 +23,7 @@ from tests.benchmarks.harness import HEAD
 PARTS = {
     "startup": startup.measure,
     "packages": packages.measure,
+    "figures": figures.measure,
     "page": page.measure,
     "play": play.measure,
     "long-page": long_page.measure,

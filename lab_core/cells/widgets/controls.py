@@ -21,6 +21,7 @@ __all__ = ["Looks"]  # any settings of a layout or a style, which the page's own
 type Description = dict[str, Any]
 
 MOST_STOPS = 1000  # of a logarithmic slider, whose every value is sent to the page
+LONGEST_NUMBER = 11  # characters
 
 
 class fixed:
@@ -109,7 +110,7 @@ class FloatText(Control):
         return self.kind(value)
 
     def described(self) -> Description:
-        return {"type": "box", "text": _written(self.value)}
+        return {"type": "box", "text": _brief(self.value)}
 
     def read(self, text: str) -> None:
         number = read_number(text, whole=self.kind is int)
@@ -147,7 +148,7 @@ class FloatSlider(FloatText):
 
     def described(self) -> Description:
         limits = {"min": self.min, "max": self.max, "step": self._step(), "place": self.value}
-        written = {name: _written(number) for name, number in limits.items()}
+        written = {name: write_number(number) for name, number in limits.items()}
         return super().described() | {"type": "slider"} | written
 
     def samples(self) -> list[str]:
@@ -172,13 +173,17 @@ class FloatLogSlider(FloatSlider):
     def _ends(self) -> tuple[float, float]:
         return float(self.base) ** self.min, float(self.base) ** self.max
 
-    def described(self) -> Description:
+    def _stops(self) -> list[float]:
         step = max(self._step(), (self.max - self.min) / MOST_STOPS)
-        count = int((self.max - self.min) / step + 1e-9)
-        powers = (round(self.min + place * step, 12) for place in range(count + 1))
-        stops = [_written(float(self.base) ** power) for power in powers]
-        place = min(count, round((log(self.value, self.base) - self.min) / step))
-        return {"type": "slider", "text": _written(self.value), "stops": stops, "place": place}
+        places = range(1 + int((self.max - self.min) / step + 1e-9))
+        return [float(self.base) ** round(self.min + place * step, 12) for place in places]
+
+    def described(self) -> Description:
+        stops = self._stops()
+        nearest = min(stops, key=lambda stop: abs(log(stop / self.value)))
+        listed = {"stops": [*map(repr, stops)], "labels": [*map(_brief, stops)]}
+        place = stops.index(nearest)
+        return {"type": "slider", "text": _brief(self.value), "place": place} | listed
 
 
 class Dropdown(Control):
@@ -228,7 +233,7 @@ class Dropdown(Control):
 
     def described(self) -> Description:
         labels = [label for label, _ in self._pairs]
-        return {"type": "menu", "text": self.label or "", "options": labels, "place": self.index}
+        return {"type": "menu", "text": self.label or "", "labels": labels, "place": self.index}
 
     def read(self, text: str) -> None:
         if 0 <= int(text) < len(self._pairs):
@@ -248,3 +253,9 @@ class SelectionSlider(Dropdown):
 def _written(number: float) -> str:
     """Without the last digits of a sum such as 0.1 + 0.2."""
     return write_number(number if isinstance(number, int) else float(f"{number:.14g}"))
+
+
+def _brief(number: float) -> str:
+    """To fit its box, where an exponent must not be cut off."""
+    text = _written(number)
+    return text if isinstance(number, int) or len(text) <= LONGEST_NUMBER else f"{number:.4g}"

@@ -4,14 +4,18 @@ import sys
 from copy import copy
 from typing import Any
 
+import numpy as np
+
 from lab_core.kit.display.markup import escape, tag
 from lab_core.kit.display.panels import Panel, so_far
 from lab_core.kit.display.tex import label_text
 from lab_core.kit.figures import content
-from lab_core.kit.figures.picture import png
+from lab_core.kit.figures.picture import encoded, rendered, sharp_dpi
 from lab_core.kit.words import say
 
-MARGIN = 0.05  # inches around labels that stand out of their figure
+DPI = 100  # the page's pixels to an inch
+MARGIN, WIDEST_MARGIN = 0.4, 4.0  # inches around a figure, for labels that stand out of it
+GRAIN = 0.1  # inches by which a margin grows, so that it seldom changes between frames
 
 
 class Figure(Panel):
@@ -20,15 +24,16 @@ class Figure(Panel):
     def __init__(
         self, figure: Any, *, description: str = "", name: str = "figure", half: bool = False
     ) -> None:
-        self.figure = getattr(figure, "figure", figure)  # axes, too, lead to theirs
-        if not isinstance(self.figure, getattr(sys.modules.get("matplotlib.figure"), "Figure", ())):
-            raise TypeError("Figure takes a Matplotlib figure, such as plt.subplots()[0]")
+        try:
+            self.figure = figure.figure.canvas.figure  # from axes and subfigures too
+        except AttributeError:
+            raise TypeError("Figure takes a Matplotlib figure, such as plt.gcf()") from None
         self.description = description or content.description(self.figure)
         self.name, self.half, self._note = name, half, ""
         self._picture = _picture(self.figure)
 
     def html(self) -> str:
-        width, height = (round(100 * inches) for inches in self.figure.get_size_inches())
+        width, height = (round(DPI * inches) for inches in self.figure.get_size_inches())
         source = f"data:image/png;base64,{self._picture}"
         picture = tag(
             "img", alt=label_text(self.description), width=width, height=height, src=source
@@ -48,20 +53,35 @@ class Figure(Panel):
 def _picture(figure: Any) -> str:
     """All of the figure, so that its axes hold still from frame to frame, and what stands out.
 
-    Cropping, as a notebook does, would also take half as long again.
+    It is drawn with a margin that is then cut off. To measure it first takes half as long again.
     """
-    overflows: list[bool] = []
-    listener = figure.canvas.mpl_connect("draw_event", lambda _: overflows.append(_spills(figure)))
-    picture, *_ = png(figure, dpi=100, bbox_inches=False)
+    dpi, margin = sharp_dpi(figure, DPI), MARGIN
+    pixels, needed = _drawn(figure, dpi, margin)
+    if needed.max() > margin:
+        margin = min(needed.max(), WIDEST_MARGIN)
+        pixels, needed = _drawn(figure, dpi, margin)
+    left, bottom, right, top = ((margin - needed).clip(0) * dpi).round().astype(int)
+    return encoded(pixels[top : len(pixels) - bottom, left : pixels.shape[1] - right])
+
+
+def _drawn(figure: Any, dpi: float, margin: float) -> tuple[Any, Any]:
+    """The pixels, and the margins that its texts need at the left, bottom, right and top."""
+    corners = []
+
+    def measure(_: object) -> None:
+        """Texts that were not drawn, such as ticks out of range, are still stale."""
+        texts = figure.findobj(sys.modules["matplotlib.text"].Text)
+        drawn = [t for t in texts if t.get_text() and not (t.stale or _is_clipped(t))]
+        corners[:] = [point for text in drawn for point in text.get_window_extent().get_points()]
+
+    listener = figure.canvas.mpl_connect("draw_event", measure)
+    pixels = rendered(figure, dpi=dpi, bbox_inches=figure.bbox_inches.padded(margin))
     figure.canvas.mpl_disconnect(listener)
-    if overflows[-1]:
-        box = figure.bbox_inches.union([figure.bbox_inches, figure.get_tightbbox().padded(MARGIN)])
-        picture, *_ = png(figure, dpi=100, bbox_inches=box)
-    return picture
+    size = np.array(pixels.shape[1::-1])
+    points = np.array([size / 2, *corners])
+    beyond = margin - np.concatenate([np.nanmin(points, 0), size - np.nanmax(points, 0)]) / dpi
+    return pixels, np.where(beyond > 1 / DPI, np.ceil(beyond / GRAIN + 0.5) * GRAIN, 0)
 
 
-def _spills(figure: Any) -> bool:
-    """Whether a text reaches past the figure's edge. Those that were not drawn are still stale."""
-    texts = figure.findobj(sys.modules["matplotlib.text"].Text)
-    boxes = [text.get_window_extent() for text in texts if text.get_text() and not text.stale]
-    return any((box.min < -1).any() or (box.max > figure.bbox.max + 1).any() for box in boxes)
+def _is_clipped(text: Any) -> bool:
+    return bool(text.get_clip_on() and (text.get_clip_box() or text.get_clip_path()))

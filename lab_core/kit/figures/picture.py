@@ -17,10 +17,21 @@ RGBA, LESS_THE_ROW_ABOVE = 6, 2  # PNG's numbers for a kind of pixel and for a f
 def png(figure: Any, **options: Any) -> tuple[str, int, int]:
     """In base 64, with the width and height to show it at. The options are those of `savefig`."""
     dpi = options.get("dpi", figure.dpi)
-    scale = min(2, max(1, SHARP_WIDTH / (dpi * figure.get_figwidth())))
-    figure.canvas.print_figure(file := _Pixels(), **options | {"dpi": dpi * scale, "format": "raw"})
-    height, width, _ = file.pixels.shape
-    return b64encode(encoded(file.pixels)).decode(), round(width / scale), round(height / scale)
+    scale = sharp_dpi(figure, dpi) / dpi
+    pixels = rendered(figure, **options | {"dpi": dpi * scale})
+    height, width, _ = pixels.shape
+    return encoded(pixels), round(width / scale), round(height / scale)
+
+
+def sharp_dpi(figure: Any, dpi: float) -> float:
+    """Twice as many, unless the figure is so wide that the page will shrink it."""
+    return float(min(2 * dpi, max(dpi, SHARP_WIDTH / figure.get_figwidth())))
+
+
+def rendered(figure: Any, **options: Any) -> Any:
+    """Its rows of pixels, from the top."""
+    figure.canvas.print_figure(file := _Pixels(), **options | {"format": "raw"})
+    return file.pixels
 
 
 class _Pixels(BytesIO):
@@ -31,8 +42,8 @@ class _Pixels(BytesIO):
         return self.pixels.size
 
 
-def encoded(pixels: Any) -> bytes:
-    """A PNG file. Pillow tries five filters on each row, and takes three times as long."""
+def encoded(pixels: Any) -> str:
+    """A PNG in base 64. Pillow tries five filters on each row, and takes three times as long."""
     height, width, _ = pixels.shape
     rows = pixels.reshape(height, -1)
     filtered = np.empty((height, 1 + 4 * width), np.uint8)
@@ -41,4 +52,4 @@ def encoded(pixels: Any) -> bytes:
     head = b"IHDR" + pack(">IIBBxxx", width, height, 8, RGBA)
     chunks = [head, b"IDAT" + zlib.compress(filtered.data, EFFORT), b"IEND"]
     framed = (pack(">I", len(each) - 4) + each + pack(">I", zlib.crc32(each)) for each in chunks)
-    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+    return b64encode(b"\x89PNG\r\n\x1a\n" + b"".join(framed)).decode()

@@ -9,8 +9,8 @@
  * @property {string} text Its value, as the reader sees it.
  * @property {boolean} disabled
  * @property {string | number | null} [place] Of its handle, or among its options.
- * @property {string[]} [options] Python is told the place of the chosen one.
- * @property {string[]} [stops] Python is told the chosen one.
+ * @property {string[]} [labels] Of its places, if they are listed.
+ * @property {string[]} [stops] The number at each place. Without them Python is told the place.
  * @property {string} [min]
  * @property {string} [max]
  * @property {string} [step]
@@ -40,7 +40,7 @@ export async function drawControls(json, typeset) {
 
 /** @param {Control} control @param {string} label */
 function inputs(control, label) {
-  const { type, name, text, place, options, stops } = control;
+  const { type, name, text, place, labels, stops } = control;
   const spoken = String(control.label).replace(/\$(.+?)\$/g, (_, tex) => tex.replace(/[\\{}]/g, ""));
   const shared = { name, "aria-label": spoken, autocomplete: "off", disabled: Boolean(control.disabled) };
   if (type === "toggle") {
@@ -48,14 +48,14 @@ function inputs(control, label) {
   }
   if (type === "menu") {
     const none = place === null ? '<option value="-1" selected></option>' : "";
-    const entries = (options ?? []).map((each, value) => tag("option", { value, selected: value === place }, escape(each)));
+    const entries = (labels ?? []).map((each, value) => tag("option", { value, selected: value === place }, escape(each)));
     return `<label>${label}${tag("select", shared, none + entries.join(""))}</label>`;
   }
-  const box = tag("input", { type: "text", value: text, readonly: Boolean(options), tabindex: options && -1, ...shared });
+  const onlyShows = labels && !stops ? { readonly: true, tabindex: -1 } : {};
+  const box = tag("input", { type: "text", value: text, ...onlyShows, ...shared });
   if (type !== "slider") return `<label>${label}${box}</label>`;
-  const labels = options ?? stops;
   const { min = 0, max = (labels?.length ?? 1) - 1, step } = control;
-  const listed = { "data-labels": labels && JSON.stringify(labels), "aria-valuetext": text };
+  const listed = { "data-labels": JSON.stringify(labels), "data-stops": JSON.stringify(stops), "aria-valuetext": text };
   const slider = tag("input", { type: "range", min, max, step, value: place, ...listed, ...shared });
   return tag("label", { class: "slides" }, label + box) + slider;
 }

@@ -73,8 +73,9 @@ class Interact {
     if (input.type === "checkbox") text = /** @type {HTMLInputElement} */ (input).checked ? "True" : "False";
     if (input.type === "range") {
       const box = /** @type {HTMLInputElement} */ (input.parentElement?.querySelector("input"));
-      box.value = input.ariaValueText = JSON.parse(input.dataset.labels ?? "[]")[text] ?? text;
-      if (!box.readOnly) text = box.value;
+      const { labels = "[]", stops = "[]" } = input.dataset;
+      box.value = input.ariaValueText = JSON.parse(labels)[text] ?? text;
+      text = JSON.parse(stops)[text] ?? text;
     }
     this.#texts[input.name] = text;
     this.#changes++;

@@ -43,7 +43,7 @@ interact_manual(lambda n=1: print("slowly", n));
 ```{code-cell} python
 :label: bare
 :tags: [remove-input]
-@interact(rate=FloatLogSlider(min=0, max=2, step=1, description=r"$\lambda$"),
+@interact(rate=FloatLogSlider(min=0, max=2, step=0.5, description=r"$\lambda$"),
           day=SelectionSlider(options=["mon", "tue", "wed"]))
 def read(rate, day):
     print(rate, open(f"data/{day}.txt").read())
@@ -104,9 +104,10 @@ def test_the_output_answers_the_controls(site, page, axe):
     slider.press("ArrowRight")
     shows("(1, 0.5")
 
-    page.locator("#bare [name=rate][type=range]").press("End")
+    page.locator("#bare [name=rate][type=range]").press("ArrowRight")
     page.locator("#bare [name=day][type=range]").press("End")
-    expect(printed(page, "bare")).to_have_text(["100.0 WED"])
+    expect(printed(page, "bare")).to_have_text([f"{10**0.5} WED"])
+    expect(page.locator("#bare [name=rate][type=text]")).to_have_value("3.162")
 
     page.locator("#slow fieldset button").press("Enter")
     expect(printed(page, "slow")).to_have_text(["slowly 1"])

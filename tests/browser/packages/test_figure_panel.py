@@ -43,13 +43,14 @@ import labs._style
 plt.rcParams["font.size"] = 12
 @dataclass(frozen=True)
 class State:
-    way: str = choice("plain", ["plain", "messy", "spilling"])
+    way: str = choice("plain", ["plain", "messy", "near", "far"])
 def view(state, result):
     plt.gcf().set_size_inches(3, 2)
-    plt.plot([0, 1], label="rising")
+    plt.plot([0, 1])
+    plt.axis("off")
     yield Readout({{"Width": plt.rcParams["lines.linewidth"], "Open": len(plt.get_fignums())}})
-    if state.way == "spilling":
-        plt.legend(loc="upper left", bbox_to_anchor=(1.5, 1))
+    if state.way in ("near", "far"):
+        plt.figtext(1.01 if state.way == "near" else 1.5, 0.5, "x")
     yield Figure(plt.gcf())
     if state.way == "messy":
         plt.rcParams["lines.linewidth"] = 9
@@ -119,7 +120,8 @@ def test_it_is_live_and_costs_other_labs_nothing(site, page, axe):
     def width(frame):
         return int.from_bytes(b64decode(re.search(r"base64,([\w+/=]+)", frame)[1])[16:20])
 
-    assert width(plain) == 600 < 900 < width(show("careless", way="spilling"))
+    near, far = (width(show("careless", way=way)) for way in ("near", "far"))
+    assert (width(plain), near, far) == (600, 640, 940)
 
     # A figure that draws other numbers is told from the reference, though all else is the same.
     one, two = (json.loads(show("field", result=True, waves=waves)) for waves in (1, 2))
