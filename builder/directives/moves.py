@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from builder.directives.editable import Cell, Reply, cell_job, golden
 from builder.directives.outcome import Outcome
 from builder.execute.executor import Executor
-from builder.goldens import golden_file
+from builder.goldens import Golden, golden_file
 from lab_core.cells.comparing import comparable
 from lab_core.cells.outputs import CONTROLS
+
+DISTURBED = "follows other controls, whose function changes what it shows"
 
 
 def has_controls(cell: Cell) -> bool:
@@ -30,11 +32,14 @@ def try_moves(
     goldens = []
     for place, reply in enumerate(result.answers):
         cell, baked = cells[place], replies[place]
+        name = f"{cell.name}, with its controls moved"
         if reply.get("moved") and comparable(reply, "output") == comparable(baked, "output"):
             move, answer = reply["moved"]
             request = {"op": "cell", "name": cell.name, "code": cell.code, "seeded": True}
             request |= {"after": place + 1, "move": move, "removed": cell.removed}
             # A function that waits for its button has shown nothing of how steady it is.
             depth = "output" if cell.steady and not move["manual"] else "ending"
-            goldens.append(golden(f"{cell.name}, with its controls moved", request, answer, depth))
+            goldens.append(golden(name, request, answer, depth))
+        elif place in places:
+            goldens.append(Golden(name, {"op": "cell"}, "{}", untried=DISTURBED))
     return Outcome(live=[result], goldens=[golden_file("moves", goldens)])

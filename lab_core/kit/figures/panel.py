@@ -56,32 +56,43 @@ def _picture(figure: Any) -> str:
     It is drawn with a margin that is then cut off. To measure it first takes half as long again.
     """
     dpi, margin = sharp_dpi(figure, DPI), MARGIN
-    pixels, needed = _drawn(figure, dpi, margin)
-    if needed.max() > margin:
-        margin = min(needed.max(), WIDEST_MARGIN)
-        pixels, needed = _drawn(figure, dpi, margin)
-    left, bottom, right, top = ((margin - needed).clip(0) * dpi).round().astype(int)
+    pixels, reach = _drawn(figure, dpi, margin)
+    blank = _blank_edges(pixels)
+    if reach > margin or not blank.all():
+        margin = min(max(reach, margin) + 2 * MARGIN, WIDEST_MARGIN)
+        pixels, _ = _drawn(figure, dpi, margin)
+        blank = _blank_edges(pixels)
+    used = margin - blank / dpi
+    kept = np.where(used > 1 / DPI, np.ceil(used / GRAIN + 0.25) * GRAIN, 0)
+    top, bottom, left, right = ((margin - kept).clip(0) * dpi).round().astype(int)
     return encoded(pixels[top : len(pixels) - bottom, left : pixels.shape[1] - right])
 
 
-def _drawn(figure: Any, dpi: float, margin: float) -> tuple[Any, Any]:
-    """The pixels, and the margins that its texts need at the left, bottom, right and top."""
-    corners = []
+def _drawn(figure: Any, dpi: float, margin: float) -> tuple[Any, float]:
+    """The pixels, and the inches by which a text stands out, since it may miss them altogether."""
+    boxes = []
 
     def measure(_: object) -> None:
         """Texts that were not drawn, such as ticks out of range, are still stale."""
         texts = figure.findobj(sys.modules["matplotlib.text"].Text)
-        drawn = [t for t in texts if t.get_text() and not (t.stale or _is_clipped(t))]
-        corners[:] = [point for text in drawn for point in text.get_window_extent().get_points()]
+        drawn = [each for each in texts if each.get_text() and not (each.stale or _clipped(each))]
+        boxes[:] = [text.get_window_extent().get_points() for text in drawn]
 
     listener = figure.canvas.mpl_connect("draw_event", measure)
     pixels = rendered(figure, dpi=dpi, bbox_inches=figure.bbox_inches.padded(margin))
     figure.canvas.mpl_disconnect(listener)
-    size = np.array(pixels.shape[1::-1])
-    points = np.array([size / 2, *corners])
-    beyond = margin - np.concatenate([np.nanmin(points, 0), size - np.nanmax(points, 0)]) / dpi
-    return pixels, np.where(beyond > 1 / DPI, np.ceil(beyond / GRAIN + 0.5) * GRAIN, 0)
+    half = figure.get_size_inches() / 2
+    beyond = abs(np.reshape(boxes, (-1, 2)) / dpi - margin - half) - half
+    return pixels, float(np.nanmax(beyond, initial=0))
 
 
-def _is_clipped(text: Any) -> bool:
+def _clipped(text: Any) -> bool:
     return bool(text.get_clip_on() and (text.get_clip_box() or text.get_clip_path()))
+
+
+def _blank_edges(pixels: Any) -> Any:
+    """How many rows or columns hold only background, at the top, bottom, left and right."""
+    colours = pixels.view(np.uint32)[..., 0]
+    ink = colours != colours[0, 0]
+    lines = [way for line in (ink.any(1), ink.any(0)) for way in (line, line[::-1])]
+    return np.array([line.argmax() if line.any() else len(line) for line in lines])
