@@ -39,7 +39,8 @@ def try_moves(
             request |= {"after": place + 1, "move": move, "removed": cell.removed}
             # A function that waits for its button has shown nothing of how steady it is.
             depth = "output" if cell.steady and not move["manual"] else "ending"
-            goldens.append(golden(name, request, answer, depth))
+            check = golden(name, request, answer, depth)
+            goldens.append(check._replace(clues=dict.fromkeys(cell.clues, ())))
         elif place in places:
             goldens.append(Golden(name, {"op": "cell"}, "{}", untried=DISTURBED))
     return Outcome(live=[result], goldens=[golden_file("moves", goldens)])

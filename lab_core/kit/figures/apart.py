@@ -4,9 +4,11 @@ Matplotlib has global settings and a current figure. The build gives each lab a 
 but in the page all share one, and a frame must come out the same whatever was drawn before it.
 """
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -15,6 +17,8 @@ from lab_core.kit.figures.preparing import prepare_matplotlib
 type Style = dict[str, Any]  # the settings that were changed
 
 _styles: dict[int, Style] = {}  # what each lab's file sets at its top, by the lab's id
+_freeze_once = cache(gc.freeze)
+uncollected: set[int] = set()  # the ids of the figures drawn since garbage was last collected
 
 
 def import_lab(module: str) -> object:
@@ -31,6 +35,11 @@ def import_lab(module: str) -> object:
 
 
 def drawing_for(lab: object) -> AbstractContextManager[Style]:
+    """A figure is a cycle that holds megabytes, and Python would let dozens of them pile up."""
+    if uncollected:
+        uncollected.clear()
+        gc.collect()
+        _freeze_once()  # so that later collections pass over the libraries
     return _undone(_styles.get(id(lab), {}))
 
 

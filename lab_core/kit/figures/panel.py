@@ -10,6 +10,7 @@ from lab_core.kit.display.markup import escape, tag
 from lab_core.kit.display.panels import Panel, so_far
 from lab_core.kit.display.tex import label_text
 from lab_core.kit.figures import content
+from lab_core.kit.figures.apart import uncollected
 from lab_core.kit.figures.picture import encoded, rendered, sharp_dpi
 from lab_core.kit.words import say
 
@@ -31,6 +32,7 @@ class Figure(Panel):
         self.description = description or content.description(self.figure)
         self.name, self.half, self._note = name, half, ""
         self._picture = _picture(self.figure)
+        uncollected.add(id(self.figure))
 
     def html(self) -> str:
         width, height = (round(DPI * inches) for inches in self.figure.get_size_inches())

@@ -17,12 +17,13 @@ export function followStatus(lab, python) {
   let checking = false;
   // Checking a lab fetches its packages and holds up the others, so it waits until the lab is seen.
   let due = !config.labs[lab.name].packages;
-  const sight = new IntersectionObserver((entries) => {
-    if (!entries.some((entry) => entry.isIntersecting)) return;
+  const notice = () => {
     due = true;
     sight.disconnect();
     void checkOnce();
-  });
+  };
+  const sight = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && notice());
+  screen.element.addEventListener("focusin", notice, { once: true });
   if (!due) sight.observe(screen.element);
 
   function show() {

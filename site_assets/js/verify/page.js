@@ -35,7 +35,7 @@ const steps = {
     unlike = states;
     const labs = all(document, "figure.lab[data-lab]");
     for (const lab of labs) {
-      if (!lab.dataset.check) lab.scrollIntoView(); // one with packages waits to be seen
+      lab.dispatchEvent(new Event("focusin")); // one with packages waits to be seen or used
       await until(() => lab.dataset.check || lab.dataset.phase === "failed");
       if (!["identical", "agrees"].includes(lab.dataset.check)) {
         throw new Error(`#${lab.id} says: ${lab.querySelector(".lab-status").textContent}`);

@@ -1,6 +1,7 @@
 """The controls of `interact`, in the page."""
 
 import json
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
@@ -148,8 +149,6 @@ def test_verify_moves_them_too(site, labpress):
 
 
 def test_the_downloaded_notebook_runs_with_the_real_library(site, page, tmp_path, monkeypatch):
-    from zipfile import ZipFile
-
     page.goto((site / "index.html").as_uri())
     with page.expect_download() as download:
         page.get_by_text("Download as a notebook").click()

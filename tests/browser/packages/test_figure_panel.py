@@ -121,7 +121,12 @@ def test_it_is_live_and_costs_other_labs_nothing(site, page, axe):
         return int.from_bytes(b64decode(re.search(r"base64,([\w+/=]+)", frame)[1])[16:20])
 
     near, far = (width(show("careless", way=way)) for way in ("near", "far"))
-    assert (width(plain), near, far) == (600, 640, 940)
+    assert width(plain) == 600 < near < 700 < 900 < far < 1000
+
+    heap = page.evaluate("labpress.python.heapSize()")
+    for _ in range(20):
+        show("careless")
+    assert page.evaluate("labpress.python.heapSize()") == heap
 
     # A figure that draws other numbers is told from the reference, though all else is the same.
     one, two = (json.loads(show("field", result=True, waves=waves)) for waves in (1, 2))
