@@ -146,6 +146,7 @@ class Finder {
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     const kept = { query: this.input.value, chosen: this.links().indexOf(link) };
     history.replaceState({ ...history.state, search: kept }, "");
+    this.input.defaultValue = kept.query; // to which Safari resets the field on the way back
     if (pageOf(link) !== pageOf(location)) return;
     event.preventDefault(); // loading this page again would stop its Python
     this.dialog.close();

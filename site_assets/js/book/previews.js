@@ -1,5 +1,6 @@
 // A reference shows what it points to while it has the pointer or the keyboard's focus.
 
+import { config } from "../config.js";
 import { make } from "../dom.js";
 import { targetOf } from "./arrival.js";
 import { loadPreviews, root } from "./files.js";
@@ -77,25 +78,29 @@ async function show(link) {
 
 /** @param {HTMLElement} link */
 async function contentFor(link) {
-  const holder = document.createElement("template");
-  const { preview } = link.dataset;
-  if (!preview) {
-    const target = targetOf(link.getAttribute("href") ?? "");
-    const shown = target?.matches(".equation *") ? target.closest(".equation") : target;
-    if (!shown?.matches(WORTH_SHOWING) || shown.contains(link) || !shown.checkVisibility()) return;
-    holder.content.append(...[...(shown.matches("li") ? shown.childNodes : [shown])].map((n) => n.cloneNode(true)));
-    return holder.content;
-  }
-  const cut = preview.indexOf("#");
-  const html = (await loadPreviews(preview.slice(0, cut))).get(preview.slice(cut + 1));
-  if (!html) return;
-  holder.innerHTML = html;
-  for (const image of holder.content.querySelectorAll("img")) {
+  const [url, ...id] = link.dataset.preview?.split("#") ?? [];
+  if (url) return loaded(url, id.join("#"));
+  const target = targetOf(link.getAttribute("href") ?? "");
+  const shown = target?.closest(".equation") ?? target; // a row stands for its whole equation
+  if (!shown || shown.contains(link) || !shown.checkVisibility()) return;
+  if (shown.matches(".lab")) return loaded(config.url, shown.id); // without its controls
+  if (!shown.matches(WORTH_SHOWING)) return;
+  const copy = new DocumentFragment();
+  copy.append(...[...(shown.matches("li") ? shown.childNodes : [shown])].map((node) => node.cloneNode(true)));
+  return copy;
+}
+
+/** @param {string} url @param {string} id */
+async function loaded(url, id) {
+  const innerHTML = (await loadPreviews(url)).get(id);
+  if (!innerHTML) return;
+  const { content } = Object.assign(document.createElement("template"), { innerHTML });
+  for (const image of content.querySelectorAll("img")) {
     const source = image.getAttribute("src") ?? "";
     if (source.startsWith("assets/")) image.src = root + source;
     else if (!source.startsWith("data:")) image.replaceWith(image.alt); // this page may not load it
   }
-  return holder.content;
+  return content;
 }
 
 /** Below the link if it fits there, and else on the side with more room. @param {HTMLElement} link */

@@ -13,7 +13,7 @@ export function resultFor(section, terms) {
   const link = Object.assign(document.createElement("a"), { href: addressOf(section, terms) });
   const place = make("span", "search-place");
   place.append(marked("b", heading || page.title, terms));
-  place.append(" ", marked("small", `${page.number} ${heading && page.title}`.trim(), []));
+  if (heading) place.append(" ", marked("small", `${page.number} ${page.title}`.trim(), []));
   const lines = linesFor(section, terms);
   const excerpt = marked("p", excerptOf(lines, terms), terms);
   if (isCode(lines[0])) Object.assign(excerpt, { className: "search-code", dir: "ltr" });
