@@ -62,7 +62,7 @@ def open_contents(path: Path, problems: Problems, packages: Sequence[str] = ()) 
     defaults = {
         folder: found for folder in sorted(runs) if (found := folder_defaults(root, folder))
     }
-    tool = outline.tool if outline else ""
+    tool = outline.tool if outline and len(entries) > 1 else ""
     return Contents(root, settings, tuple(entries), bool(tool), tool, defaults)
 
 

@@ -199,3 +199,8 @@ def test_the_command_shows_progress_and_reports_each_page(book, labpress, tmp_pa
     assert "Running three.md (page 4 of 4)..." in built.stderr
     assert "Live cells: 2 of 2" in built.stdout
     assert len(json.loads((tmp_path / "report.json").read_text())["pages"]) == 4
+
+
+def test_a_list_of_no_other_pages_gives_a_lone_chapter(write_project, tmp_path):
+    build(write_project({"_toc.yml": "root: intro\n", "intro.md": "# Words\n"}), tmp_path)
+    assert ".masthead{" in (tmp_path / "index.html").read_text(encoding="utf-8").replace(" {", "{")
