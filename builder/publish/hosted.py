@@ -1,5 +1,6 @@
 """The site as files that any static host can serve, and that work from a disk too."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from builder.assets import ASSET_PATH
@@ -12,6 +13,7 @@ from builder.publish.site import ENDING, Site, root_from
 from builder.render.templates import fill
 
 PAGE = "index.html"
+ORIGIN = re.compile(r"^https?://[a-zA-Z0-9.-]+(?::\d+)?(?=/|$)")
 LONGEST_TITLE = 100  # characters that may name the offline copy
 LARGEST_FILE = 25_000_000  # bytes; the tightest limit among common static hosts
 
@@ -61,7 +63,9 @@ def hosted_page(
     links += [(word, file.path, "") for word, file in site.downloads.items()]
     # In Firefox, saved work reaches a book's other pages through frames: see js/work/pages.js.
     frames = {"frame-src": {"'self'", *site.allowed.get("frame-src", ())}} if book else {}
-    form = {"policy": policy({**site.allowed, **frames}, ["'self'"]), "script": site.script.path}
+    # In a sandboxed frame WebKit takes 'self' to mean no origin at all, so the site's is named too.
+    sources = ["'self'", *ORIGIN.findall(site.values["settings"].get("url", ""))]
+    form = {"policy": policy({**site.allowed, **frames}, sources), "script": site.script.path}
     page = fill("page.html", **site.values, **form, links=links, head=head, book=book, root=root)
     if root:
         own = {asset.path for asset in site.linked}

@@ -439,3 +439,22 @@ def test_other_engines_carry_work_between_a_disk_and_a_host(
             said, text = at(root + FIRST, "save()")
             assert ": 5." in said
             assert re.search(f"How many months[^=]*=.work-answer.>Answer: {after}", text)
+
+
+@pytest.mark.engines
+def test_webkit_runs_a_sandboxed_lab_once_the_site_knows_its_address(
+    system_tab, host, write_project, tmp_path
+):
+    front = BOOK["index.md"].replace("title:", f"url: {host(tmp_path)}\ntitle:")
+    build(write_project(BOOK | {"index.md": front}), tmp_path)
+    lab = f"{FIRST}?lab=lab-interest#lab-interest?v2&years=77&.end"
+    (tmp_path / "slides.html").write_text(f'<iframe sandbox="allow-scripts" src="{lab}"></iframe>')
+    shown = """new Promise(resolve => {
+        const tell = () => resolve(document.body.innerText);
+        setInterval(() => document.body.innerText.includes("42.8") && tell(), 50);
+        setTimeout(tell, 60_000);
+    })"""
+    with system_tab("webkit") as tab:
+        tab.navigate(f"{host(tmp_path)}slides.html")
+        tab._driver.switch_to.frame(0)
+        assert re.search("42.8.*From Savings", tab.evaluate(shown), re.DOTALL)
