@@ -1,9 +1,9 @@
 """The same sources give the same bytes, wherever and whenever they are built."""
 
 import shutil
+import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -59,12 +59,27 @@ def test_an_edit_to_the_prose_touches_only_the_pages_and_their_notebook(
     assert changed == [".labpress.json", "goldens.json", "index.html", "offline.html"]
 
 
-def test_real_builds_at_once_and_killed_leave_a_whole_site(chapter, labpress, tmp_path):
-    site = tmp_path / "site"
-    command = [sys.executable, "-m", "builder", "build", "-o", site]
-    builds = [subprocess.Popen(command, cwd=ROOT) for _ in range(3)]
-    while not site.exists() and builds[0].poll() is None:
-        time.sleep(0.001)
-    builds[0].kill()
-    assert [build.wait() for build in builds][1:] == [0, 0]
+KILLED_MIDWAY = """
+import os, signal, sys
+from builder.cli import main
+
+moved = []
+def watch(event, arguments):
+    if event == "os.rename" and ".labpress-drafts" in str(arguments[0]):
+        moved.append(arguments)
+        if len(moved) == 10:
+            os.kill(os.getpid(), signal.SIGKILL)
+sys.addaudithook(watch)
+main()
+"""
+
+
+def test_after_a_killed_build_two_at_once_leave_a_whole_site(chapter, tmp_path):
+    arguments = ["build", "-o", site := tmp_path / "site"]
+    killed = subprocess.run([sys.executable, "-c", KILLED_MIDWAY, *arguments], cwd=ROOT)
+    assert killed.returncode == -signal.SIGKILL
+    assert any(site.glob("assets/*")) and not (site / "index.html").exists()
+    command = [sys.executable, "-m", "builder", *arguments]
+    builds = [subprocess.Popen(command, cwd=ROOT) for _ in range(2)]
+    assert [build.wait() for build in builds] == [0, 0]
     assert differing(chapter, site) == []

@@ -101,10 +101,18 @@ def test_both_sides_of_the_switch_from_anchors_to_the_data(seed):
     check(x, y, basis, switch)
 
 
-@pytest.mark.parametrize("decay", [0.75, 0.76, 1.25, 1.26])
-@pytest.mark.parametrize("degree", [26, 200])
-def test_both_sides_of_the_switches_to_heavy_features(decay, degree):
+@pytest.mark.parametrize(
+    ("degree", "decay", "heavy"),
+    [(200, 0.75, 0), (200, 0.76, 8), (26, 1.25, 0), (26, 1.26, 27)],
+    ids=["light at the data", "heavy at the data", "light at anchors", "heavy at anchors"],
+)
+def test_both_sides_of_the_switches_to_heavy_features(monkeypatch, degree, decay, heavy):
+    kept_out, solve = [], any_degree.smallest_series
+    monkeypatch.setattr(
+        any_degree, "smallest_series", lambda *a: kept_out.append(a[3]) or solve(*a)
+    )
     check(*sample(24, 5, 0.1, 1), Basis("legendre", decay), degree)
+    assert set(kept_out) == {heavy}
 
 
 @pytest.mark.parametrize("basis", [LEGENDRE, CHEBYSHEV, Basis("legendre", 2), MONOMIAL])
