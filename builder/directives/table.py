@@ -35,7 +35,7 @@ ROWS = [
     *rows("bibliography", "markdown", "filter style", make=sources.bibliography),
     *rows("only", "markdown", make=only),
     *rows("tableofcontents toc", "markdown", make=sources.contents),
-    *rows("lab", "markdown", "state", counter="figure"),
+    *rows("lab", "markdown", "state bare", counter="figure"),
     *rows("lab-figure", "markdown", "state panel", counter="figure"),
     *rows("setup", "code"),
     *rows("eval", "role"),

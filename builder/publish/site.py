@@ -29,6 +29,7 @@ EMBED_SHEETS = (
     "lab",
     "lab-phone",
     "lab-print",
+    "lab-bare",
     "cell",
     "interact",
     "checkpoint",
