@@ -108,7 +108,9 @@ def _is_loosely_typed(tex: str, found: re.Match[str]) -> bool:
 
 
 def _is_bracketed_math(tex: str) -> bool:
-    r"""Tell \[ x^2 \] from the escaped brackets of \[1\] or \[sic\]."""
+    r"""Tell \[ x^2 \] from the escaped brackets of \[1\], \[sic\] or \[$x$ and $y$\]."""
+    if re.search(r"(?<!\\)\$", tex.partition("{")[0] + tex.rpartition("}")[2]):
+        return False  # in a formula, a dollar can stand only inside the braces of a \text
     padded = tex[0].isspace() and tex[-1].isspace() and not tex.isspace()
     return padded or bool(
         TEX_SIGN.search(tex) or (re.search("[+(]", tex) and ALGEBRA.fullmatch(tex))
