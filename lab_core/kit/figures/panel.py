@@ -37,9 +37,9 @@ class Figure(Panel):
     def html(self) -> str:
         width, height = (round(DPI * inches) for inches in self.figure.get_size_inches())
         source = f"data:image/png;base64,{self._picture}"
-        picture = tag(
-            "img", alt=label_text(self.description), width=width, height=height, src=source
-        )
+        # The box keeps its shape though a margin comes or goes.
+        box = {"width": width, "height": height, "style": f"aspect-ratio: {width} / {height}"}
+        picture = tag("img", alt=label_text(self.description), **box, src=source)
         return tag("div", picture + self._note, class_="drawn half" if self.half else "drawn")
 
     def sketched(self) -> str:
@@ -72,7 +72,7 @@ def _picture(figure: Any) -> str:
 
 def _drawn(figure: Any, dpi: float, margin: float) -> tuple[Any, float]:
     """The pixels, and the inches by which a text stands out, since it may miss them altogether."""
-    boxes = []
+    boxes: list[Any] = []
 
     def measure(_: object) -> None:
         """Texts that were not drawn, such as ticks out of range, are still stale."""

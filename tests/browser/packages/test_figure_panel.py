@@ -88,6 +88,8 @@ def test_it_is_baked_sharp_sized_and_described(site, new_page):
     lead = page.locator("#field img").first
     assert lead.evaluate(facts) == ["A figure with these labels: Width 3.0; x", "500", "350", 1000]
     assert lead.bounding_box()["width"] < 390
+    width, height = lead.evaluate("i => [i.width, i.height]")
+    assert height == pytest.approx(0.7 * width, abs=1)
     expect(page.locator(".lab-figure img")).to_have_attribute("alt", "A rolling surface.")
 
 
