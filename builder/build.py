@@ -8,7 +8,7 @@ from typing import NamedTuple
 from builder.execute.stopping import Stop
 from builder.page import Plan, make_site, read
 from builder.problems import LabpressError, Problem, Problems
-from builder.project.contents import open_contents
+from builder.project.contents import Contents, open_contents
 from builder.project.words import project_words
 from builder.publish.book import Book
 from builder.publish.carried import goldens_block
@@ -16,6 +16,7 @@ from builder.publish.folder import seal, write_folder
 from builder.publish.hosted import PAGE, hosted_files
 from builder.publish.single import one_file
 from builder.publish.site import Site
+from builder.read import is_withheld
 from builder.resolve import BookIndex, resolve_page
 from builder.runtime import Packages
 from lab_core.kit.words import use_words
@@ -61,7 +62,7 @@ def build(
     else:
         write_folder(output, hosted_files(sites[0]))
     pages = [PageReport(s.entry.source, s.entry.url, len(s.cells), sum(s.cells)) for s in sites]
-    return Built(output / PAGE, sorted(problems.found), _notes(sites), pages)
+    return Built(output / PAGE, sorted(problems.found), _notes(plan.contents, sites), pages)
 
 
 def make_plan(
@@ -91,7 +92,9 @@ def make_sites(plan: Plan, problems: Problems) -> list[Site]:
     return [make_site(plan, project, page, packages, problems)]
 
 
-def _notes(sites: Sequence[Site]) -> list[str]:
+def _notes(book: Contents, sites: Sequence[Site]) -> list[str]:
     notes = dict.fromkeys(note for site in sites for note in site.notes)
+    if book.is_book and (left := [e.source for e in book.entries if is_withheld(e, book.settings)]):
+        notes[f"Leaving out these pages, which are named as solutions: {', '.join(left)}"] = None
     own = ", ".join(sorted({name for site in sites for name in site.files}))
     return [*notes, *[f"Publishing these files of yours: {own}"] * bool(own)]

@@ -1,7 +1,9 @@
 """The first step: a project's files to a Page."""
 
 import re
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from builder.problems import BuildError, Location, Problems
 from builder.project import Project
@@ -11,7 +13,7 @@ from builder.read.directive import Directives, unchecked
 from builder.read.includes import Includer
 from builder.read.page import Page, Report, Work
 from builder.read.parsed import parsed
-from builder.read.solutions import as_published
+from builder.read.solutions import as_one_solution, as_published, marks
 from builder.read.tree import Node, Part, Parts, nodes_in, problem, rewrite, walk
 
 SHARED_WITH_MYST = ("code-cell", "eval")  # embeds that do not show a page to be written for us
@@ -19,7 +21,10 @@ FORMULA_OR_ROLE = re.compile(r"\$|\\\(|\}`")
 
 
 def read_page(project: Project, entry: Entry, directives: Directives, problems: Problems) -> Page:
-    tree = as_published(_tree(project, directives), project.settings.get("solutions", True))
+    tree = _tree(project, directives)
+    if project.tool and is_withheld(entry, project.settings):
+        tree = as_one_solution(tree, entry.source)
+    tree = as_published(tree, project.settings.get("solutions", True))
     if nodes_in(nodes := walk(tree), "hidden_ref"):
         nodes = walk(tree := _without_hidden_notes(tree))
     notes = nodes_in(nodes, "problem")
@@ -37,6 +42,11 @@ def read_page(project: Project, entry: Entry, directives: Directives, problems: 
     if page.in_book and not cites:  # so that it is not read again when the bibliography changes
         return page
     return page._replace(works=_works(project, nodes, report))
+
+
+def is_withheld(entry: Entry, settings: Mapping[str, Any]) -> bool:
+    """Whether a page of a book is left out whole."""
+    return not settings.get("solutions", True) and marks.is_path(entry.source)
 
 
 def _tree(project: Project, directives: Directives) -> Parts:

@@ -1,9 +1,10 @@
-"""Images and the raw tags that load things: ship what is the author's, vet what is not."""
+"""Images, downloads and tags that load things: ship what is the author's, vet what is not."""
 
 import io
 import os
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
@@ -11,8 +12,10 @@ from builder.assets import Asset
 from builder.project.files import LOCAL_PATH, Missing, Refused, find_media
 from builder.project.metadata import Damaged, clean_address, without_metadata
 from builder.read.page import Page, Report
+from builder.read.solutions import marks
 from builder.read.tree import Node, brief, nodes_in
 from builder.render.markup import escape, start_tag
+from builder.resolve.references import DOWNLOAD
 
 MAX_FILE_BYTES = 25_000_000  # what the strictest common host accepts
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp", ".ico")
@@ -27,6 +30,7 @@ FRAMES = ("iframe", "frame", "object", "embed")
 SCRIPTED = re.compile(r"(?i)on|[^=]*=\s*javascript:")
 EDITORS_ATTRIBUTE = re.compile(r"(?:inkscape|sodipodi|sketch|serif|i):")  # in an inline <svg>
 CANNOT_CLEAN = "it is damaged, or its metadata cannot be removed; export it again without any"
+WITHHELD = "it seems to hold a solution; if it does, put the link in a {solution}"
 
 type Size = tuple[int, int]
 
@@ -88,6 +92,8 @@ class Media:
         if name in ("link", "base") or (name == "meta" and "http-equiv" in attrs):
             self._warn(node, f"<{name}> would change or load into the whole page; it is left out")
             return ""
+        if DOWNLOAD in node.attrs:
+            return start_tag(name, self.download(node, attrs))
         if "srcset" in attrs:
             attrs["srcset"] = next(iter(attrs["srcset"].replace(",", " ").split()), "")
         for key in [key for key in LOADING.get(name, ()) if key in attrs]:
@@ -98,6 +104,20 @@ class Media:
         if attrs == node.attrs:
             return written.text
         return start_tag(name, attrs)[:-1] + ("/>" if written.text.endswith("/>") else ">")
+
+    def download(self, node: Node, written: Mapping[str, str]) -> dict[str, str]:
+        """The attributes of a link to an author's file. One that is refused has no href."""
+        attrs = {key: text for key, text in written.items() if key not in ("href", DOWNLOAD)}
+        file = self.page.root / (name := node.attrs[DOWNLOAD])
+        withholds = not self.page.settings.get("solutions", True)
+        if file.stat().st_size > MAX_FILE_BYTES:
+            self.report("fault", node.location, _too_large(name))
+        elif withholds and marks.is_file(name, file.read_bytes()):
+            self._warn(node, f"{name} is left out: {WITHHELD}")
+        elif asset := self._asset(node, name, file):
+            attrs["href"] = asset.path + "".join(node.attrs["href"].partition("#")[1:])
+            attrs["download"] = attrs.get("download") or file.name
+        return attrs
 
     def _script(self, node: Node, attrs: dict[str, str]) -> str:
         if not self._permits("scripts", node, "this script will not run"):
@@ -151,20 +171,25 @@ class Media:
             if file.suffix.lower() not in suffixes:
                 self._warn(node, f"{name} is left out: it is none of {', '.join(suffixes)}")
             elif file.stat().st_size > MAX_FILE_BYTES:
-                message = f"{name} is larger than {MAX_FILE_BYTES // 10**6} MB"
-                self.report("error", node.location, message)
-            elif file not in self.assets:
-                stem = re.sub(r"[^a-zA-Z0-9]+", "-", file.stem).strip("-")[:60] or "file"
-                clean = without_metadata if suffixes == PICTURES else bytes
-                self.assets[file] = Asset.of(stem + file.suffix.lower(), clean(file.read_bytes()))
-            return self.assets.get(file) if file.suffix.lower() in suffixes else None
+                self.report("error", node.location, _too_large(name))
+            else:
+                return self._asset(node, name, file)
         except Refused as refused:
             self.report("dangling", node.location, str(refused))
         except Missing as missing:
             self._warn(node, f"the image {missing}" if node.kind == "image" else str(missing))
-        except Damaged:
-            self._warn(node, f"{name} is left out: {CANNOT_CLEAN}")
         return None
+
+    def _asset(self, node: Node, name: str, file: Path) -> Asset | None:
+        if file not in self.assets:
+            stem = re.sub(r"[^a-zA-Z0-9]+", "-", file.stem).strip("-")[:60] or "file"
+            suffix = re.sub(r"[^a-z0-9]", "", file.suffix.lower()) or "bin"
+            clean = without_metadata if file.suffix.lower() in PICTURES else bytes
+            try:
+                self.assets[file] = Asset.of(f"{stem}.{suffix}", clean(file.read_bytes()))
+            except Damaged:
+                self._warn(node, f"{name} is left out: {CANNOT_CLEAN}")
+        return self.assets.get(file)
 
     def _permits(self, permission: str, node: Node, consequence: str) -> bool:
         if not (permitted := permission in self.page.settings.get("allow", ())):
@@ -174,6 +199,10 @@ class Media:
 
     def _warn(self, node: Node, message: str) -> None:
         self.report("warning", node.location, message)
+
+
+def _too_large(name: str) -> str:
+    return f"{name} is larger than {MAX_FILE_BYTES // 10**6} MB"
 
 
 def _is_local(key: str, value: str) -> bool:

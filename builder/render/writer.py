@@ -11,6 +11,7 @@ from builder.render.media import Media
 from builder.render.templates import fill
 from builder.resolve.embeds import Embed
 from builder.resolve.index import name_of
+from builder.resolve.references import DOWNLOAD
 from lab_core.kit.words import say
 
 TONES = {
@@ -82,6 +83,12 @@ class Writer:
         self.inside.pop()
         whole = start if kind in ("br", "hr") else f"{start}{inside}</{kind}>"
         return whole + "\n" * (kind in BLOCKS)
+
+    def _a(self, node: Node) -> str:
+        if DOWNLOAD not in node.attrs:
+            return self._element(node)
+        attrs = self.media.download(node, node.attrs)
+        return self._element(node.but(attrs=attrs)) if "href" in attrs else self.html(node.children)
 
     def _paragraph(self, node: Node) -> str:
         return f"{start_tag('p', node.attrs)}{self.html(node.children)}</p>\n"

@@ -18,6 +18,7 @@ QUARTO_LABEL = re.compile(
 )
 IN_FORMULA = re.compile(r"\\(eq)?ref\s*\{([^{}]*)\}")
 LEAVES_THE_BOOK = re.compile(r"/|[a-zA-Z][\w+.-]*:")
+DOWNLOAD = "file to publish"  # a link's attribute, by a name that no HTML can give one
 MAX_HINTS = 50  # each search for a near label reads every label of the page
 
 
@@ -41,6 +42,9 @@ class References:
         label = unquote(href.removeprefix("#"))
         if target := self._destination(node):
             return (self.link_to(target, node, "link"),)
+        if file := self._download(node):
+            words = node.children or (PurePath(file[DOWNLOAD]).name,)
+            return (node.but(kind="a", label="", attrs={**node.attrs, **file}, children=words),)
         is_dead = self._is_dead(node, "fault")
         if LOCAL_PATH.match(label):
             return (PurePath(label).name,) if plain_text(node.children) == label else node.children
@@ -54,6 +58,8 @@ class References:
         attrs, href = dict(tag.attrs), tag.attrs["href"]
         if target := self._destination(tag):
             attrs |= self._address(target)
+        elif file := self._download(tag):
+            return tag.but(attrs=attrs | file)
         elif not (href.startswith("#") or LOCAL_PATH.match(href)) and self._is_dead(tag, "warning"):
             del attrs["href"]
         if attrs == tag.attrs:
@@ -114,13 +120,12 @@ class References:
 
     def _destination(self, node: Node) -> Target | None:
         href = node.attrs["href"]
-        path, _, fragment = href.removeprefix("project:").partition("#")
-        path, fragment = unquote(path.partition("?")[0]), unquote(fragment)
+        path, fragment = _path_and_fragment(href)
         if not path:
             return self.lookup.anchor(fragment, node) if fragment else None
         own = self.lookup.index.find(unquote(href))
         if own and (own.is_shared or not self.page.in_book):
-            return own
+            return self.lookup.label(unquote(href))
         if not (page := self.lookup.page_at(path, node)):
             return None if "//" in href else self.lookup.label(unquote(href))
         name, mark, state = fragment.partition("?v")  # a lab's link carries its state
@@ -131,6 +136,11 @@ class References:
             return target
         self.report("fault", node.location, f"{path} has no heading or label `{name}`")
         return page
+
+    def _download(self, node: Node) -> dict[str, str]:
+        path, _ = _path_and_fragment(node.attrs["href"])
+        file = path and self.lookup.download_at(path, node)
+        return {DOWNLOAD: file} if file else {}
 
     def _is_dead(self, node: Node, severity: str) -> bool:
         """Says why, of a link that leads to no page or label."""
@@ -185,6 +195,11 @@ class References:
         near = get_close_matches(label[:100], known, 1, 0.75)
         hint = f"; did you mean `{near[0]}`?" if near else ""
         self.report(severity, node.location, f"nothing has the label `{label}`{hint}")
+
+
+def _path_and_fragment(href: str) -> tuple[str, str]:
+    path, _, fragment = href.removeprefix("project:").partition("#")
+    return unquote(path.partition("?")[0]), unquote(fragment)
 
 
 def _fill(words: Parts, slots: dict[str, Part]) -> Parts:

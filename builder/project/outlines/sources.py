@@ -11,7 +11,9 @@ from builder.project.outlines.items import Item, Outline
 from builder.project.settings import PAGE_SUFFIXES, is_page
 
 # What Jupyter, Quarto and MyST take to be no page, unless a list names it.
-ASIDE = re.compile(r"(?:^|/)(?:[._]|node_modules/|Untitled\d*\.ipynb$|README\.md$)")
+ASIDE = re.compile(
+    r"(?:^|/)(?:[._]|(?:node_modules|site-packages)/|Untitled\d*\.ipynb$|README\.md$)"
+)
 
 
 def sources(root: Path, outline: Outline, problems: Problems) -> list[tuple[str, Item]]:

@@ -8,8 +8,9 @@ It gives nodes these attributes:
     unfinished  a cell may fail for want of one
 """
 
+from builder.problems import Location
 from builder.read.solutions.cutter import Cutter
-from builder.read.tree import Node, Parts, nodes_in, rewrite, rewrite_inside, walk
+from builder.read.tree import Node, Parts, element, nodes_in, rewrite, rewrite_inside, walk
 
 
 def as_published(tree: Parts, solutions: bool) -> Parts:
@@ -26,6 +27,14 @@ def as_published(tree: Parts, solutions: bool) -> Parts:
         return None
 
     return rewrite(tree, name) if cutter.asked else tree
+
+
+def as_one_solution(tree: Parts, source: str) -> Parts:
+    """A page that is all solutions keeps only its title."""
+    headings = nodes_in(walk(tree, skip=("callout", "embed")), "heading")
+    titles = nodes_in(tree, "title") or [h for h in headings if h.attrs["level"] == "1"][:1]
+    rest = rewrite(tree, lambda node: () if node in titles else None)
+    return *titles, element("callout", Location(source, 1), *rest, solution="")
 
 
 def _without_unused_notes(tree: Parts) -> Parts:

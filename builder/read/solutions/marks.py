@@ -21,6 +21,12 @@ TITLE = re.compile(rf"(?i)\W*(?:(?:click|show|see|view|reveal)\b[\w ]*? )?{NAME}
 # As a cell's first line. The longer forms are Colab's and Neuromatch's.
 COMMENT = re.compile(rf"(?i)#\W*(?:(?:title|to_remove) (?:[\w ]* )?)?{NAME}")
 LOADED = re.compile(r"(?im)^[# ]*%load .*(?:solution|answer)")
+# The last word in a file's or a folder's name, or the first if a number follows: hw1_solutions.py,
+# answers/a.pdf and solution-ex3.md, but neither resolution.csv nor solution-of-odes.md.
+WORD = r"(?:(?<![a-zA-Z])(?i:solution|soln?|answer)|Solution|Answer|SOLUTION)(?i:s?(?:[-_ ]?key)?)"
+PATH = re.compile(
+    rf"{WORD}(?:[-_ .]*\d[\d._-]*[a-z]?)?\)?(?:/|(?:\.\w+)*$)|(?:^|/){WORD}[-_ ][\w -]*\d"
+)
 
 
 def marker_in(line: str) -> str:
@@ -48,6 +54,23 @@ def solutions_in(files: Mapping[str, bytes]) -> Iterator[Location]:
     for name, data in files.items():
         if found := re.search(REGION.encode(), data):
             yield Location(name, data.count(b"\n", 0, found.start()) + 1)
+
+
+def is_path(name: str) -> bool:
+    """Whether a file's name, or that of a folder above it, says that it is all solutions."""
+    return bool(PATH.search(name))
+
+
+def is_file(name: str, data: bytes) -> bool:
+    """Whether a file's path or any of its lines says that it has a solution."""
+    if is_path(name):
+        return True
+    lines = data.decode(errors="replace").splitlines()
+    suspects = (line for line in lines if re.search("(?i)solution|answer|hidden|scheme", line))
+    return any(
+        marker_in(line) or ANSWER_LINE.match(line) or COMMENT.fullmatch(line.strip())
+        for line in suspects
+    )
 
 
 def is_title(words: str) -> bool:

@@ -125,6 +125,12 @@ def test_raw_links_and_a_front_page_of_another_name(write_project):
     assert made.problems == ["a.md:1: warning: the link to gone.md leads to no page of the book"]
 
 
+def test_labels_that_differ_only_by_case_keep_their_own_numbers(book):
+    uses = "{eq}`eq-E` [](#eq-E) [](eq-E) {eq}`eq-e` {eq}`EQ-E`"
+    made = book({"a.md": "$$E$$ (eq-E)", "b.md": f"$$e$$ (eq-e)\n\n{uses}"})
+    assert [words for words, *_ in made.links("b.md")] == [*["(1.1)"] * 3, *["(2.1)"] * 2]
+
+
 def test_a_dead_link_names_both_ends_and_is_not_published(book):
     text = "[a](gone.md)\n[b](b.md#gone)\n[c](key.md)\n{doc}`gone`\n{eq}`newtom`\n[d](#only-there)"
     pages = {"a.md": text, "b.md": "## Only there\n\n$$a$$ (newton)"}
