@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from functools import cache, partial
+from itertools import starmap
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -22,12 +23,16 @@ from builder.publish.notebook import notebook_download
 from builder.publish.site import Site, assemble
 from builder.read import read_page
 from builder.read.page import Page
-from builder.read.solutions.marks import solutions_in
+from builder.read.solutions.marks import solution_in
 from builder.render import render
 from builder.resolve.embeds import embeds_in
 from builder.runtime import Packages, pack_runtime
 from builder.trail import note
 from lab_core.kit.words import SHIPPED_OVERRIDES
+
+HOLDS_A_SOLUTION = (
+    "the page needs this file whole, but this line or the file's name says that it holds a solution"
+)
 
 
 class Reach(NamedTuple):
@@ -90,8 +95,8 @@ def execute(
     for warning in () if quick else missed(outcome.live, files):
         problems.warning(project.location_of("files"), warning)
     if not project.settings.get("solutions", True):
-        for location in solutions_in(shipped):
-            problems.error(location, "the page needs this file whole, but it holds a solution")
+        for location in filter(None, starmap(solution_in, shipped.items())):
+            problems.error(location, HOLDS_A_SOLUTION)
     inputs = tuple(sorted({*executor.used, *(Input("read", name) for name in shipped)}))
     note(("python", reach, inputs), partial(executor.state_of, inputs, plan.preview))
     return Ran(outcome, files, shipped)

@@ -35,14 +35,16 @@ class Files:
         """
         self.folder = posixpath.dirname(notebook)  # where its cells run
         self.listed = {name for each in listed for name in _matching(root, self.folder, each)}
+        self.listed.difference_update(pages)
         self.sizes = {name: len(data) for name, data in made.items()}
         self.made = set(made)
         self.withheld: dict[str, str] = {}  # each with the reason
         self._root, self._contents = root, dict(made)
         if notebook:
-            found = set(files_beside(root, notebook)).difference(pages)
+            found = set(files_beside(root, notebook))
         else:
             found = {name for folder in FOLDERS for name in files_under(root / folder, root)}
+        found.difference_update(pages)
         self.folders = sorted(name for name in found if name.endswith("/"))
         found.difference_update(self.folders)
         for name in sorted(found | self.listed):

@@ -1,8 +1,12 @@
 """Each file is cached as it was last parsed, so that an edit costs the reading of one file."""
 
 from collections.abc import Callable
+from threading import RLock
 
 from builder.cache import code_version, fingerprint, recall, store
+
+# A book's pages are read in threads, but markdown-it and pybtex keep state that all of them share.
+_turn = RLock()
 
 
 def parsed[T](place: object, text: str, parse: Callable[[], T]) -> T:
@@ -10,5 +14,7 @@ def parsed[T](place: object, text: str, parse: Callable[[], T]) -> T:
     slot, key = fingerprint(code_version(), repr(place)), fingerprint(text)
     last: tuple[str, T] | None = recall("parsed", slot)
     if not last or last[0] != key:
-        store("parsed", slot, last := (key, parse()))
+        with _turn:
+            last = key, parse()
+        store("parsed", slot, last)
     return last[1]

@@ -1,10 +1,13 @@
 """Code to HTML with Pygments' short class names, which code.css colours."""
 
+from threading import Lock
+
 from builder.cache import code_version, fingerprint, remember
 from builder.render.markup import escape
 
 MAX_HIGHLIGHTED = 50_000  # characters; some lexers take quadratic time
 PLAIN = ("", "w", "p", "n", "x", "err")  # classes that are not worth a span
+_turn = Lock()  # Pygments compiles a lexer at its first use, in state that threads share
 
 
 def highlight(code: str, language: str) -> str:
@@ -21,7 +24,8 @@ def _coloured(code: str, language: str) -> str:
     from pygments.util import ClassNotFound
 
     try:
-        lexer = get_lexer_by_name(language, stripnl=False, ensurenl=False)
+        with _turn:
+            lexer = get_lexer_by_name(language, stripnl=False, ensurenl=False)
     except ClassNotFound:
         return escape(code)
     tokens = [(STANDARD_TYPES.get(kind, ""), text) for kind, text in lexer.get_tokens(code) if text]

@@ -12,7 +12,7 @@ from builder.assets import Asset
 from builder.project.files import LOCAL_PATH, Missing, Refused, find_media
 from builder.project.metadata import Damaged, clean_address, without_metadata
 from builder.read.page import Page, Report
-from builder.read.solutions import marks
+from builder.read.solutions.marks import solution_in
 from builder.read.tree import Node, brief, nodes_in
 from builder.render.markup import escape, start_tag
 from builder.resolve.references import DOWNLOAD
@@ -112,7 +112,7 @@ class Media:
         withholds = not self.page.settings.get("solutions", True)
         if file.stat().st_size > MAX_FILE_BYTES:
             self.report("fault", node.location, _too_large(name))
-        elif withholds and marks.is_file(name, file.read_bytes()):
+        elif withholds and solution_in(name, file.read_bytes()):
             self._warn(node, f"{name} is left out: {WITHHELD}")
         elif asset := self._asset(node, name, file):
             attrs["href"] = asset.path + "".join(node.attrs["href"].partition("#")[1:])

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sys
 
 import pytest
 
@@ -11,6 +12,7 @@ from builder import cache
 from builder.assets import ASSET_PATH
 from builder.build import build
 from builder.problems import BuildError, LabpressError
+from tests.leaks import texts_in
 
 CELL = "```{{code-cell}} python\n{}\n```\n"
 BOOK = {
@@ -178,6 +180,32 @@ def test_code_cannot_publish_another_page(write_project, tmp_path):
     files = {"index.md": "---\npages: [a.md, b.md]\n---\n", "a.md": notebook, "b.md": "<!-- 42 -->"}
     built = build(write_project(files), tmp_path)
     assert built.notes == [] and "b.md" in built.warnings[0].message
+
+
+def test_a_folder_under_files_is_published_without_the_pages_in_it(write_project, tmp_path):
+    files = {
+        "index.md": "---\npages: [labs/a.md]\nfiles: [labs]\n---\n",
+        "labs/a.md": CELL.format("1") + "```{solution}\nSECRET_key\n```\n",
+        "labs/x.csv": "1",
+    }
+    built = build(write_project(files), tmp_path / "site", solutions=False)
+    assert built.notes == ["Publishing these files of yours: labs/x.csv"]
+    assert not any(b"SECRET_key" in text for text in texts_in(tmp_path / "site"))
+
+
+def test_pages_that_are_read_at_once_do_not_upset_each_other(write_project, tmp_path):
+    """pybtex is told to pass over such a name by a switch that all threads share."""
+    works = "".join(f"@book{{k{n}, author = {{A, B, C, D}}, year = {n}}}\n" for n in range(30))
+    files = {"index.md": "---\npages: [p*.md]\n---\n"}
+    for n in range(6):
+        files |= {f"p{n}.md": f"---\nbibliography: {n}.bib\n---\n[@k{n}]", f"{n}.bib": works}
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        build(write_project(files), tmp_path / "site", strict=True)
+    finally:
+        sys.setswitchinterval(usual)
+    assert all(f"A, {n}" in text_of(tmp_path / f"site/p{n}.html") for n in range(6))
 
 
 def test_a_cache_that_has_lost_an_asset_makes_the_page_again(book, rebuild, tmp_path):

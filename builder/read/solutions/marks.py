@@ -1,7 +1,6 @@
 """How authors mark a solution, for labpress and for other tools."""
 
 import re
-from collections.abc import Iterator, Mapping
 from itertools import islice, takewhile
 
 from builder.problems import Location
@@ -21,6 +20,8 @@ TITLE = re.compile(rf"(?i)\W*(?:(?:click|show|see|view|reveal)\b[\w ]*? )?{NAME}
 # As a cell's first line. The longer forms are Colab's and Neuromatch's.
 COMMENT = re.compile(rf"(?i)#\W*(?:(?:title|to_remove) (?:[\w ]* )?)?{NAME}")
 LOADED = re.compile(r"(?im)^[# ]*%load .*(?:solution|answer)")
+MAX_LINE = 500  # characters; a file may be one line of data, and the patterns above are slow on it
+SUSPECT = re.compile("(?i)solution|answer|hidden|scheme")  # a quick test for the words that they need
 # The last word in a file's or a folder's name, or the first if a number follows: hw1_solutions.py,
 # answers/a.pdf and solution-ex3.md, but neither resolution.csv nor solution-of-odes.md.
 WORD = r"(?:(?<![a-zA-Z])(?i:solution|soln?|answer)|Solution|Answer|SOLUTION)(?i:s?(?:[-_ ]?key)?)"
@@ -49,28 +50,19 @@ def has_solution_lines(code: str) -> bool:
     return any(marker_in(line) == "BEGIN SOLUTION" or ANSWER_LINE.match(line) for line in lines)
 
 
-def solutions_in(files: Mapping[str, bytes]) -> Iterator[Location]:
-    """The first marker in each of the author's own files, which are never altered."""
-    for name, data in files.items():
-        if found := re.search(REGION.encode(), data):
-            yield Location(name, data.count(b"\n", 0, found.start()) + 1)
-
-
 def is_path(name: str) -> bool:
     """Whether a file's name, or that of a folder above it, says that it is all solutions."""
     return bool(PATH.search(name))
 
 
-def is_file(name: str, data: bytes) -> bool:
-    """Whether a file's path or any of its lines says that it has a solution."""
-    if is_path(name):
-        return True
-    lines = data.decode(errors="replace").splitlines()
-    suspects = (line for line in lines if re.search("(?i)solution|answer|hidden|scheme", line))
-    return any(
-        marker_in(line) or ANSWER_LINE.match(line) or COMMENT.fullmatch(line.strip())
-        for line in suspects
-    )
+def solution_in(name: str, data: bytes) -> Location | None:
+    """The first sign of one in a file of the author's, which is published whole or not at all."""
+    for number, line in enumerate(data.decode(errors="replace").split("\n"), 1):
+        if SUSPECT.search(line) and (
+            re.search(REGION, line) or _is_marked(line[:MAX_LINE].strip())
+        ):
+            return Location(name, number)
+    return Location(name, 1) if is_path(name) else None
 
 
 def is_title(words: str) -> bool:
@@ -108,6 +100,10 @@ def opens_details(parts: Parts, place: int) -> bool:
 
 def closes(part: Part, element: str) -> bool:
     return any(node.text.lower().startswith(f"</{element}") for node in nodes_in([part], "html"))
+
+
+def _is_marked(line: str) -> bool:
+    return bool(marker_in(line) or ANSWER_LINE.match(line) or COMMENT.fullmatch(line))
 
 
 def _lines(node: Node) -> list[str]:

@@ -318,3 +318,10 @@ def test_code_keeps_just_the_lines_outside_its_regions():
         code = Node("embed", Location("a.md", 1), "\n".join(lines), {"kind": "code-cell"})
         [bare] = as_published((code,), solutions=False)
         assert bare.text.split("\n") == outside
+
+
+def test_a_file_that_is_named_as_a_solution_is_not_published(write_project, tmp_path):
+    text = "```{code-cell} python\nimport labs.solutions\n```\n"
+    project = write_project({"index.md": text, "labs/solutions.py": "x = 1"})
+    with pytest.raises(BuildError, match=r"labs/solutions\.py:1: error: .* holds a solution"):
+        build(project, tmp_path, solutions=False)
