@@ -10,7 +10,7 @@ from builder.project.files import read_text
 from builder.project.front_matter import split_front_matter
 from builder.project.notebook import Cell, mapping, notebook_settings, open_notebook
 from builder.project.quarto import cell_defaults
-from builder.project.settings import ALIASES, OTHER_TOOLS, SETTINGS, check_settings
+from builder.project.settings import ALIASES, OTHER_TOOLS, SETTINGS, check_settings, switch
 
 
 class Project(NamedTuple):
@@ -23,6 +23,7 @@ class Project(NamedTuple):
     cells: Sequence[Cell] = ()  # of a notebook, which has no `text`
     cell_defaults: Mapping[str, str] = {}  # Quarto's options for every cell
     tool: str = ""  # for which its book was made, if it is in one: see `Outline`
+    is_draft: bool = False
 
     def names(self, setting: str) -> list[str]:
         """A setting that holds a list of names."""
@@ -50,7 +51,12 @@ def open_file(root: Path, name: str) -> Project:
         return _notebook(root, name)
     written, text, lines = _front_matter(read_text(root / name, name), name)
     defaults = cell_defaults(written) if name.lower().endswith(".qmd") else {}
-    return Project(root, name, text, *check_settings(written), lines, cell_defaults=defaults)
+    project = Project(root, name, text, *check_settings(written), lines, cell_defaults=defaults)
+    return project._replace(is_draft=says_draft(written))
+
+
+def says_draft(written: object) -> bool:
+    return bool(switch(mapping(written).get("draft")))
 
 
 def _front_matter(source: str, name: str) -> tuple[dict[str, Any], str, dict[str, int]]:
@@ -76,5 +82,5 @@ def _notebook(root: Path, name: str) -> Project:
     settings, complaints = check_settings(notebook_settings(metadata) | written)
     for key in mapping(metadata.get("labpress")).keys() - {*SETTINGS, *ALIASES}:
         complaints[key] = f"labpress has no setting {key!r}; it has {', '.join(SETTINGS)}"
-    defaults = cell_defaults(written)
-    return Project(root, name, "", settings, complaints, lines, cells, defaults)
+    project = Project(root, name, "", settings, complaints, lines, cells, cell_defaults(written))
+    return project._replace(is_draft=says_draft(written))

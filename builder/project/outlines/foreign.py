@@ -36,7 +36,9 @@ def jupyter_book(root: Path) -> Outline:
         "math": {name: _head(body) for name, body in mapping(macros).items()},
         "other_books": {name: _head(address) for name, address in others.items()},
     }
-    return _outline(root, "_toc.yml", front + items, settings, "_config.yml")
+    outline = _outline(root, "_toc.yml", front + items, settings, "_config.yml")
+    excluded = _texts(_at(config, "exclude_patterns")) + _texts(sphinx.get("exclude_patterns"))
+    return outline._replace(excluded=excluded)
 
 
 def myst(root: Path) -> Outline:
@@ -49,7 +51,8 @@ def myst(root: Path) -> Outline:
     settings["other_books"] = project.get("references")
     if "bibliography" not in settings:  # MyST then reads any that it finds
         settings["bibliography"] = sorted(file.name for file in root.glob("[!.]*.bib"))
-    return _outline(root, "myst.yml", items, settings)
+    outline = _outline(root, "myst.yml", items, settings)
+    return outline._replace(excluded=_texts(project.get("exclude")))
 
 
 def quarto(root: Path) -> Outline:
@@ -67,7 +70,9 @@ def quarto(root: Path) -> Outline:
         items = _website(root, site, Item("", numbered="false" * (not numbered)))
     settings = _picked(html, (*SHARED, "bibliography")) | _picked(book or site, SHARED)
     settings["url"] = (book or site).get("site-url")
-    return _outline(root, "_quarto.yml", items, settings)
+    excluded = [name[1:] for name in _texts(_at(config, "project render")) if name[:1] == "!"]
+    excluded += _texts(site.get("drafts"))
+    return _outline(root, "_quarto.yml", items, settings)._replace(excluded=excluded)
 
 
 def _website(root: Path, site: dict[str, Any], outer: Item) -> list[Item]:
@@ -108,6 +113,10 @@ def _at(written: object, path: str) -> Any:
 
 def _picked(written: object, keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: value for key, value in mapping(written).items() if key in keys}
+
+
+def _texts(value: object) -> list[str]:
+    return [v for v in (value if isinstance(value, list) else [value]) if v and isinstance(v, str)]
 
 
 def _head(value: object) -> object:

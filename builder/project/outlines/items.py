@@ -1,7 +1,7 @@
 """A nested list of pages as a flat one. The tools differ only in the names of their keys."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from builder.problems import Location
@@ -31,6 +31,7 @@ class Outline(NamedTuple):
     items: list[Item]  # the first is the front page
     settings: Mapping[str, Any] = {}  # in the form of front matter
     settings_file: str = ""
+    excluded: Sequence[str] = ()  # patterns for the files that its tool does not publish
 
     def locate(self, name: str, before: int = 0) -> Location:
         """Where a name is written, after `before` others like it."""

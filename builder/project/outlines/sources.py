@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from builder.problems import Problems
+from builder.problems import Location, Problems
 from builder.project.files import Missing, Refused, find_text
+from builder.project.outlines.drafts import is_kept_back
 from builder.project.outlines.items import Item, Outline
 from builder.project.settings import PAGE_SUFFIXES, is_page
 
@@ -28,7 +29,16 @@ def sources(root: Path, outline: Outline, problems: Problems) -> list[tuple[str,
             at = outline.locate(item.name, seen[item.name] - 1)
             stops = outline.tool == "labpress" or not isinstance(missing, NoPage)
             (problems.error if stops else problems.warning)(at, str(missing))
-    return list(_without_repeats(found))
+    published = []  # in our list and in MyST's, naming a page overrules all else
+    for source, item in _without_repeats(found):
+        is_named = "*" not in item.name
+        is_wanted = is_named and (outline.tool == "labpress" or outline.file == "myst.yml")
+        if is_wanted or not is_kept_back(root, source, outline):
+            published.append((source, item))
+        elif is_named:
+            message = "this page is a draft or is excluded, so it is not published"
+            problems.warning(Location(source, 1), message)
+    return published
 
 
 class NoPage(Missing):

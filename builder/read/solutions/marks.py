@@ -21,7 +21,9 @@ TITLE = re.compile(rf"(?i)\W*(?:(?:click|show|see|view|reveal)\b[\w ]*? )?{NAME}
 COMMENT = re.compile(rf"(?i)#\W*(?:(?:title|to_remove) (?:[\w ]* )?)?{NAME}")
 LOADED = re.compile(r"(?im)^[# ]*%load .*(?:solution|answer)")
 MAX_LINE = 500  # characters; a file may be one line of data, and the patterns above are slow on it
-SUSPECT = re.compile("(?i)solution|answer|hidden|scheme")  # a quick test for the words that they need
+SUSPECT = re.compile(
+    "(?i)solution|answer|hidden|scheme"
+)  # a quick test for the words that they need
 # The last word in a file's or a folder's name, or the first if a number follows: hw1_solutions.py,
 # answers/a.pdf and solution-ex3.md, but neither resolution.csv nor solution-of-odes.md.
 WORD = r"(?:(?<![a-zA-Z])(?i:solution|soln?|answer)|Solution|Answer|SOLUTION)(?i:s?(?:[-_ ]?key)?)"

@@ -265,3 +265,39 @@ def test_any_list_gives_a_book_or_a_located_error(write_project):
             assert urls[0] == "index.html" and len(urls) == len(set(urls))
             books += len(urls) > 1
     assert books > 5
+
+
+DRAFT = "---\ndraft: true\n---\n"
+WEBSITE = "website: {sidebar: {contents: auto}%s}\n"
+GLOBBED = "root: index\nchapters: [{glob: '**/*'}]"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        index(" ['**/*']") | {"w/key.md": DRAFT},
+        {"_quarto.yml": WEBSITE % "", "w/key.md": DRAFT},
+        {"_quarto.yml": WEBSITE % "", "w/_metadata.yml": "draft: true"},
+        {"_quarto.yml": WEBSITE % ", drafts: [w/key.md]"},
+        {"_quarto.yml": WEBSITE % "" + "project: {render: ['*.md', '!w/']}"},
+        {"_toc.yml": GLOBBED, "_config.yml": "exclude_patterns: ['**/key*']"},
+        {"_toc.yml": GLOBBED, "_config.yml": "sphinx: {config: {exclude_patterns: [w, '*b.md']}}"},
+        {"myst.yml": "project: {exclude: w/**, toc: [file: index.md, pattern: '**/*.md']}"},
+    ],
+)
+def test_a_pattern_passes_over_drafts_and_what_the_other_tool_excludes(opened, files):
+    files = {"a/b.md": "---\ndraft: false\n---\ndraft: true", **files}
+    contents, problems = opened(files, "index.md, w/key.md, env/site-packages/c.md")
+    assert ([entry.source for entry in contents.entries], problems) == (["index.md", "a/b.md"], [])
+
+
+def test_a_draft_that_is_named_is_published_only_by_our_list(opened):
+    draft = json.dumps({"cells": [{"cell_type": "raw", "source": DRAFT}], "nbformat": 4})
+    files = {"_quarto.yml": "book: {chapters: [index.md, a.md, b.ipynb]}", "b.ipynb": draft}
+    contents, problems = opened(files, "index.md, a.md")
+    assert [entry.source for entry in contents.entries] == ["index.md", "a.md"]
+    assert problems == [
+        "b.ipynb:1: warning: this page is a draft or is excluded, so it is not published"
+    ]
+    contents, problems = opened(files | index(" [b.ipynb]"))
+    assert ([entry.source for entry in contents.entries], problems) == (["index.md", "b.ipynb"], [])
