@@ -1,6 +1,5 @@
 """One job in a fresh Python, in a scratch copy of the project. Neither outlasts the job."""
 
-import os
 import pickle
 import subprocess
 import sys
@@ -11,22 +10,14 @@ from tempfile import TemporaryDirectory
 from time import sleep
 from typing import Any
 
+from builder.execute.environment import environment_in
 from builder.execute.family import family
 from builder.execute.files import Files
-from builder.execute.inputs import AFRESH, CHECKPOINT, HOME, Input
+from builder.execute.inputs import AFRESH, CHECKPOINT, Input
 from builder.execute.lending import lay_out, lend
 from builder.execute.stopping import Interrupted, Stop
 from builder.execute.supply import Supply
 from builder.runtime.distribution import findable
-
-SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TZ": "UTC", "LC_ALL": "C.UTF-8"}
-SETTINGS |= {"PYTHONOPTIMIZE": "", "PYTHONWARNINGS": "", "PYTHONSAFEPATH": ""}
-SETTINGS |= {"PYTHONPYCACHEPREFIX": "", "PYTHONDEVMODE": "", "PYTHONDONTWRITEBYTECODE": "1"}
-# Like the page, a job has no screen, no second processor and no time zones but a package's.
-SETTINGS |= {"MPLBACKEND": "agg", "COLUMNS": "80", "LINES": "24", "PYTHONTZPATH": ""}
-SETTINGS |= {"OMP_NUM_THREADS": "1", "JOBLIB_MULTIPROCESSING": "0"}
-# Nor does it have the author's own settings of packages.
-WITHHELD = ("MPL", "MATPLOTLIB", "PANDAS_", "SCIPY_", "SKLEARN_", "JOBLIB_", "LOKY_", "PILLOW_")
 
 
 def run_job(
@@ -48,13 +39,11 @@ def run_job(
 
 
 def _wait_for_worker(scratch: Path, files: Files, supply: Supply, stop: Stop) -> None:
-    places = {"TMPDIR": str(scratch), "MPLCONFIGDIR": str(scratch / "matplotlib")}
-    inherited = {name: text for name, text in os.environ.items() if not name.startswith(WITHHELD)}
     packages = supply.folders(scratch)
     with family(
         [sys.executable, "-m", "builder.execute.worker", *packages],
         cwd=scratch / "project",
-        env=inherited | SETTINGS | places | {"PYTHONPATH": str(HOME)},
+        env=environment_in(scratch),
         stdin=subprocess.DEVNULL,
         stdout=2,  # what the author's code prints is no part of the command's output
     ) as worker:

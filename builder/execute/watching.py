@@ -148,7 +148,7 @@ class Watcher:
 
         class Environment(plain):  # type: ignore[misc, valid-type]
             def __getitem__(self, name: Any) -> Any:
-                if not _is_steady():  # process.py removes their settings
+                if not _is_steady():  # environment.py removes their settings
                     note("variable", os.fsdecode(name))
                 return super().__getitem__(name)
 

@@ -9,6 +9,7 @@ from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 
+from builder.execute.environment import forget_the_authors
 from builder.execute.finding import Finder
 from builder.execute.inputs import AFRESH, ASKED, GIVEN
 from builder.execute.watching import PACKAGES, Watcher
@@ -20,6 +21,8 @@ def work(scratch: Path) -> None:
     task, request, findable = pickle.loads((scratch / "job").read_bytes())
     module, function = task.split(":")
     process = os.getpid()
+    if module == "cells":
+        forget_the_authors()
     PACKAGES[:], sys.argv[1:] = sys.argv[1:], []
     sys.path[1:1] = PACKAGES
     on_miss = partial(Watcher(scratch / "inputs").note, "missed")
