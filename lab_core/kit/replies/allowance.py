@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from lab_core.kit.replies.numerals import last_digit
-from lab_core.numerics.arrays import Array
 
 RELATIVE = 1e-8
+FIRST_DIGITS = 1e-3
 LEFT_OF_ZERO = 1e-13  # of the largest number in the result
+LEFT_IN_A_LIST = 1e-10  # of the largest in the same list, as among the coefficients of a fit
 AMPLIFIED = 10  # what a view may make of the differences in its result
 FINE = Decimal("0.01")
 LARGEST_COUNT = 10**15  # beyond it, digits with no point may be a float's
@@ -40,44 +38,49 @@ class Declared:
 class Rounding:
     """What a lab gets unasked, so it excuses only what rounding explains, in any units.
 
-    Numbers must agree to eight digits, of their own or of the largest in their list. One that is
-    tiny beside the whole result, like the residual of an exact fit, is taken for a zero. Nothing
-    can tell that from a tiny quantity in other units, so `zeros` lists each for the author to see.
+    Numbers must agree to eight digits. A small one beside large ones may have lost some of those,
+    but if it has lost its first three too, it must be small enough to be taken for a zero, like the
+    residual of an exact fit. Nothing can tell that from a tiny quantity in other units, so `zeros`
+    lists each for the author to see.
     """
 
     excuses_pixels = False
 
     def __init__(self, frame: dict[str, Any]) -> None:
-        self._frame = frame
         size = largest(frame.get("result")) or largest(frame.get("plotted"))
         self._noise = LEFT_OF_ZERO * size
         self._widest_gap = 0.0  # in the result
+        self._moved: list[float] = []  # the sizes of the numbers that rounding has changed
         self.zeros: list[tuple[str, float, float]] = []
 
     def accepts(self, path: str, expected: float, actual: float, neighbours: float) -> bool:
-        gap, in_result = abs(expected - actual), path.startswith("result")
-        if gap > RELATIVE * (abs(expected) + min(neighbours, 1)):
-            inherited = 0 if in_result else AMPLIFIED * self._widest_gap
-            if gap > min(max(self._noise, inherited), RELATIVE):
-                return False
+        gap, size, in_result = abs(expected - actual), abs(expected), path.startswith("result")
+        inherited = 0 if in_result else AMPLIFIED * self._widest_gap
+        is_zero = gap > FIRST_DIGITS * size
+        if is_zero:
+            allowed = max(LEFT_IN_A_LIST * neighbours, self._noise * (size <= RELATIVE), inherited)
+        else:
+            allowed = max(RELATIVE * (size + neighbours), self._noise, inherited)
+        if gap > min(allowed, RELATIVE * (1 + size)):
+            return False
+        if is_zero:
             self.zeros.append((path, expected, actual))
         if in_result:
             self._widest_gap = max(self._widest_gap, gap)
+        self._moved.append(size)
         return True
 
     def accepts_printed(self, path: str, expected: Decimal, actual: Decimal) -> bool:
-        """A last digit may flip only where one of the frame's numbers lies on the very edge."""
+        """A last digit may flip only where a number that rounding changed lies on the very edge."""
         gap, digit = abs(expected - actual), last_digit(expected, actual)
         is_count = digit == 1 and abs(expected) < LARGEST_COUNT
         if not gap or (not is_count and self.accepts(path, float(expected), float(actual), 0)):
             return True
         edge = abs(float(expected + actual)) / 2
-        on_edge = (abs(self._sizes - at) <= RELATIVE * at for at in (edge, edge / 100))  # per cent
-        return gap == digit and any(map(np.any, on_edge))
-
-    @cached_property
-    def _sizes(self) -> Array:
-        return np.abs([*_floats(self._frame.get("result")), *_floats(self._frame.get("plotted"))])
+        edges = (edge, edge / 100)  # it may be printed in per cent
+        return gap == digit and any(
+            abs(size - at) <= RELATIVE * at for size in self._moved for at in edges
+        )
 
 
 def largest(value: object) -> float:

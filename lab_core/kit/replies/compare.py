@@ -44,10 +44,13 @@ def first_difference(
         return Difference("error", MISSING, actual["error"])
     if "figures" in expected:  # which are never held to the same bytes
         figures = expected.pop("figures"), actual.pop("figures", [])
-        unlike = unlike_figures(*figures, _allowance(tolerance, expected) or Rounding(expected))
+        in_figures = _allowance(tolerance, expected) or Rounding(expected)
+        # Their words may show what rounding did to the result, so the allowance must see that.
+        _search(expected.get("result"), actual.get("result"), "result", in_figures)
+        unlike = unlike_figures(*figures, in_figures)
         in_the_rest = first_difference(json.dumps(expected), json.dumps(actual), tolerance, zeros)
         return in_the_rest or (Difference("figures", *unlike) if unlike else None)
-    allowed = _allowance(tolerance, dict(expected))
+    allowed = _allowance(tolerance, expected)
     found = (
         _search(expected.pop("result", None), actual.pop("result", None), "result", allowed)
         or _compare_contents(expected, actual, allowed)

@@ -16,6 +16,8 @@ POWER = re.compile(r"(?:(\d)×)?10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)")
 GROUPED = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?!\.?\d)")
 SIGN = re.compile(r"(?<![eE])([-−+])\s*(?=\.?\d)")
 FULL_STOP = re.compile(r"\.(?!\d)")
+TINY_IMAGINARY = re.compile(r"(?<=\d) +-?(\d+(?:\.\d+)?e-\d{1,3})i\b")
+ZERO = Decimal(0)
 UNRAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 
@@ -32,7 +34,7 @@ def unlike_parts(expected: str, actual: str, near: Near, pixels: bool) -> tuple[
             return first_parts(wanted, found)
         # Both readings count, since a comma may group digits or part two numbers.
         parts = _unlike(wanted, found, near)
-        if parts and _unlike(_as_numerals(wanted), _as_numerals(found), near):
+        if parts and _unlike(_as_numerals(wanted, near), _as_numerals(found, near), near):
             return parts
     return None
 
@@ -66,11 +68,15 @@ def _unlike(expected: str, actual: str, near: Near) -> tuple[str, str] | None:
     return None
 
 
-def _as_numerals(text: str) -> str:
-    """What is written as 1.6×10⁻⁷, 12,340, +0.0 and x - 0.0, as 1.6e-7, 1.234E+4, 0.0 and -0.0."""
+def _as_numerals(text: str, near: Near) -> str:
+    """What is written as 1.6×10⁻⁷, 12,340, +0.0 and x - 0.0, as 1.6e-7, 1.234E+4, 0.0 and -0.0.
+
+    An imaginary part of zero is not written, so one that is near zero is left out too.
+    """
     text = FULL_STOP.sub("", text)  # which would count as part of a whole number before it
     text = SIGN.sub(lambda sign: " " if sign[1] == "+" else " -", text)
     text = POWER.sub(lambda power: f"{power[1] or 1}e{power[2].translate(UNRAISED)}", text)
+    text = TINY_IMAGINARY.sub(lambda part: part[0] * (not near(ZERO, Decimal(part[1]))), text)
     return GROUPED.sub(lambda number: str(Decimal(number[0].replace(",", "")).normalize()), text)
 
 

@@ -47,11 +47,17 @@ def outline(values: Array) -> object:
     if len(values) <= 3 * STRETCHES:
         return values.tolist() if finite.all() else {"gaps": gaps, "values": values.tolist()}
     turns = np.arange(len(values)) * GOLDEN_RATIO % 1
-    terms = values.clip(-1e300, 1e300) * np.where(turns < 0.5, turns - 1, turns)
+    terms = _compressed(values) * np.where(turns < 0.5, turns - 1, turns)
     starts = np.arange(STRETCHES, dtype=np.int64) * len(values) // STRETCHES
     least, greatest, sums = (
         how.reduceat(of, starts.astype(np.intp))
         for how, of in ((np.minimum, values), (np.maximum, values), (np.add, terms))
     )
-    sums += np.maximum(-least, greatest).clip(0, 1e300)  # to be judged by the size of its terms
+    sums += _compressed(np.maximum(-least, greatest))  # to be judged by the size of its terms
     return {"gaps": gaps, "stretches": np.concatenate([least, greatest, sums]).tolist()}
+
+
+def _compressed(values: Array) -> Array:
+    """Beyond 1, a logarithm in straight pieces, so that no large value drowns a small one."""
+    fraction, exponent = np.frexp(abs(values))
+    return np.where(abs(values) > 1, np.sign(values) * (2 * fraction + exponent - 1), values)

@@ -64,6 +64,40 @@ def test_a_last_digit_may_not_flip_without_cause(compare, one, other):
     assert compare(lambda text: ({"x": 1.0}, [Note(text)]), one, other)
 
 
+@pytest.mark.parametrize(("one", "other"), [(3, 4), (0, 1), (0.1, 0.2)])
+def test_a_grid_that_happens_to_hold_the_edge_is_no_cause(compare, one, other):
+    grid = np.arange(100) / 20
+    assert compare(lambda n: ({"x": grid}, [Readout({"n": n})]), one, other).path == "panels[0][1]"
+
+
+@pytest.mark.parametrize(
+    ("result", "one", "other"),
+    [
+        (lambda p: {"chances": [0.5, p]}, 1e-9, 5e-9),
+        (lambda p: {"chances": np.r_[np.ones(6000), p]}, 1e-9, 5e-9),
+        (lambda v: {"rows": np.c_[1e12 + LONG, changed(LONG, 12_345, v)]}, 0, 1e-4),
+        (lambda metres: {"c": 3e8, "wavelength": metres}, 5e-7, 5.09e-7),
+    ],
+)
+def test_a_large_number_does_not_excuse_a_small_ones_first_digits(compare, result, one, other):
+    assert compare(lambda value: (result(value),), one, other)
+
+
+def test_only_what_has_lost_its_first_digits_is_listed_as_zero(compare):
+    zeros = []
+    one, other = [2, 1e-10, 1e-12], [2, 1.00001e-10, -3e-12]
+    assert compare(lambda c: ({"c": np.array(c)},), one, other, zeros) is None
+    assert [zero.path for zero in zeros] == ["result.c[2]"]
+
+
+def test_an_imaginary_part_may_be_left_of_zero(compare):
+    def side(z):
+        return {"z": z}, [Readout({"z": z})]
+
+    assert compare(side, 1 + 0j, 1 - 2.2e-16j) is None
+    assert compare(lambda z: ({"x": 1.0}, side(z)[1]), 1 + 0j, 1 - 2.2e-7j)
+
+
 @pytest.mark.parametrize("written", [rounded, "{:.4f}".format, "{:.2%}".format])
 def test_it_may_where_a_value_lies_on_the_edge(compare, written):
     below, above = 0.12345 - 1e-15, 0.12345 + 1e-15
