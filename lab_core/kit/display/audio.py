@@ -10,7 +10,7 @@ from lab_core.kit.display.markup import button, escape, label_html, tag
 from lab_core.kit.display.numbers import rounded
 from lab_core.kit.display.panels import Files, Panel, so_far
 from lab_core.kit.display.tex import label_text
-from lab_core.kit.plot.scales import Values, real
+from lab_core.kit.plot.scales import Values, floats
 from lab_core.kit.record import record
 from lab_core.kit.state.fields import plain, within
 from lab_core.kit.words import say
@@ -46,7 +46,7 @@ class Audio(Panel):
     @cached_property
     def _channels(self) -> Array:
         """A column for each."""
-        given = real(self.samples)
+        given = floats(self.samples)
         columns = np.atleast_2d(given)
         columns = columns.T if len(columns) <= 2 else columns
         if given.ndim not in (1, 2) or columns.shape[1] > 2 or not given.size:

@@ -9,10 +9,11 @@ from contextlib import contextmanager
 
 type Voucher = Callable[[str, str], bool]  # whether this label's formula, with its signs, is TeX
 
-# Money is not one: "$5 and $6", "$5-$6", "US$/CA$", "Price ($) or cost ($)".
+# Money is not one: "$5 and $6", "$5-$6", "US$/CA$", "Price ($) or cost ($)", "$k/$M", "$5 (US$)".
 FORMULA = (
     r"(?s)(?<![\\$])(?:(?<![A-Za-z0-9])\$|\$(?=[\\^_]))(?![\s$)\],/])"
-    r"((?:\\.|[^$\\])+)(?<![\s(\[])\$(?![\d$])"
+    r"(?!\d[^$\\^_{=]*(?: [a-z]{2,} |[ (](?:US|CA|AU|NZ|HK)\$))"  # an amount and words
+    r"((?:\\.|[^$\\])+)(?<![\s(\[/–—→])\$(?![$\d]|[-−.]\d)"
 )
 
 _vouchers: list[Voucher] = []

@@ -2,7 +2,7 @@
 
 import sys
 from copy import copy
-from typing import Any
+from typing import Any, Never
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from lab_core.kit.display.tex import label_text
 from lab_core.kit.figures import content
 from lab_core.kit.figures.apart import uncollected
 from lab_core.kit.figures.picture import encoded, rendered, sharp_dpi
+from lab_core.kit.options import only_options
 from lab_core.kit.words import say
 
 DPI = 100  # the page's pixels to an inch
@@ -23,8 +24,15 @@ class Figure(Panel):
     """The figure is drawn here and now, so a style that is in force holds for all of it."""
 
     def __init__(
-        self, figure: Any, *, description: str = "", name: str = "figure", half: bool = False
+        self,
+        figure: Any,
+        *,
+        description: str = "",
+        name: str = "figure",
+        half: bool = False,
+        **unknown: Never,
     ) -> None:
+        only_options(("description", "name", "half"), "Figure", unknown)
         try:
             self.figure = figure.figure.canvas.figure  # from axes and subfigures too
         except AttributeError:

@@ -37,6 +37,8 @@ class Plot(Panel):
         listed = isinstance(self.marks, Sequence)
         if not listed or not all(isinstance(mark, Mark | None) for mark in self.marks):
             raise TypeError("a Plot takes a list of marks, as in Plot([Line(x, y)])")
+        if not (isinstance(self.x, Axis | str) and isinstance(self.y, Axis | str)):
+            raise TypeError('`x` and `y` of a Plot are each a label, or Axis("label", (low, high))')
         if self.aspect != "auto":
             one_of(("auto", "equal"), "aspect", self.aspect)
             if any(axis.scale != "linear" for axis in self._axes()):

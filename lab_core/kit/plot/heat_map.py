@@ -12,7 +12,7 @@ from lab_core.kit.plot.canvas import Canvas
 from lab_core.kit.plot.colour_bar import DIVERGING, LEVELS, SEQUENTIAL, ColourBar
 from lab_core.kit.plot.marks import Mark
 from lab_core.kit.plot.paint import fill
-from lab_core.kit.plot.scales import Values, floats, real, span_of
+from lab_core.kit.plot.scales import Values, floats, span_of, take_ends
 from lab_core.kit.record import record
 from lab_core.numerics.arrays import Array
 
@@ -38,6 +38,7 @@ class HeatMap(Mark):
     def __post_init__(self) -> None:
         if self._values.ndim != 2 or not 0 < self._values.size <= MOST_CELLS:
             raise ValueError(f"HeatMap needs a two-dimensional array of 1 to {MOST_CELLS:,} values")
+        take_ends(self, "x", "y", "range")
         one_of(("diverging", "sequential"), "colour map", self.colours)
         if self.range if self.colours == "diverging" else self.centre or self.limit:
             raise ValueError(
@@ -46,7 +47,7 @@ class HeatMap(Mark):
 
     @cached_property
     def _values(self) -> Array:
-        return real(self.values)
+        return floats(self.values)
 
     def _edges(self) -> tuple[Array, Array]:
         rows, columns = self._values.shape

@@ -23,7 +23,7 @@ from lab_core.kit.plot.paint import (
     markers,
     stroke,
 )
-from lab_core.kit.plot.scales import Values, floats, real, span_of
+from lab_core.kit.plot.scales import Values, floats, span_of
 from lab_core.kit.record import record
 from lab_core.numerics.arrays import Array
 
@@ -79,13 +79,13 @@ class Series(Tinted):
 
     @cached_property  # a list is slow to convert
     def _arrays(self) -> tuple[Array, Array]:
-        x, y = np.asarray(self.x), np.asarray(self.y)
+        x, y = np.asanyarray(self.x), np.asanyarray(self.y)
         if x.ndim != 1 or y.shape[-1:] != x.shape:
             shapes = f"x of shape {x.shape} but y of shape {y.shape}"
             raise ValueError(f"{type(self).__name__} has {shapes}")
         if "U" in (x.dtype.kind, y.dtype.kind):
             raise TypeError('marks take numbers; name them with Axis(ticks={0: "a", 1: "b"})')
-        return real(x), real(y)
+        return floats(x), floats(y)
 
     def extent(self) -> tuple[list[Array], list[Array]]:
         x, y = self._arrays
@@ -136,7 +136,7 @@ class Line(Series):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.shades is not None:
-            shades, rows = real(self.shades), self._arrays[1]
+            shades, rows = floats(self.shades), self._arrays[1]
             if rows.ndim != 2 or shades.shape != rows.shape[:1] or not np.isfinite(shades).all():
                 raise ValueError("`shades` needs a two-dimensional y, and a number for each row")
 

@@ -34,18 +34,28 @@ class Axis:
 
     def __post_init__(self) -> None:
         one_of(("linear", "log", "asinh"), "scale", self.scale)
+        take_ends(self, "range")
 
 
 def floats(values: Values) -> Array:
-    return np.asarray(values, dtype=np.float64)
-
-
-def real(values: Values) -> Array:
-    """An author's numbers. NumPy would drop imaginary parts with no more than a warning."""
+    """NumPy alone would drop imaginary parts, and show what a mask hides."""
     array = np.asarray(values)
     if array.dtype.kind == "c":
         raise TypeError("complex numbers cannot be shown; take abs(z), z.real or z.imag")
-    return floats(array)
+    array = np.asarray(array, dtype=np.float64)
+    is_masked = hasattr(values, "filled")  # without importing numpy.ma, which is slow to load
+    return np.where(np.ma.getmaskarray(values), np.nan, array) if is_masked else array
+
+
+def take_ends(owner: object, *options: str) -> None:
+    """Each of these options, if it is given, must be two numbers, and is kept as a tuple."""
+    for option in options:
+        if (given := getattr(owner, option)) is not None:
+            ends = floats(given)
+            if ends.shape != (2,) or np.isnan(ends).any():
+                name = f"`{option}` of {type(owner).__name__}"
+                raise ValueError(f"{name} is its two ends, such as (0, 1), not {given!r:.60}")
+            object.__setattr__(owner, option, tuple(ends.tolist()))
 
 
 def decade(value: float) -> int:

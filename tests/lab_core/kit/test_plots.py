@@ -123,9 +123,42 @@ def test_any_numbers_give_sound_heat_maps_and_histograms(values):
     assert marks[2].data()[1].sum() == np.isfinite(values).sum()
 
 
-def test_a_histograms_density_is_of_all_the_values():
-    mark = Histogram([0.5, 1.5, 2.5, 9, np.nan], bins=[0, 1, 3], density=True)
-    assert [column.tolist() for column in mark.data()] == [[0.5, 2], [0.25, 0.25]]
+@seeded
+@given(
+    st.lists(st.integers(-40, 40).map(lambda n: n / 4), max_size=30),
+    st.sampled_from([1, 7, "sturges", [-1, 0, 3]]),
+    st.sampled_from([None, (-2, 2)]),
+    st.booleans(),
+)
+def test_a_histogram_counts_as_numpy_does(values, bins, ends, density):
+    values = [*values, 0.5]
+    mark = Histogram([*values, np.nan], bins=bins, range=ends, density=density)
+    heights, edges = np.histogram(values, bins, ends, density)
+    assert np.allclose(mark.data(), [(edges[1:] + edges[:-1]) / 2, heights])
+
+
+@pytest.mark.parametrize(("faces", "heights"), [(6, [50] * 6), (60, [100] * 30)])
+def test_fair_dice_give_a_level_histogram(faces, heights):
+    assert Histogram(np.repeat(np.arange(faces), 50)).data()[1].tolist() == heights
+
+
+def test_masked_values_are_not_shown():
+    values = np.ma.masked_equal([1, 2, 999], 999)
+    for mark in (Line([0, 1, 2], values), HeatMap(values[None]), Histogram(values)):
+        assert np.nanmax(mark.data()) == 2
+
+
+@pytest.mark.parametrize("ends", [[0, 5, 10], np.arange(3), (0, None), 5])
+def test_a_range_is_its_two_ends(ends):
+    for make in (
+        lambda: HeatMap([[1, 2, 3]], x=ends),
+        lambda: HeatMap([[1, 2, 3]], colours="sequential", range=ends),
+        lambda: Histogram([1], range=ends),
+        lambda: Axis("", ends),
+    ):
+        with pytest.raises(ValueError, match="is its two ends"):
+            make()
+    assert HeatMap([[1, 2]], x=np.array([0, 4])).data()[0].tolist() == [1, 3]
 
 
 @pytest.mark.parametrize(("x", "y"), [((0, 1), (0, 1)), ((0, 30), (5, 6)), ((0, 1), (0, 9))])

@@ -24,6 +24,11 @@ from tests.asking import ask
         r"\$x\$",
         "$ x $",
         "$$x$$",
+        "$5 (US$)",
+        "$100 in 2020$",
+        "$k/$M",
+        "$1,000→$−200",
+        "$5..$-3",
     ],
 )
 def test_money_is_no_formula(text):
