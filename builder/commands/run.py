@@ -51,13 +51,18 @@ def _enter(path: Path | None) -> Path:
         sys.path.insert(0, str(Path.cwd()))
         return Path.cwd()
     from builder.execute.finding import Finder
-    from builder.project.contents import open_project
+    from builder.project.contents import NoPage, open_project
     from builder.project.words import project_words
     from builder.runtime import Packages
     from builder.runtime.distribution import findable
     from lab_core.kit.words import use_words
 
-    project = open_project(path)
+    try:
+        project = open_project(path)
+    except NoPage:
+        if path != Path():
+            raise
+        return _enter(None)  # a lab can be run before there is a page for it
     use_words(project_words(project.root))
     packages = Packages(project.names("packages"), project.root)
     folders = [*map(str, packages.folders(packages.recorded()))]

@@ -24,6 +24,10 @@ OF_ONE_PAGE = ("title", "subtitle", "abstract", "description", "date", "url", "k
 SAYS_NOTHING = ("notebooks", "lessons", "lectures", "chapters", "content", "docs", "book", "src")
 
 
+class NoPage(LabpressError):
+    """There is nothing to build at this path."""
+
+
 class Entry(NamedTuple):
     """A page, as it is known without reading it. `BookIndex` completes it from the titles."""
 
@@ -124,7 +128,7 @@ def _outline(path: Path, root: Path) -> tuple[Outline | None, Project | None]:
             names = [front.file if front else "", *(n for n in names if n not in INDEXES)]
             return outline._replace(items=[Item(name) for name in names]), None
     if not front:
-        raise LabpressError(
+        raise NoPage(
             f"{files[0]} does not exist. Name a Markdown, Jupyter or Quarto file, or a folder "
             f"with index.md, with notebooks, or with a list of pages in {', '.join(LISTS)}."
         )
