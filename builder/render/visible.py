@@ -6,7 +6,7 @@ What is folded, removed or given only after an answer is left out, and so is eve
 import html
 import re
 
-from builder.read.cell_options import tags_in
+from builder.read.cell_options import FOLDING, REMOVING, tags_in
 from builder.read.markdown.raw_html import ELEMENT
 from builder.read.tree import Node, Parts, nodes_in
 from builder.render.formula_text import formula_text
@@ -15,7 +15,6 @@ from builder.resolve.index import INLINE, name_of
 
 UNSEEN = ("problem", "title", "subtitle", "footnote", "footnote_ref", "end", "image", "target")
 IN_LINE = (*(kind for kind in INLINE if kind != "br"), "a", "b", "i", "quote", "mark", "small")
-HIDING_TAGS = {"remove-cell", "remove-input", "hide-cell", "hide-input"}  # of a cell's code
 HIDING_ELEMENTS = (
     *("script", "style", "template", "noscript", "title", "desc", "metadata", "datalist"),
     *("iframe", "object", "video", "audio", "canvas", "select", "textarea", "rt", "rp"),
@@ -122,7 +121,7 @@ class Visible:
     def _embed(self, node: Node) -> None:
         kind, drawing = node.attrs["kind"], self._writer.drawings.get(node, (None, None))[1]
         tags = tags_in(node.attrs.get(":tags", ""))
-        if kind == "check:starter" or (kind == "code-cell" and not tags & HIDING_TAGS):
+        if kind == "check:starter" or (kind == "code-cell" and tags.isdisjoint(REMOVING + FOLDING)):
             self._code(node.text)
         elif kind.startswith("check:"):
             return

@@ -100,3 +100,10 @@ def test_a_flooded_cell_takes_a_page(lesson, cell, printed):
     sheets = printed(lesson)
     assert len(sheets) <= before + 2
     assert sum("not printed" in sheet for sheet in sheets) == 1
+
+
+def test_a_picture_near_the_end_adds_no_blank_pages(page, host, build_site, printed):
+    code = "from lab_core.kit import Line, Plot\nPlot([Line([0, 1], [0, 1])])"
+    source = f"# One\n\n```{{code-cell}} python\n:tags: [remove-input]\n{code}\n```\n"
+    page.goto(host(build_site({"index.md": source})))
+    assert len(printed(page)) == 1

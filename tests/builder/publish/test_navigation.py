@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from builder.project.contents import Entry
@@ -45,3 +47,11 @@ def test_a_listed_title_is_text_and_an_address_is_quoted():
     entries = [Entry("", "index.html"), Entry("", "a: b/é.html", title="<T>")]
     link = Navigation({}, entries, {e.url: ("Own", "Own") for e in entries}).of("index.html").next
     assert (link.href, link.title.html) == ("a%3A%20b/%C3%A9.html", "&lt;T&gt;")
+
+
+def test_a_lone_chapter_ships_nothing_of_a_book(build_site):
+    site = build_site({"index.md": "# One\n\n## A\n\n## B\n"})
+    assert [file.name for file in site.rglob("*") if file.name.startswith(("book", "search"))] == []
+    assert not re.search(
+        r"\bbook[-.]\w|in-book|<dialog", (site / "index.html").read_text(encoding="utf-8")
+    )
