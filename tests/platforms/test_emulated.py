@@ -35,15 +35,20 @@ main(["build", "project"])
 """
 
 
-@pytest.mark.parametrize("step", [pytest.param(12, id="sample"), pytest.param(1, id="unsampled")])
+@pytest.mark.parametrize("which", ["sample", "unsampled"])
 @pytest.mark.parametrize(("name", "platform"), [("windows", "win-amd64"), ("arm", "linux-aarch64")])
-def test_the_chapters_goldens_have_the_same_bytes(request, chapter, tmp_path, name, platform, step):
+def test_the_chapters_goldens_have_the_same_bytes(
+    request, chapter, tmp_path, name, platform, which
+):
     [page] = read_pages(chapter)
-    goldens = [golden for golden in page.goldens if not golden.untried][::step]
+    goldens = [golden for golden in page.goldens if not golden.untried]
+    assert len(goldens) > 300
+    if which == "sample":  # a sweep takes QEMU a minute
+        goldens = [golden for golden in goldens if golden.request.get("lab") != "sweep"][::12]
     (tmp_path / "requests").write_text(json.dumps([golden.request for golden in goldens]))
     request.getfixturevalue(name)(REPLAY, "requests", "replies", cwd=tmp_path)
     seen, replies = json.loads((tmp_path / "replies").read_bytes())
-    assert seen == platform and len(goldens) > 300 / step
+    assert seen == platform
     pairs = zip(goldens, replies, strict=True)
     assert [g.name for g, reply in pairs if reply != g.reply and digest(reply) != g.digest] == []
 
