@@ -21,7 +21,7 @@ LENGTHY = 200_000  # characters of HTML past which one layout would stall the pa
 NOTICES = "third-party-notices.txt"
 ENDING = b"</body>\n</html>\n"  # page.html stops short of it, so that a single file can add Python
 SENT_WORDS = ("page.", "runtime.", "cell.", "checkpoint.")  # those that the page's scripts say
-TEXT_SHEETS = ("theme", "layout", "prose", "code")
+TEXT_SHEETS = ("theme", "layout", "prose", "code", "work")
 EMBED_SHEETS = (
     "plot",
     "panels",
@@ -29,6 +29,7 @@ EMBED_SHEETS = (
     "lab",
     "lab-phone",
     "lab-print",
+    "lab-alone",
     "lab-bare",
     "cell",
     "interact",
