@@ -19,6 +19,7 @@ QUARTO_LABEL = re.compile(
 IN_FORMULA = re.compile(r"\\(eq)?ref\s*\{([^{}]*)\}")
 LEAVES_THE_BOOK = re.compile(r"/|[a-zA-Z][\w+.-]*:")
 DOWNLOAD = "file to publish"  # a link's attribute, by a name that no HTML can give one
+NO_FILE = "no page of the book, and to no visible file in its folder"
 MAX_HINTS = 50  # each search for a near label reads every label of the page
 
 
@@ -159,8 +160,10 @@ class References:
             self.report("warning", at, message)
         elif LEAVES_THE_BOOK.match(href) and not (is_page or QUARTO_LABEL.match(href)):
             return False
-        elif is_page or PAGE_SUFFIX.search(path) or re.search(r"/|\.\w+$", path):
+        elif is_page or PAGE_SUFFIX.search(path):
             self.report(severity, at, f"the link to {name} leads to no page of the book")
+        elif re.search(r"/|\.\w+$", path):
+            self.report(severity, at, f"the link to {name} leads to {NO_FILE}")
         else:
             self._missing(severity, node, name)
         return True

@@ -55,7 +55,8 @@ def test_every_form_of_link_gives_the_file_under_its_own_name(publish, tmp_path)
 
 def test_a_file_that_turns_up_or_changes_reaches_the_page(write_project, tmp_path):
     book = write_project({"index.md": INDEX, "week/a.md": "---\nkernelspec: {}\n---\n[x](x.csv)"})
-    assert len(build(book, tmp_path / "site").warnings) == 1
+    [warning] = build(book, tmp_path / "site").warnings
+    assert warning.message.endswith("and to no visible file in its folder")
     for text in ("first", "second"):
         (book / "week/x.csv").write_text(text)
         build(book, tmp_path / "site", strict=True)
