@@ -1,9 +1,9 @@
 """The pages of a book. Each is summarised for the others, and then made, or reused if it can be."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from builder.cache import code_version, fingerprint, folder_fingerprint
 from builder.execute.executor import Executor
@@ -51,7 +51,7 @@ class BookMaker:
         self._problems.stop_on_errors()
         return sites
 
-    def _for_each[T, R](self, step: Callable[[T], R], items: Any) -> list[R]:
+    def _for_each[T, R](self, step: Callable[[T], R], items: Iterable[T]) -> list[R]:
         """A page's errors do not keep the others' from being found."""
 
         def attempt(item: T) -> R | None:
@@ -96,9 +96,9 @@ class BookMaker:
                 sys.stderr.write(f"Running {entry.source} ({self._place_of(entry)})...\n")
             try:
                 site = make_site(self._plan, project, page, self._packages, problems)
+            except BuildError:
+                raise
             except LabpressError as error:
-                if isinstance(error, BuildError):
-                    raise
                 raise LabpressError(f"{entry.source}: {error}") from None
             return site, problems.found
 
@@ -136,7 +136,7 @@ class BookMaker:
                     return self._executor(reach).state_of(inputs, self._plan.preview)
                 except LabpressError:  # making the page will say what is wrong
                     return ""
-        return repr(self._names)
+        return repr(self._names)  # of the packages, which all pages share
 
     def _executor_for(self, reach: Reach) -> Executor:
         return Executor(self._plan.files(reach), self._packages, self._plan.stop)

@@ -86,6 +86,10 @@ def test_the_wheel_needs_nothing_but_python(wheel, build_site, write_project, tm
     assert contents(starter / "dist") == contents(build_site(starter))
     assert files_of(starter / ".github/labpress" / wheel.name) == files_of(wheel)
 
+    bare("labpress", "new", "--book", "../book", cwd=starter)
+    bare("labpress", "build", "--strict", cwd=tmp_path / "book")
+    assert contents(tmp_path / "book/dist") == contents(build_site(tmp_path / "book"))
+
     # Packing a package takes Pyodide, and drawing an output takes the sanitiser and KaTeX.
     code = "import tiny, IPython.display as show; show.Markdown('**$x^2$**')"
     notebook = tmp_path / "notebook"
