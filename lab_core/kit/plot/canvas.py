@@ -2,7 +2,7 @@
 
 from lab_core.kit.display.markup import escape, label_html
 from lab_core.kit.display.tex import has_formula, label_text
-from lab_core.kit.plot.colour_bar import ColourBar, draw_bar
+from lab_core.kit.plot.colour_bar import ColourBar, draw_bar, room_for
 from lab_core.kit.plot.labels import Curve, Spot, arrange
 from lab_core.kit.plot.paint import COLOURS, ink, percent
 from lab_core.kit.plot.paths import GRID
@@ -78,5 +78,5 @@ class Canvas:
             _stretched("".join(self.shapes), "hidden")
             + f'<g class="labels">{labels}</g>'
             + _stretched("".join(self.points), "visible")
-            + "".join([draw_bar(bar, place) for place, bar in enumerate(self.bars)])
+            + "".join([draw_bar(bar, n * room_for(*self.bars)) for n, bar in enumerate(self.bars)])
         )

@@ -1,6 +1,7 @@
 """Colours that stand for numbers, and the bar beside a plot that tells which is which."""
 
 from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from lab_core.kit.plot.scales import Scale, tick_labels
 type Band = tuple[str, float]  # a colour and its opacity
 
 LEVELS = 24  # steps from one end of a map to the other
-ROOM = 64  # pixels for one bar and its ticks
+ROOM = 64  # pixels for one bar and ticks of up to five characters
 
 
 def _ramp(anchors: str) -> tuple[Band, ...]:
@@ -47,8 +48,15 @@ class ColourBar(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def draw_bar(bar: ColourBar, place: int) -> str:
-    left, steps, parts = 14 + ROOM * place, len(bar.bands) - 1, []
+def room_for(*bars: ColourBar) -> int:
+    """Pixels for each. It grows in large steps, so that a plot seldom moves between frames."""
+    lengths = [len(label) for bar in bars for label in tick_labels(bar.scale).values()]
+    return ROOM + ROOM // 2 * ceil((max([5, *lengths]) - 5) / 4)
+
+
+@lru_cache(maxsize=16)
+def draw_bar(bar: ColourBar, offset: int) -> str:
+    left, steps, parts = 14 + offset, len(bar.bands) - 1, []
     for level, (colour, opacity) in enumerate(bar.bands):
         top, bottom = (min(max(1 - (level + half) / steps, 0), 1) for half in (0.5, -0.5))
         parts.append(

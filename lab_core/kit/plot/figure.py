@@ -9,7 +9,7 @@ from lab_core.kit.display.panels import Files, Panel, so_far
 from lab_core.kit.display.tex import label_text
 from lab_core.kit.options import one_of
 from lab_core.kit.plot.canvas import Canvas
-from lab_core.kit.plot.colour_bar import ROOM
+from lab_core.kit.plot.colour_bar import ROOM, room_for
 from lab_core.kit.plot.grid import draw_grid
 from lab_core.kit.plot.listing import as_csv, as_text
 from lab_core.kit.plot.marks import Mark, coloured
@@ -75,7 +75,10 @@ class Plot(Panel):
     def _shape(self, canvas: Canvas) -> str:
         """The attributes by which the style sheet makes room for colour bars, and keeps a ratio."""
         classes = "plot" + " half" * self.half + " plot-equal" * bool(canvas.ratio)
-        sizes = {"--bars": len(canvas.bars), "--ratio": canvas.ratio}
+        sizes = {
+            "--bars": len(canvas.bars) * room_for(*canvas.bars) / ROOM,
+            "--ratio": canvas.ratio,
+        }
         style = ";".join([f"{name}:{size:.4g}" for name, size in sizes.items() if size])
         return f'class="{classes}"' + (style and f' style="{style}"')
 
@@ -88,11 +91,12 @@ class Plot(Panel):
             entry = f'{swatch}<text x="17" y="11">{escape(label_text(text))}</text>'
             legend += f'<g transform="translate({left} 36)">{entry}</g>'
             left += 36 + 7 * len(label_text(text))
-        width, height = WIDTH - LEFT - RIGHT - ROOM * len(canvas.bars), HEIGHT - TOP - BOTTOM
+        room = room_for(*canvas.bars)
+        width, height = WIDTH - LEFT - RIGHT - room * len(canvas.bars), HEIGHT - TOP - BOTTOM
         if ratio := canvas.ratio:
             width, height = round(min(width, height * ratio)), round(min(height, width / ratio))
         for place, bar in enumerate(canvas.bars):
-            right = LEFT + width + ROOM * (place + 1)
+            right = LEFT + width + room * (place + 1)
             legend += tag(
                 "text", escape(label_text(bar.label)), x=right, y=47 - 16 * place, text_anchor="end"
             )

@@ -12,6 +12,8 @@ from lab_core.kit.plot.scales import Axis, Scale, tick_labels
 
 type Ticks = tuple[tuple[float, str], ...]
 
+NARROW, FLAT = 0.6, 2.5  # ratios of a plot beyond which its short side has room for two ticks
+
 
 def draw_grid(canvas: Canvas, x: Axis, y: Axis) -> str:
     x_lines, x_texts = _draw_ticks(canvas.x, _ticks(canvas, x, True), True)
@@ -26,7 +28,10 @@ def draw_grid(canvas: Canvas, x: Axis, y: Axis) -> str:
 def _ticks(canvas: Canvas, axis: Axis, upright: bool) -> Ticks:
     scale = canvas.x if upright else canvas.y
     if not isinstance(axis.ticks, Mapping):
-        return _labelled(scale, None if axis.ticks is None else tuple(axis.ticks))
+        found = _labelled(scale, None if axis.ticks is None else tuple(axis.ticks))
+        ratio = canvas.ratio or 1
+        is_short = ratio < NARROW if upright else ratio > FLAT
+        return (*found[:1], *found[1:][-1:]) if is_short and axis.ticks is None else found
     ticks = {tick: str(label) for tick, label in axis.ticks.items()}
     for tick, label in ticks.items():
         if not has_formula(label):

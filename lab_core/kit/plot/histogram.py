@@ -44,7 +44,7 @@ class Histogram(Tinted):
         if not np.isfinite(edges).all():
             raise ValueError("the edges of a Histogram's bins must be finite")
         widths = np.diff(edges)
-        heights = counts / widths / max(counts.sum(), 1) if self.density else counts
+        heights = counts / widths / (counts.sum() or 1) if self.density else counts
         look = {"width": FILLED * widths, "colour": self.colour, "opacity": self.opacity}
         return Bar(edges[:-1] + widths / 2, heights, self.label, **look)  # type: ignore[arg-type]
 
@@ -57,7 +57,7 @@ class Histogram(Tinted):
             return np.linspace(low, high, count + 1)
         # Bins that held one and two whole numbers by turns would show peaks that are not there.
         low, span = values.min(), np.ptp(values) + 1
-        width = 1 if span <= MOST_BINS else ceil(span / count)
+        width = 1 if span <= max(MOST_BINS, isqrt(len(values))) else ceil(span / count)
         return floats(low - 0.5 + width * np.arange(ceil(span / width) + 1))
 
     def extent(self) -> tuple[list[Array], list[Array]]:

@@ -42,9 +42,10 @@ def floats(values: Values) -> Array:
     array = np.asarray(values)
     if array.dtype.kind == "c":
         raise TypeError("complex numbers cannot be shown; take abs(z), z.real or z.imag")
-    array = np.asarray(array, dtype=np.float64)
-    is_masked = hasattr(values, "filled")  # without importing numpy.ma, which is slow to load
-    return np.where(np.ma.getmaskarray(values), np.nan, array) if is_masked else array
+    numbers: Array = np.asarray(array, dtype=np.float64)
+    if hasattr(values, "filled"):  # it has a mask; numpy.ma is slow to load for those without
+        numbers = np.ma.asarray(values, dtype=np.float64).filled(np.nan)
+    return numbers
 
 
 def take_ends(owner: object, *options: str) -> None:

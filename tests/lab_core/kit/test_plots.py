@@ -137,9 +137,20 @@ def test_a_histogram_counts_as_numpy_does(values, bins, ends, density):
     assert np.allclose(mark.data(), [(edges[1:] + edges[:-1]) / 2, heights])
 
 
-@pytest.mark.parametrize(("faces", "heights"), [(6, [50] * 6), (60, [100] * 30)])
+@pytest.mark.parametrize(("faces", "heights"), [(6, [50] * 6), (48, [50] * 48), (60, [100] * 30)])
 def test_fair_dice_give_a_level_histogram(faces, heights):
     assert Histogram(np.repeat(np.arange(faces), 50)).data()[1].tolist() == heights
+
+
+@pytest.mark.parametrize(("limit", "room"), [(1, "1"), (60_000, "1.5"), (3e-7, "1.5")])
+def test_a_colour_bar_has_room_for_its_longest_number(limit, room):
+    assert f'"--bars:{room}"' in Plot([HeatMap([[-limit, limit]])]).html()
+
+
+@pytest.mark.parametrize(("x", "y"), [(1, 4), (4, 1)])
+def test_the_short_side_of_a_sliver_has_two_ticks(x, y):
+    plot = Plot([], x=Axis("", (0, x)), y=Axis("", (0, y)), aspect="equal")
+    assert sorted(re.findall(r">([\d.]+)</text>", plot.html())) == [*"0011234"]
 
 
 def test_masked_values_are_not_shown():
