@@ -128,6 +128,8 @@ class Reader:
                 return (Node(token.type, at, token.content),)
             case "html_block":
                 return raw_html.read_block(token.content, at)
+            case "comment":
+                return raw_html.read_comment(token.content, at)
         return (element(token.tag, at),)
 
     def _fenced(self, token: Token, at: Location, depth: int) -> Parts:

@@ -9,6 +9,7 @@ from builder.problems import Location
 from builder.read.markdown import foreign
 from builder.read.markdown.grammar.formulas import formula_at
 from builder.read.markdown.grammar.inlines import BROKEN_ROLE, ROLE, UNPUBLISHED
+from builder.read.solutions.marks import marker_in
 from builder.read.tree import Node, Part, Parts, element, problem, unread
 
 TAG = r"""<(?P<tag>[a-zA-Z][^\s/<>]*+)(?:[^<>"']|"[^"]*"|'[^']*'|["'])*+>"""
@@ -32,9 +33,15 @@ def is_verbatim_after(tag: str, verbatim: bool) -> bool:
     return not found[1] if found else verbatim
 
 
+def read_comment(source: str, at: Location) -> Parts:
+    """It shows nothing, but a marker such as BEGIN SOLUTION in it still counts."""
+    markers = filter(None, map(marker_in, source.splitlines()))
+    return tuple(Node("html", at, "", {"marker": marker}) for marker in markers)
+
+
 def read_tag(source: str, at: Location) -> Parts:
     if source.startswith("<!--") or re.match(UNPUBLISHED, source):
-        return ()
+        return read_comment(source, at)
     tag, written = re.match(TAG, source), Node("html", at, source)
     if tag is None:
         return (written,)

@@ -34,7 +34,9 @@ class Cutter:
                 kept += filter(None, ["".join(lines)])
                 continue
             self._at = part.location
-            if part.kind == "tag" and (self._open or marks.opens_details(parts, place)):
+            if part.kind == "html" and "marker" in part.attrs:
+                self._is_shown(part.attrs["marker"])
+            elif part.kind == "tag" and (self._open or marks.opens_details(parts, place)):
                 kept += () if self._open else [_notice(part.location)]
                 self._open += [(DETAILS, part.location)] * (part.text == "details")
             elif not self._open:

@@ -39,10 +39,11 @@ def marker_in(line: str) -> str:
 
 
 def holds_marker(node: Node) -> bool:
-    """Whether a region may begin or end in its prose, listings or raw HTML."""
+    """Whether a region may begin or end in its prose, listings, comments or raw HTML."""
     nodes = walk([node], skip=("code",))
     texts = [p for n in nodes if n.kind != "code" for p in n.children if isinstance(p, str)]
     texts += [listing.text for listing in nodes_in(nodes, "listing")]
+    texts += [comment.attrs.get("marker", "") for comment in nodes_in(nodes, "html")]
     lines = (line for text in texts for line in text.splitlines())
     return any(map(marker_in, lines)) or any(closes(n, "details") for n in nodes[1:])
 

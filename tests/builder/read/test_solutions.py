@@ -276,6 +276,24 @@ def test_unclear_marks_are_told(write_project, tmp_path, text, message):
         build(project, tmp_path, strict=True, solutions=False)
 
 
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "<!-- BEGIN SOLUTION -->\nSECRET\n<!-- END SOLUTION -->",
+        "Say <!-- BEGIN SOLUTION --> SECRET\n\n- SECRET <!-- END SOLUTION -->",
+        "<!--\nBEGIN SOLUTION\nnever shown\nEND SOLUTION\n-->\n### BEGIN SOLUTION\nSECRET\n\n"
+        "<!-- END SOLUTION -->",
+        "(myst)=\nAsk.\n\n% BEGIN SOLUTION\n\nSECRET\n\n% END SOLUTION",
+    ],
+)
+def test_a_marker_counts_in_a_comment(write_project, tmp_path, marked):
+    project = write_project({"index.md": f"BEFORE\n\n{marked}\n\nAFTER"})
+    for solutions in (True, False):
+        page = build(project, tmp_path, strict=True, solutions=solutions).page.read_text("utf-8")
+        assert "BEFORE" in page and "AFTER" in page and "END SOLUTION" not in page
+        assert ("SECRET" in page) == solutions
+
+
 def test_a_module_with_a_solution_is_not_published(write_project, tmp_path):
     module = "x = 0\n### BEGIN SOLUTION\nx = 1\n### END SOLUTION\n"
     text = "```{code-cell} python\nimport labs.task\n```\n"

@@ -124,7 +124,7 @@ def comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """MyST's `% comment`. In a file without MyST it is text."""
     if not state.env["myst"] or not line_text(state, start).startswith("%"):
         return False
-    state.line = start + 1
+    push(state, "comment", start, start + 1).content = line_text(state, start)
     return True
 
 
