@@ -41,7 +41,10 @@ class Executor:
         self.used: set[Input] = set()  # by all its jobs so far
         self._state_of = cache(partial(state_of, files=files, packages=packages))
         self._version = fingerprint(
-            _own_version(), repr(files.outline()), *map(files.read, sorted(files.listed))
+            installed_versions(),
+            _own_code(),
+            repr(files.outline()),
+            *map(files.read, sorted(files.listed)),
         )
 
     def run(self, jobs: Sequence[Job]) -> list[Result]:
@@ -103,6 +106,5 @@ class Executor:
 
 
 @cache
-def _own_version() -> str:
-    code = (file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
-    return fingerprint(installed_versions(), *code)
+def _own_code() -> str:
+    return fingerprint(*(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))))

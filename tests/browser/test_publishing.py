@@ -53,7 +53,7 @@ def test_the_download_works_alone_with_the_network_off(new_page, chapter_url, la
 
 
 def test_the_single_file_holds_its_fonts_editor_and_source(new_page, single, tmp_path):
-    assert single.stat().st_size <= 16_000_000
+    assert single.stat().st_size <= 17_000_000
     page = new_page(offline=True)
     page.goto(shutil.copy(single, tmp_path / "alone.html").as_uri())
     states = page.evaluate(

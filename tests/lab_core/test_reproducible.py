@@ -17,6 +17,10 @@ from tests.descent_states import random_requests
 
 ROOT = Path(__file__).parents[2]
 READERS_CODE = ROOT / "lab_core/cells"
+# These write a lab's complex numbers part by part, and do no arithmetic on them.
+PASS_COMPLEX_ON = [
+    f"lab_core/kit/{name}.py" for name in ("replies/canonical", "display/numbers", "display/panels")
+]
 
 MATHS_LIBRARY = """cos sin tan acos asin atan atan2 arccos arcsin arctan arctan2 sinc cosh sinh tanh
     acosh asinh atanh arccosh arcsinh arctanh exp exp2 expm1 log log2 log10 log1p logaddexp
@@ -66,6 +70,8 @@ def test_no_source_uses_an_operation_that_rounds_differently():
     files.remove(ROOT / "lab_core/kit/replies/clues.py")  # its probes are meant to differ
     assert len(files) > 50
     found = {file.relative_to(ROOT).as_posix(): faults(file.read_bytes()) for file in files}
+    for name in PASS_COMPLEX_ON:
+        found[name] = [line for line in found[name] if line not in ("complex", "isfinite")]
     assert {name: lines for name, lines in found.items() if lines} == {}
 
 

@@ -36,7 +36,7 @@ def sketch(numbers: Any, precision: float = PRECISION, among: float = 0) -> str:
     turns = np.arange(1, values.size + 1) * 0.6180339887498949 % 1
     weights = np.where(turns < 0.5, turns - 1, turns)
     terms = np.array_split(np.where(finite, values - low, 0) * weights, min(BLOCKS, values.size))
-    sums = [block.sum() / block.size**0.5 for block in terms]
+    sums = [block.sum() / np.sqrt(block.size) for block in terms]
     written = " ".join([f"{low:.13g}", f"{high:.13g}", *(f"{each:.9g}" for each in sums)])
     return f"⟦{head}, {tolerance:.2g}: {written}⟧"
 

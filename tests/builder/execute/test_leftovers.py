@@ -59,7 +59,9 @@ def test_a_lab_that_forks_leaves_nothing(write_project, tmp_path, then, ending, 
         [sys.executable, "-m", "builder", "build"],
         cwd=write_project(files),
         env=os.environ | {name: str(place) for name, place in places.items()},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(
+            ending or signal.SIGINT, signal.SIG_DFL
+        ),  # as in a terminal
     ) as build:
         wait_until(lambda: len(processes.read_text().split()) == 2)
         if ending:
