@@ -1,7 +1,9 @@
 """Time every feature beside its baseline, in one table. Run it on a quiet machine."""
 
 import argparse
+import os
 
+from builder.runtime.distribution import MIRROR
 from tests.benchmarks import (
     authoring,
     book,
@@ -14,14 +16,16 @@ from tests.benchmarks import (
     notebook,
     packages,
     page,
+    peers,
     play,
     search,
     startup,
 )
-from tests.benchmarks.harness import HEAD
+from tests.benchmarks.harness import HEAD, row
 
 PARTS = {
     "startup": startup.measure,
+    "peers": peers.measure,
     "packages": packages.measure,
     "figures": figures.measure,
     "page": page.measure,
@@ -37,10 +41,14 @@ PARTS = {
     "descent": descent.measure,
     "large-sweep": descent.measure_large_sweep,
 }
+NEED_MIRROR = {"packages", "figures", "notebook"}  # none may reach Pyodide's own distribution
 
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", choices=list(PARTS), help="by default, all of them")
 parts = parser.parse_args().parts or PARTS
 print(HEAD)
 for part in parts:
-    PARTS[part]()
+    if part in NEED_MIRROR and not os.environ.get(MIRROR):
+        row(f"`{part}`", f"not run: it needs {MIRROR}")
+    else:
+        PARTS[part]()

@@ -1,12 +1,11 @@
 """Generated books, each page different, and the same text as its peers take it."""
 
 import random
-import subprocess
 from functools import cache
 from itertools import accumulate
 
 from tests.benchmarks.chapters import MARKS, TOOLS, timed
-from tests.benchmarks.harness import ROOT
+from tests.benchmarks.harness import environment
 
 JUPYTER_BOOK = "jupyter-book==1.0.4.post1"
 SYLLABLES = [a + b for a in "bcdfglmnprstv" for b in ("a", "e", "i", "o", "u", "an", "er", "ti")]
@@ -79,11 +78,5 @@ class Course:
         return sum(file.stat().st_size for file in self.site.rglob("*") if file.is_file()) / 1e6
 
 
-@cache
 def jupyter_book():
-    """In an environment of its own, since it needs older libraries than labpress does."""
-    home = ROOT / "build/jupyter-book"
-    if not (home / "bin/jupyter-book").exists():
-        subprocess.run([TOOLS / "python", "-m", "venv", home], check=True)
-        subprocess.run([home / "bin/pip", "install", "--quiet", JUPYTER_BOOK], check=True)
-    return home / "bin/jupyter-book"
+    return environment("jupyter-book", JUPYTER_BOOK) / "jupyter-book"

@@ -1,5 +1,7 @@
 """What the benchmarks share: the one table, and pages to measure."""
 
+import subprocess
+import sys
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -34,6 +36,15 @@ def amount(value, unit):
         return value
     value, unit = (1000 * value, "ms") if unit == "s" and value < 0.9995 else (value, unit)
     return f"{float(f'{value:.3g}'):,g} {unit}".strip()
+
+
+@cache
+def environment(name, *requirements):
+    """The programs of a peer, kept apart since it needs other libraries than labpress does."""
+    home = ROOT / "build" / name
+    subprocess.run([sys.executable, "-m", "venv", home], check=True)
+    subprocess.run([home / "bin/pip", "install", "--quiet", *requirements], check=True)
+    return home / "bin"
 
 
 @cache

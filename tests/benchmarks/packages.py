@@ -127,7 +127,6 @@ def reruns(browser, folder):
 
 
 def measure():
-    assert Path(os.environ.get(MIRROR, "?")).is_dir(), f"{MIRROR} must name the mirror's folder"
     with TemporaryDirectory() as folder, chromium() as browser:
         first_results(browser, Path(folder))
         reruns(browser, Path(folder))

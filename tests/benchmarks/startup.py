@@ -86,9 +86,9 @@ def serving(files, line):
 
         def do_GET(self):
             time.sleep(line.latency)
-            body = files.get(self.path, b"")
+            body = files.get(path := self.path.partition("?")[0], b"")
             self.send_response(200 if body else 404)
-            self.send_header("Content-Type", mimetypes.guess_type(self.path)[0] or "text/plain")
+            self.send_header("Content-Type", mimetypes.guess_type(path)[0] or "text/plain")
             self.send_header("Content-Encoding", "gzip" if body else "identity")
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
