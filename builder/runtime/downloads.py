@@ -1,5 +1,6 @@
 """Wheels for the page's Python, fetched by pip and kept in the cache by their hash."""
 
+import re
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ PINS = (RUNTIME / "shipped.txt", RUNTIME / "shell.txt")  # of the wheels that ev
 FOR_THE_PAGE = ["--platform", PLATFORM, "--python-version", PYTHON_VERSION]
 # Wheels only, so that no package's code runs.
 PIP_OPTIONS = ["--only-binary=:all:", "--no-deps", "--disable-pip-version-check", "--retries=1"]
+NETWORK_TROUBLE = re.compile(r"Retrying|Could not fetch URL|ConnectionError|No space left")
 
 
 class Pin(NamedTuple):

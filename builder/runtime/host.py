@@ -12,8 +12,9 @@ from builder.cache import fingerprint, remember_folder
 from builder.listing import write_files
 from builder.problems import LabpressError
 from builder.runtime.distribution import Listed, fetch, progress
-from builder.runtime.downloads import pip_download
+from builder.runtime.downloads import NETWORK_TROUBLE, pip_download
 from builder.runtime.named import Named
+from builder.runtime.target import MAJOR, MINOR
 from builder.toolchain import download_failure, run_tool
 
 if TYPE_CHECKING:
@@ -93,9 +94,20 @@ def _from_index(wheel: "Wheel") -> "Wheel":
 
     wanted = f"{wheel.name}=={wheel.version}"
     found, complaint = pip_download([wanted])
-    if not found:
+    if found:
+        return Wheel(found[0], wanted)
+    if NETWORK_TROUBLE.search(complaint) or "No matching distribution" not in complaint:
         raise download_failure(f"{wanted} for this computer", "pip", complaint)
-    return Wheel(found[0], wanted)
+    ours, pages = sysconfig.get_python_version(), f"{MAJOR}.{MINOR}"
+    remedy = (
+        f"Install labpress in Python {pages}, which is the one that the page runs."
+        if ours != pages
+        else "Build on another kind of computer, or let the GitHub workflow do it."
+    )
+    raise LabpressError(
+        f"The page has {wheel.name} {wheel.version}, and the build must run the same version, but "
+        f"pip finds no wheel of it for Python {ours} on {sysconfig.get_platform()}. {remedy}"
+    )
 
 
 def _compile(folder: Path) -> None:

@@ -12,13 +12,12 @@ from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel
 from builder.problems import LabpressError
 from builder.runtime.distribution import Listed
 from builder.runtime.distribution import shipped as shipped_packages
-from builder.runtime.downloads import Pin, download, pinned_wheels, read_pins
+from builder.runtime.downloads import NETWORK_TROUBLE, Pin, download, pinned_wheels, read_pins
 from builder.runtime.target import EMSCRIPTEN_VERSION, MAJOR, MINOR, PLATFORM, PYTHON_VERSION
 from builder.runtime.wheel import Wheel
 from builder.toolchain import download_failure
 
 KINDS = f"pure Python (py3-none-any) or built for Pyodide (cp{MAJOR}{MINOR}, {PLATFORM})"
-NETWORK_TROUBLE = re.compile(r"Retrying|Could not fetch URL|ConnectionError|No space left")
 
 # The same wheels bake on the host, so take what any Python that labpress runs on would need.
 ENVIRONMENTS = [

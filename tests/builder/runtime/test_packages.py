@@ -112,6 +112,20 @@ def test_a_compiled_wheel_of_ones_own_needs_a_twin_for_the_host(index, root):
     assert [file.name for file in (folder / "fast").glob("*.*")] == ["__init__.py"]
 
 
+@pytest.mark.parametrize(
+    ("python", "remedy"), [("3.15", "Install labpress in Python 3.14"), ("3.14", "another kind")]
+)
+def test_a_python_that_has_no_wheel_is_not_taken_for_a_bad_connection(
+    index, root, monkeypatch, python, remedy
+):
+    make_wheel(index, "fast", "1", tag=WASM, files={"fast/core.so": ""})
+    monkeypatch.setattr("sysconfig.get_python_version", lambda: python)
+    with pytest.raises(
+        LabpressError, match=f"fast 1.*no wheel of it for Python {python}.*{remedy}"
+    ):
+        host_packages(["fast"], root)
+
+
 @pytest.mark.parametrize("setting", ["USER", "ROOT"])
 def test_pips_settings_for_installing_do_no_harm(index, root, monkeypatch, setting):
     make_wheel(index, "fast", "1", tag=WASM, files={"fast/core.so": ""})
