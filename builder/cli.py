@@ -46,7 +46,7 @@ class Commands(click.Group):
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="labpress")
 def main() -> None:
-    """Turn Markdown and NumPy labs into a page that runs anywhere, with no server."""
+    """Turn Markdown and notebooks into a book whose Python runs in the reader's browser."""
     for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():  # so that workers are tidied away
         if signal.getsignal(ending := getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
@@ -54,9 +54,9 @@ def main() -> None:
 
 
 def default_path() -> Path:
-    """Another tool's book may keep its pages in content/, and the list of them here."""
+    """A book may keep its pages in content/, and the list of them here."""
     listed = any(Path(name).is_file() for name in ("_toc.yml", "myst.yml", "_quarto.yml"))
-    return Path("content") if Path("content").is_dir() and not listed else Path()
+    return Path("content") if Path("content/index.md").is_file() and not listed else Path()
 
 
 @main.command()
@@ -78,7 +78,7 @@ def build(
 ) -> None:
     """Build a Markdown file, a notebook, a Quarto file, or the folder of a chapter or book.
 
-    PATH is content/ by default, or this folder if it has no content/.
+    PATH is this folder by default, or content/ if that has an index.md.
     """
     from builder.build import build
     from builder.publish.output import check_output

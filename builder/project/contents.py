@@ -15,11 +15,12 @@ from builder.project.outlines import LISTS, foreign_outline
 from builder.project.outlines.items import Item, Outline, items_in
 from builder.project.outlines.sources import matching, sources
 from builder.project.quarto import folder_defaults
-from builder.project.settings import ALIASES, SETTINGS, check_settings
+from builder.project.settings import ALIASES, PAGE_SUFFIXES, SETTINGS, check_settings
 
 FRONT_PAGE = "index.html"
 TAKEN = re.compile(r"(?i)(?:index|offline|404)(?=\.html$)|assets(?=/)")  # by the site's own files
 INDEXES = ("index.md", "index.qmd", "index.ipynb", "Index.ipynb")
+ALSO_MARKDOWN = ("", ".txt", ".markdown", ".mdown", ".mkd", ".mdx", ".myst", ".rmd")  # if named
 OF_ONE_PAGE = ("title", "subtitle", "abstract", "description", "date", "url", "kernelspec")
 SAYS_NOTHING = ("notebooks", "lessons", "lectures", "chapters", "content", "docs", "book", "src")
 
@@ -113,6 +114,11 @@ def _outline(path: Path, root: Path) -> tuple[Outline | None, Project | None]:
     """The list of pages, if there is one, and the page that was opened in search of it."""
     if path.is_file() and path.name in LISTS:
         return foreign_outline(root, (path.name,)), None
+    if path.is_file() and path.suffix.lower() not in (*PAGE_SUFFIXES, *ALSO_MARKDOWN):
+        raise NoPage(
+            f"{path} is not a Markdown, Jupyter or Quarto file. Convert it to "
+            f"one of {', '.join(PAGE_SUFFIXES)} first, as jupytext can for a script."
+        )
     files = [path / name for name in INDEXES] if path.is_dir() else [path]
     front = next((open_file(root, file.name) for file in files if file.is_file()), None)
     if front and "pages" in front.settings:

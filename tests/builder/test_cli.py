@@ -28,6 +28,24 @@ def test_build_finds_the_chapter_and_ends_with_the_file_to_open(tmp_path, source
     assert "Found" in (tmp_path / "dist/index.html").read_text(encoding="utf-8")
 
 
+def test_a_list_of_pages_is_not_passed_over_for_the_folder_that_holds_them(tmp_path):
+    (tmp_path / "content").mkdir()
+    (tmp_path / "index.md").write_text("---\npages: [content/week1.qmd]\n---\n# Course")
+    for name in ("week1", "exam"):
+        (tmp_path / f"content/{name}.qmd").write_text(f"# {name}")
+    assert command("build").exit_code == 0
+    pages = {file.name for file in (tmp_path / "dist").rglob("*.html")}
+    assert pages == {"index.html", "week1.html", "offline.html"}
+
+
+@pytest.mark.parametrize("name", ["lecture.py", "lecture.tex", "lecture.html"])
+def test_a_file_of_another_kind_is_not_taken_for_markdown(tmp_path, name):
+    (tmp_path / name).write_text("# %% tags=['remove-cell']\nanswer = 42")
+    refused = command("build", name)
+    assert refused.exit_code == 1 and f"{name} is not a Markdown" in refused.stderr
+    assert not (tmp_path / "dist").exists()
+
+
 def test_a_warning_is_printed_and_strict_makes_it_an_error(tmp_path):
     (tmp_path / "notes.md").write_text("# Notes\n\n![](gone.png)\n")
     lenient, strict = command("build", "notes.md"), command("build", "notes.md", "--strict")
