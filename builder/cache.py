@@ -31,7 +31,7 @@ def cache_folder() -> Path:
 
 @cache
 def _resolved(folder: str) -> Path:
-    return Path(folder).resolve()
+    return Path(folder).expanduser().resolve()
 
 
 @cache
