@@ -136,8 +136,11 @@ def _source() -> str:
 
 
 def _get(file: str, what: str) -> bytes:
+    import ssl
     from http.client import HTTPException, IncompleteRead
     from urllib.request import urlopen
+
+    import certifi
 
     place = os.environ.get(MIRROR) or DEFAULT_ADDRESS
     try:
@@ -145,7 +148,9 @@ def _get(file: str, what: str) -> bytes:
             return Path(place, file).read_bytes()
         if _source() != place:
             raise ValueError("a name and password in the address are not supported")
-        with urlopen(f"{place.rstrip('/')}/{file}", timeout=PATIENCE) as reply:
+        trusted = ssl.create_default_context()
+        trusted.load_verify_locations(certifi.where())  # python.org's Python for macOS has none
+        with urlopen(f"{place.rstrip('/')}/{file}", timeout=PATIENCE, context=trusted) as reply:
             return bytes(reply.read())
     except (IncompleteRead, ConnectionResetError):
         raise LabpressError(

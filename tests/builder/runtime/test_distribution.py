@@ -1,6 +1,8 @@
 import json
 import re
 import socket
+import ssl
+import subprocess
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler
 
@@ -65,8 +67,12 @@ def wheel(monkeypatch, tmp_path):
 
 
 @contextmanager
-def serving(folder, alter=lambda data: data):
+def serving(folder, alter=lambda data: data, tls=None):
     class Handler(BaseHTTPRequestHandler):
+        def setup(self):
+            self.request = tls.wrap_socket(self.request, server_side=True) if tls else self.request
+            super().setup()
+
         def do_GET(self):
             data = (folder / self.path.removeprefix("/full/")).read_bytes()
             self.send_response(200)
@@ -99,8 +105,23 @@ def test_a_bad_download_is_named_and_leaves_the_cache_sound(wheel, monkeypatch, 
     assert fetch(offered()["toolz"]) == wheel.read_bytes()  # the server has gone
 
 
+def test_a_python_with_no_certificates_of_its_own_uses_certifis(wheel, monkeypatch, tmp_path):
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out own.pem -subj /CN=test"
+    subprocess.run(
+        [*make.split(), "-addext", "subjectAltName=IP:127.0.0.1"], cwd=tmp_path, check=True
+    )
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "own.pem", tmp_path / "key.pem")
+    with serving(wheel.parent, tls=tls) as address:
+        monkeypatch.setenv(MIRROR, address.replace("http:", "https:"))
+        with pytest.raises(LabpressError, match="CERTIFICATE_VERIFY_FAILED"):
+            offered()
+        monkeypatch.setattr("certifi.where", lambda: str(tmp_path / "own.pem"))
+        assert fetch(offered()["toolz"]) == wheel.read_bytes()
+
+
 def test_with_no_network_the_message_says_what_to_do(wheel, monkeypatch):
-    def unreachable(address, timeout):
+    def unreachable(address, **_):
         asked.append(address)
         raise OSError("Network is unreachable")
 
