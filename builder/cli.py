@@ -76,9 +76,10 @@ def build(
     report: Path | None,
     packages: tuple[str, ...],
 ) -> None:
-    """Build a Markdown file, a notebook, a Quarto file, or the folder of a chapter or book.
+    """Run the code, and write the site.
 
-    PATH is this folder by default, or content/ if that has an index.md.
+    PATH is a Markdown file, a notebook, a Quarto file, or the folder of a chapter or book. It is
+    this folder by default, or content/ if that has an index.md.
     """
     from builder.build import build
     from builder.publish.output import check_output
@@ -182,16 +183,15 @@ def run(lab: str, state: str, files: tuple[str, ...], project: Path | None) -> N
 @click.argument("folder", type=PATH, metavar="DIR")
 @click.option("--example", is_flag=True, help="Copy the full chapter on double descent.")
 @click.option("--book", is_flag=True, help="Start a book of two chapters.")
-@click.option("--workflow", is_flag=True, help="Only add the GitHub Pages workflow to DIR.")
+@click.option("--workflow", is_flag=True, help="Only add or upgrade the GitHub Pages workflow.")
 def new(folder: Path, example: bool, book: bool, workflow: bool) -> None:
-    """Start a chapter with one lab."""
+    """Start a chapter or a book."""
     from builder.commands.new import add_workflow, new_project
 
     if example + book + workflow > 1:
         raise click.UsageError("Choose one. --example and --book already include the workflow.")
     if workflow:
-        add_workflow(folder)
-        click.echo(f"Wrote the workflow to {folder / '.github'}.")
+        click.echo(add_workflow(folder))
     else:
         new_project(folder, example=example, book=book)
         kind = "book" if book else "chapter"

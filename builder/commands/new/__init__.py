@@ -3,11 +3,12 @@
 import os
 from pathlib import Path
 
-from builder.commands.new.pin import pinned_labpress
+from builder.commands.new.pin import FOLDER, pinned_labpress
 from builder.listing import Files, read_files, write_files
 from builder.problems import LabpressError
 
 HERE = Path(__file__).parent
+WORKFLOW = ".github/workflows/pages.yml"
 
 
 def new_project(folder: Path, example: bool = False, book: bool = False) -> None:
@@ -19,8 +20,19 @@ def new_project(folder: Path, example: bool = False, book: bool = False) -> None
     _add(folder, files)
 
 
-def add_workflow(folder: Path) -> None:
-    _add(folder, _workflow())
+def add_workflow(folder: Path) -> str:
+    """Says what it did. An earlier workflow stays, since it may hold --no-solutions."""
+    if not folder.is_dir():
+        raise LabpressError(f"{folder} is not a folder. Name the project's folder, or give a dot.")
+    workflow = folder / WORKFLOW
+    if not (workflow.is_file() and f"{FOLDER}/requirements.txt".encode() in workflow.read_bytes()):
+        _add(folder, _workflow())
+        return f"Wrote the workflow to {folder / '.github'}."
+    earlier, pinned = [*(folder / FOLDER).glob("labpress-*")], pinned_labpress()
+    write_files(folder, pinned)
+    for copy in {*earlier} - {folder / name for name in pinned}:
+        copy.unlink()
+    return f"Kept {workflow}, which now installs this version of labpress."
 
 
 def _example() -> Path:
@@ -30,7 +42,7 @@ def _example() -> Path:
 
 
 def _workflow() -> Files:
-    return {".github/workflows/pages.yml": (HERE / "pages.yml").read_bytes()} | pinned_labpress()
+    return {WORKFLOW: (HERE / "pages.yml").read_bytes()} | pinned_labpress()
 
 
 def _add(folder: Path, files: Files) -> None:

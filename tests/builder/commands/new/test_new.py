@@ -74,6 +74,28 @@ def test_a_checkout_gives_the_workflow_its_source(tmp_path):
     assert (tmp_path / named).stat().st_size < 1_000_000
 
 
+def test_an_upgrade_keeps_the_authors_workflow_and_replaces_the_copy(tmp_path):
+    add_workflow(tmp_path)
+    workflow, pin = tmp_path / ".github/workflows/pages.yml", tmp_path / ".github/labpress"
+    fresh = names(pin), (pin / "requirements.txt").read_text()
+    workflow.write_text(mine := workflow.read_text().replace("--strict", "--no-solutions"))
+    next(pin.glob("labpress-*")).rename(pin / "labpress-0.0.1-py3-none-any.whl")
+    (pin / "requirements.txt").write_text("./.github/labpress/labpress-0.0.1-py3-none-any.whl")
+    assert add_workflow(tmp_path).startswith("Kept")
+    assert workflow.read_text() == mine
+    assert (names(pin), (pin / "requirements.txt").read_text()) == fresh
+
+
+def test_a_workflow_is_added_neither_over_another_nor_to_a_mistyped_folder(tmp_path):
+    (workflow := tmp_path / ".github/workflows/pages.yml").parent.mkdir(parents=True)
+    workflow.write_text("run: jekyll build")
+    with pytest.raises(LabpressError, match="already exists"):
+        add_workflow(tmp_path)
+    with pytest.raises(LabpressError, match="is not a folder"):
+        add_workflow(tmp_path / "cuorse")
+    assert names(tmp_path) == {".github/workflows/pages.yml"}
+
+
 @pytest.mark.parametrize(
     ("address", "hashes", "pinned"),
     [
