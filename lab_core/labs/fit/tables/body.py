@@ -3,7 +3,8 @@
 from collections.abc import Sequence, Set
 from operator import itemgetter
 
-from lab_core.labs.fit.tables.cells import is_gap, is_text, read_number
+from lab_core.labs.fit.tables.cells import is_gap, is_text, is_word, read_number
+from lab_core.labs.fit.tables.commas import Commas
 from lab_core.labs.fit.tables.errors import TableError
 from lab_core.labs.fit.tables.layout import Layout
 from lab_core.labs.fit.tables.records import SEPARATORS, blocks
@@ -20,15 +21,19 @@ class Body:
     def __init__(
         self, lines: Sequence[str], layout: Layout, columns: Sequence[int], leave_out: Set[int]
     ) -> None:
-        self.layout = layout
+        """The first two `columns` are the fitted ones."""
+        self.layout, self._fitted = layout, columns[:2]
         self.rows: list[int] = []
         self.cells: dict[int, list[str]] = {column: [] for column in columns}
         self.notes: list[int] = []  # comments, lines of words and repeated headers
         self.misfits: dict[int, str] = {}  # where a number may be in the wrong column, and why
+        self.cut: set[int] = set()  # where a comma may have cut a number in two
+        self._commas = Commas(layout, self._fitted)
         self._headings = [row.cells for row in [*layout.above, layout.header] if row]
         firsts = {cells[0] for cells in self._headings}
         for rows, block in blocks(lines, layout.separator, layout.sample[0].row - 1):
             regular = set(map(len, block)) == {layout.width} and leave_out.isdisjoint(rows)
+            regular &= self._commas.trusts_full_rows
             starts = [*map(str.strip, map(itemgetter(0), block))] if regular else [""]
             if min(starts) < "$" or not firsts.isdisjoint(starts):  # "" < "#" < "$"
                 wanted = (
@@ -50,12 +55,15 @@ class Body:
         spaced, fits = layout.separator == " ", len(cells) == layout.width
         comment = cells[0].startswith("#") and not is_gap(cells[0])  # or the name of sample #12
         words = not fits and ((spaced and 0 in layout.numeric) or not any(map(read_number, cells)))
+        words &= spaced or not all(i < len(cells) and is_word(cells[i]) for i in self._fitted)
         remark = (comment and (0 in layout.numeric or not fits)) or (words and is_text(cells[0]))
         if remark or cells in self._headings:
             self.notes.append(row)
         elif not fits and _may_be_shifted(cells, layout):
             self.misfits[row] = misfit(layout, row, cells)
         else:
+            if self._commas.may_cut(cells):
+                self.cut.add(row)
             return cells + [""] * (layout.width - len(cells))
         return None
 

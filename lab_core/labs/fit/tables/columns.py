@@ -3,17 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
-from itertools import filterfalse, islice
+from itertools import filterfalse, groupby, islice
 from math import nan
 
 import numpy as np
 
 from lab_core.labs.fit.tables.cells import Mark, is_gap, read_number, readings
-from lab_core.labs.fit.tables.dates import are_dates
+from lab_core.labs.fit.tables.dates import ADVICE, are_dates
 from lab_core.labs.fit.tables.errors import TableError, excerpt
 from lab_core.numerics.arrays import Array
 
 BLOCK = 64  # cells that one gap sends the slow way
+DAYS = 400  # different cells in a row, which is enough to see a month turn
 MARK_NAMES = {".": "point", ",": "comma"}
 OTHER: dict[str, Mark] = {".": ",", ",": "."}
 USUAL_MARKS: dict[str, Mark] = {",": ".", ";": ","}  # by separator
@@ -51,6 +52,15 @@ class Column:
     def about(self, place: int, problem: str) -> str:
         cell = excerpt(self.cells[place])
         return f"Row {self.rows[place]}, column {excerpt(self.name)}: {cell} {problem}"
+
+    def check_for_dates(self) -> None:
+        changes = (cell.strip() for cell, _ in islice(groupby(self.cells), DAYS))
+        if are_dates(cells := [*filterfalse(is_gap, changes)], self.name):
+            raise TableError(
+                f"Column {excerpt(self.name)} seems to hold dates or times, as "
+                f"{excerpt(cells[0])}. {ADVICE} If these are plain numbers, tick “These are no "
+                "dates” (no_dates)."
+            )
 
     def decimal_mark(self, partner: Mark | None, usual: Mark | None, unused: Set[Mark]) -> Mark:
         """Where the column leaves 1.234 open, all else that bears on it must agree, or we ask.

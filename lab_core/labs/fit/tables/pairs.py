@@ -8,8 +8,11 @@ import numpy as np
 
 from lab_core.labs.fit.tables import doubts
 from lab_core.labs.fit.tables.body import Body
+from lab_core.labs.fit.tables.breaks import check_breaks, second_table
 from lab_core.labs.fit.tables.cells import Mark, is_gap, is_word
 from lab_core.labs.fit.tables.columns import Column, decimal_marks
+from lab_core.labs.fit.tables.commas import IN_TWO
+from lab_core.labs.fit.tables.ending import SHORT, is_cut_short
 from lab_core.labs.fit.tables.errors import TableError, excerpt, listed_rows
 from lab_core.labs.fit.tables.table import Table
 from lab_core.numerics.arrays import Array, Indices
@@ -41,13 +44,15 @@ class Pairs:
 
 
 def read_pairs(table: Table, x: int, y: int, answers: Answers) -> Pairs:
-    table.check(x, y, answers.mark, answers.no_dates)
+    table.check(x, y, answers.mark)
     others = [i for i in range(table.layout.width) if i not in (x, y)]
     worded = [i for i in others if i == 0 or i not in table.numeric]
     labelling = sorted({*worded[:2], *worded[-1:]})
     body = Body(table.lines, table.layout, [x, y, *labelling], answers.leave_out)
     rows, names = np.array(body.rows, dtype=np.intp), (table.names[x], table.names[y])
     columns = [Column(table.names[i], body.rows, body.cells[i]) for i in (x, y)]
+    for column in () if answers.no_dates else columns:
+        column.check_for_dates()
     marks = decimal_marks(columns, answers.mark, table.layout.separator, map(table.sample, others))
     values, units, faults = zip(*map(Column.numbers, columns, marks), strict=True)
     points, labels = np.array(values), np.zeros(len(rows), dtype=np.intp)
@@ -62,6 +67,12 @@ def read_pairs(table: Table, x: int, y: int, answers: Answers) -> Pairs:
     doubted = doubts.doubtful_rows(points, labels, _set_apart(table, rows))
     if whole[:1].any() and _may_be_names(table, columns, points):
         doubted.setdefault(0, NAMES)
+    plain = whole & ~np.isin(np.arange(len(rows)), [*doubted])
+    worded_rows, settled = {*body.notes, *rows[[*notes]].tolist()}, answers.leave_out | answers.keep
+    check_breaks(table, rows[plain], points[0, plain], worded_rows, settled)
+    if plain[-1:].any() and is_cut_short(table, columns[x < y], max(x, y), points):
+        doubted[last] = SHORT
+    doubted |= dict.fromkeys(np.flatnonzero(np.isin(rows, [*body.cut])).tolist(), IN_TWO)
     doubted = {place: like for place, like in doubted.items() if rows[place] not in answers.keep}
     for place, like in doubted.items():  # no answer could fit a summary with a gap or a word in it
         if like == doubts.TOTAL or (like == doubts.SUMMARY and labels[place] and not whole[place]):
@@ -101,12 +112,7 @@ def _notes(table: Table, columns: list[Column], slips: dict[int, str], last: int
         line = table.lines[row - 1]
         words = {cell for cell in cells if is_word(cell)}
         if len(words) == 2 and place < last:
-            raise TableError(
-                f"Row {row} reads {excerpt(line)}, as if a second table began. To fit that one, "
-                f"set “Header row” (header_row) to {row}. To fit the first, set “Rows to leave "
-                f"out” (leave_out) to {row}-{columns[0].rows[-1]}, or for both to {row}.",
-                [row],
-            )
+            raise second_table(table, row, columns[0].rows[-1], has_names=True)
         headed = is_word(line.lstrip(f' "{separator}').partition(separator)[0])
         steps = np.diff(columns[0].rows[max(place - 4, 0) : place + 1])
         apart = place - 1 in notes or ":" in line or (steps[-1:] > steps).any()

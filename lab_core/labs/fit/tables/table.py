@@ -10,7 +10,7 @@ import numpy as np
 from lab_core.labs.fit.tables.body import misfit
 from lab_core.labs.fit.tables.cells import Mark, is_gap, is_text, readings
 from lab_core.labs.fit.tables.columns import shown_mark
-from lab_core.labs.fit.tables.dates import DATE, are_dates
+from lab_core.labs.fit.tables.dates import ADVICE, DATE, are_dates
 from lab_core.labs.fit.tables.decode import check_spelling, recode
 from lab_core.labs.fit.tables.errors import TableError, excerpt
 from lab_core.labs.fit.tables.layout import find_layout, not_a_table
@@ -45,7 +45,7 @@ class Table:
         cells = (row.cells[column] for row in self.layout.sample if column < len(row.cells))
         return [cell for cell in cells if not is_gap(cell)]
 
-    def check(self, x: int, y: int, mark: Mark | None, no_dates: bool) -> None:
+    def check(self, x: int, y: int, mark: Mark | None) -> None:
         """Refuse columns that are no columns of numbers, and ask about those that may be none."""
         if mark != "." and self._may_be_one_column():
             raise TableError(
@@ -56,15 +56,9 @@ class Table:
         for column in (x, y):
             cells, name = self.sample(column), excerpt(self.names[column])
             texts = [c for c in cells if is_text(c) or (DATE.search(c) and c[-1].isalpha())]
-            advice = "Choose another column, or add one of numbers, such as days since the start."
             if 2 * len(texts) > len(cells) + (column in self.numeric):
                 kind = "dates or times" if DATE.search(texts[0]) else "text"
-                raise TableError(f"Column {name} holds {kind}, as {excerpt(texts[0])}. {advice}")
-            if not no_dates and are_dates(cells):
-                raise TableError(
-                    f"Column {name} seems to hold dates or times, as {excerpt(cells[0])}. {advice} "
-                    "If these are plain numbers, tick “These are no dates” (no_dates)."
-                )
+                raise TableError(f"Column {name} holds {kind}, as {excerpt(texts[0])}. {ADVICE}")
 
     def _may_be_one_column(self) -> bool:
         """3,93 and 6,06 are, below a single name, with a leading 0, or always with two digits."""
@@ -96,7 +90,8 @@ class Table:
                 f"Row {self.layout.sample[0].row} has no names that fit it, and its dates or "
                 "numbers may have been cut apart. Check the file, or choose “Input x” (x)."
             )
-        usable = [i for i in self.numeric[:LISTED_NAMES] if not are_dates(self.sample(i))]
+        first = self.numeric[:LISTED_NAMES]
+        usable = [i for i in first if not are_dates(self.sample(i), self.names[i])]
         named = {name.lower(): i for i, name in enumerate(self.names)}
         while len(usable) > 2 and "x" not in named and self._only_counts(usable[:3], across, up):
             del usable[0]
