@@ -20,6 +20,7 @@ from tests.benchmarks import (
     play,
     search,
     startup,
+    verify,
 )
 from tests.benchmarks.harness import HEAD, row
 
@@ -34,6 +35,7 @@ PARTS = {
     "authoring": authoring.measure,
     "book": book.measure,
     "commands": commands.measure,
+    "verify": verify.measure,
     "install": install.measure,
     "notebook": notebook.measure,
     "search": search.measure,

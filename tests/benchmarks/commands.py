@@ -65,7 +65,6 @@ def time_chapter(chapter):
             chapter.edit_prose()
             pairs.append((way(), chapter.build_mkdocs()))
         report(f"{name} after a prose edit, against `mkdocs build`", pairs)
-    row("`verify` of the chapter", labpress("verify", chapter.site))
 
 
 def measure():
