@@ -22,7 +22,7 @@ class Golden(NamedTuple):
     tolerance: Tolerance = None
     digest: str = ""  # of the whole reply
     clues: Mapping[str, Sequence[tuple[str, int]]] = {}  # from `watch`, to explain a difference
-    extra: bool = False  # a state of the build's or the prose's, which one route is enough for
+    extra: bool = False  # a state that the build or the prose chose, and not the lab
     untried: str = ""  # why there is no reply
 
 

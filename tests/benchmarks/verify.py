@@ -14,7 +14,7 @@ ROUTES = 3
 
 
 def verified(command, site):
-    """Seconds, and the goldens that it says it checked. One checked by several routes counts once."""
+    """Seconds, and the states that it says it checked. One that several routes do counts once."""
     plain = os.environ | {"PYTHONPATH": "", "PYTHONDONTWRITEBYTECODE": ""}
     start = time.perf_counter()
     printed = subprocess.check_output([command, "verify", site], env=plain, text=True)

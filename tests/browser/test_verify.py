@@ -43,7 +43,8 @@ def assert_verified(finished, chapter, routes):
     assert finished.returncode == 0, finished.stderr
     goldens = read_pages(chapter)[0].goldens
     tried = [golden for golden in goldens if not golden.untried]
-    counts = [len(tried)] + [sum(not golden.extra for golden in tried)] * (len(routes) - 1)
+    labs_and_cells = {golden.request.get("lab") for golden in tried}
+    counts = [len(tried)] + [len(labs_and_cells)] * (len(routes) - 1)
     assert len(tried) >= 450 and finished.stdout.count("Not tried") == len(goldens) - len(tried)
     assert {golden.untried for golden in goldens} <= {
         "",
@@ -134,6 +135,33 @@ def test_a_changed_number_in_the_page_fails(labpress, site):
     assert 'after loading #lab-twice, the panel is "Answer333.34' in failure(
         labpress("verify", site)
     )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        (
+            'data-asset="assets/python-rest-1',
+            'data-asset="assets/other',
+            r"python-rest-1\S+ is miss",
+        ),
+        ('labpressAsset("python-rest-1"', 'labpressAsset("python-rest-0"', "has changed since"),
+    ],
+    ids=["lost", "damaged"],
+)
+def test_a_pack_of_the_offline_file_that_no_golden_needs_is_checked(site, old, new, told):
+    assert read_pages(site)[0].damage == []
+    swap(site / "offline.html", old, new)
+    [fault] = read_pages(site)[0].damage
+    assert re.match(f"offline.html: .*{told}", fault)
+
+
+def test_a_stale_offline_file_fails_though_its_first_golden_holds(labpress, site, build_site):
+    older = build_site(project("min(state.count, 2000) / 3", "tolerance=0"))
+    shutil.copy(older / "offline.html", site)
+    finished = labpress("verify", site)
+    assert re.search(r"offline.html: assets/sources-1\S+ is missing", failure(finished))
+    assert "single file: 1 goldens identical" in finished.stdout
 
 
 def test_a_missing_file_is_named(labpress, site):

@@ -1,10 +1,7 @@
 """`labpress verify`: the built page, in a real browser, against what CPython computed."""
 
-import json
-from collections import Counter
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatch
-from itertools import batched
 from pathlib import Path, PurePath
 from time import perf_counter
 from urllib.parse import quote
@@ -12,20 +9,13 @@ from urllib.parse import quote
 from builder.commands.loopback import static_host
 from builder.commands.verify.browsers import open_tab
 from builder.commands.verify.built import BuiltPage, read_pages
-from builder.commands.verify.explain import explain
+from builder.commands.verify.comparing import Findings, compare_goldens
 from builder.commands.verify.tab import Tab
 from builder.goldens import Golden
 from builder.problems import LabpressError
 from builder.publish.hosted import PAGE
-from lab_core.cells.comparing import compare
-from lab_core.kit.figures.sketches import SKETCH
-from lab_core.kit.lab import ROUNDING
-from lab_core.kit.replies.abridged import difference_from, digest
-from lab_core.kit.replies.compare import Difference
 
 type Report = Callable[[str], None]
-
-BATCH = 20  # goldens sent to the page at once
 
 
 def verify(
@@ -75,22 +65,32 @@ def _chosen(pages: list[BuiltPage], patterns: Sequence[str]) -> list[BuiltPage]:
 def _verify_page(
     tab: Tab, name: str, addresses: dict[str, str], page: BuiltPage, report: Report
 ) -> None:
-    goldens = [golden for golden in page.goldens if not golden.untried]
-    zeros: dict[str, Difference] = {}
+    goldens, findings = [golden for golden in page.goldens if not golden.untried], Findings()
     for route, address in addresses.items():
         place, started = f"{name}{tab.name}, {route}", perf_counter()
         try:
             tab.open(address)
-            verdict, unlike = _compare_goldens(tab, goldens, page, zeros)
-            controls = _try_controls(tab, unlike)
+            verdict = compare_goldens(tab, goldens, page, findings)
+            controls = _try_controls(tab, sorted(findings.unlike))
         except LabpressError as error:
             raise LabpressError(f"{place}: {error}") from None
         seconds = perf_counter() - started
         report(f"{place}: {verdict}; controls tried: {controls} ({seconds:.1f} s)")
-        goldens = [golden for golden in goldens if not golden.extra]  # once is enough
-    for place, zero in zeros.items():
+        goldens = _one_of_each(goldens)
+    for place, zero in findings.zeros.items():
         both = f"{zero.expected:.3g} in CPython and {zero.actual:.3g} in the browser"
         report(f"Taken for what rounding leaves of zero: {place}, which is {both}.")
+
+
+def _one_of_each(goldens: list[Golden]) -> list[Golden]:
+    """The first of each lab, and the first cell, which show that a further route starts Python.
+
+    It cannot compute anything else differently: `read_pages` has seen that it has the same files.
+    """
+    first: dict[object, Golden] = {}
+    for golden in goldens:
+        first.setdefault(golden.request.get("lab"), golden)
+    return [*first.values()]
 
 
 def _addresses(page: BuiltPage, routes: Sequence[str], host: str) -> dict[str, str]:
@@ -108,53 +108,6 @@ def _addresses(page: BuiltPage, routes: Sequence[str], host: str) -> dict[str, s
     if asked and page.copy:
         addresses["single file"] = page.copy.as_uri()
     return addresses
-
-
-def _compare_goldens(
-    tab: Tab, goldens: list[Golden], page: BuiltPage, zeros: dict[str, Difference]
-) -> tuple[str, list[str]]:
-    """The verdict, and the states, as `lab?link`, whose baked frames only agree with live ones."""
-    verdicts, hashed, unlike = Counter[str](), None, []
-    for batch in batched(goldens, BATCH):
-        replies = tab.call("askAll", [golden.request for golden in batch])
-        for golden, reply in zip(batch, replies, strict=True):
-            same = reply == golden.reply or digest(reply) == golden.digest
-            if not same and "link" in golden.request:
-                unlike.append("{lab}?{link}".format_map(golden.request))
-            if not same and (found := _difference(golden, reply, zeros)):
-                steady = tab.call("askAll", [golden.request]) == [reply]
-                failure = LabpressError(explain(golden, reply, found, steady, page))
-                if found.path != "hash":
-                    raise failure
-                hashed = hashed or failure  # a later golden may show the values
-            elif golden.request["op"] == "cell" and SKETCH.search(str(json.loads(reply))):
-                verdicts["agree in the numbers and words of their figures or sounds"] += 1
-            elif "figures" in json.loads(reply):
-                verdicts["agree in their results and in what their figures draw"] += 1
-            elif golden.tolerance == ROUNDING:
-                verdicts["identical" if same else "agree but for rounding"] += 1
-            elif golden.tolerance is not None:
-                verdicts[f"agree to {golden.tolerance:g}"] += 1
-            else:
-                slack = "rounding or " * (golden.request["op"] == "cell") + "the width of integers"
-                verdicts["identical" if same else f"agree but for {slack}"] += 1
-    if hashed:
-        raise hashed
-    counts = (f"{count} goldens {verdict}" for verdict, count in verdicts.most_common())
-    return ", ".join(counts), unlike
-
-
-def _difference(golden: Golden, reply: str, zeros: dict[str, Difference]) -> Difference | None:
-    if golden.request["op"] != "cell":
-        small: list[Difference] = []
-        found = difference_from(golden.reply, reply, golden.tolerance, small)
-        for zero in small:
-            zeros.setdefault(f"{zero.path.partition('[')[0]} of {golden.request['lab']}", zero)
-        return found
-    verdict, *outputs, tiny = compare(json.loads(golden.reply), json.loads(reply), golden.clues)
-    for pair in tiny[:1]:
-        zeros.setdefault(f"a number of {golden.name}", Difference("output", *map(float, pair)))
-    return Difference("output", *outputs) if verdict == "differs" else None
 
 
 def _try_controls(tab: Tab, unlike: list[str]) -> int:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
-from builder.assets import content_hash
+from builder.assets import ASSET_PATH, content_hash
 from builder.goldens import INDEX_FILE, INDEX_VERSION, Golden, PageGoldens
 from builder.problems import LabpressError
 from builder.publish.carried import goldens_in, sources_in
@@ -51,7 +51,7 @@ def read_pages(path: Path) -> list[BuiltPage]:
 
 def _read(page: Path) -> list[BuiltPage]:
     html = page.read_bytes()
-    config = json.loads(html.partition(CONFIG)[2].partition(b"<")[0] or "null")
+    config = json.loads(_config_in(html) or "null")
     if config and not config.keys() & {"runtime", "root"}:
         return []  # a lone page with no Python
     folder = page.parents[config.get("root", "").count("/") if config else 0]
@@ -69,7 +69,7 @@ def _read(page: Path) -> list[BuiltPage]:
         return _read_folder(folder, index)
     goldens = [*map(_golden_of_version_1, index["goldens"]), *map(_golden, lines)]
     sources = sources_in(html)
-    damage = list(_changes(payloads_in(html), sources))
+    damage = [*_lacked_by(html, html), *_changes(payloads_in(html), sources)]
     return [BuiltPage(folder, page.name, "", True, page, goldens, sources, damage)]
 
 
@@ -83,8 +83,10 @@ def _read_folder(folder: Path, index: dict[str, Any]) -> list[BuiltPage]:
     damage = [f"{name} is missing." for name in names if name not in files]
     damage += _changes(files, sources)
     offline = folder / OFFLINE_FILE
-    copies = payloads_in(offline.read_bytes()) if offline.is_file() else {}
-    damage += [f"{OFFLINE_FILE}: {line}" for line in _changes(copies, sources)]
+    whole = offline.read_bytes() if offline.is_file() else b""
+    if copies := payloads_in(whole):
+        faults = [*_lacked_by(whole, files.get(PAGE, b"")), *_changes(copies, sources)]
+        damage += [f"{OFFLINE_FILE}: {line}" for line in faults]
 
     def goldens_in_file(name: str) -> list[Golden]:
         try:
@@ -101,6 +103,21 @@ def _read_folder(folder: Path, index: dict[str, Any]) -> list[BuiltPage]:
         for url, source, paths, _ in listed
         for goldens in [[golden for name in paths for golden in goldens_in_file(name)]]
     ]
+
+
+def _config_in(page: bytes) -> bytes:
+    return page.partition(CONFIG)[2].partition(b"<")[0]
+
+
+def _lacked_by(single_file: bytes, page: bytes) -> list[str]:
+    """A single file must hold all that the page may load. A name stands for the file's bytes."""
+    held = {path.decode() for path in re.findall(rb'data-asset="([^"]+)">', single_file)}
+    wanted = {path for each in (single_file, page) for path in _scripts_of(each)}
+    return [f"{path} is missing." for path in sorted(wanted - held)]
+
+
+def _scripts_of(page: bytes) -> list[str]:
+    return [path for path in ASSET_PATH.findall(_config_in(page).decode()) if path.endswith(".js")]
 
 
 def payloads_in(page: bytes) -> dict[str, bytes]:

@@ -1,6 +1,9 @@
 // What `labpress verify` runs in the page. It knows labs only by their markup.
 
 const PATIENCE = 300_000; // ms for one step; the builder gives CPython as long
+const BATCH = 20; // replies handed over at once
+const MOST_PYTHONS = 4; // for labs
+const SHORT_WORK = 1000; // ms, for which it does not pay to start another Python
 /** @type {Record<string, string>} */
 const KINDS = {
   slider: 'input[type="range"][data-event]',
@@ -11,7 +14,10 @@ const KINDS = {
 
 /** @typedef {HTMLElement & {dataset: {lab: string, link: string}}} Lab */
 /** @typedef {HTMLInputElement & HTMLSelectElement & {dataset: {event: string}}} Control */
+/** @typedef {{request: any, digest: string, reply?: string | null, error?: unknown}} Task */
 
+/** @type {Task[]} */
+let untaken = [];
 /** @type {{name: string, link: string, event?: unknown[]}} */
 let aimed;
 /** @type {string[]} The states, as `lab?link`, whose baked frames only agree with live ones. */
@@ -19,15 +25,33 @@ let unlike = [];
 
 /** @type {(within: ParentNode, selector: string) => any[]} */
 const all = (within, selector) => [...within.querySelectorAll(selector)];
+const page = () => /** @type {any} */ (window).labpress;
 const labWith = (/** @type {string} */ id) => /** @type {Lab} */ (document.getElementById(id));
 
 /** @type {Record<string, (...values: any[]) => unknown>} */
 const steps = {
-  async askAll(requests) {
+  ask: (request) => ask(request),
+
+  /** Sets the page to work. Cells run in order in their own Python. @param {[any, string][]} goldens */
+  compute(goldens) {
     if (!("labpress" in window)) throw new Error("the page's script did not run.");
-    const replies = [];
-    for (const request of requests) replies.push(await ask(request));
-    return replies;
+    const tasks = goldens.map(([request, digest]) => ({ request, digest }));
+    const [cells, others] = [true, false].map((cell) => tasks.filter((t) => (t.request.op === "cell") === cell));
+    untaken = tasks;
+    void work(cells, page());
+    void work(others, page());
+    const helpers = Math.min(navigator.hardwareConcurrency, MOST_PYTHONS) - 1;
+    for (let count = 0; count < helpers; count++) void help(others);
+  },
+
+  /** The next few replies, in order. One that has its golden's digest is null. */
+  async take() {
+    const over = (/** @type {Task} */ task) => "reply" in task || "error" in task;
+    await until(() => untaken.slice(0, BATCH).every(over) || untaken.some((task) => task.error), Infinity);
+    const failed = untaken.find((task) => task.error);
+    if (failed) throw failed.error;
+    const text = untaken.slice(0, BATCH).findIndex((task) => task.reply); // which may be megabytes
+    return untaken.splice(0, text + 1 || BATCH).map((task) => task.reply);
   },
 
   /** The kinds of control in one element of each lab, once every element has passed its own check. */
@@ -83,6 +107,37 @@ const steps = {
   },
 };
 
+/** @param {Task[]} queue @param {any} python */
+async function work(queue, python) {
+  for (let task; (task = queue.shift()); ) {
+    try {
+      const reply = await ask(task.request, python);
+      task.reply = (await digestOf(reply)) === task.digest ? null : reply;
+    } catch (error) {
+      task.error = error;
+      queue.length = 0;
+    }
+  }
+}
+
+/** Another Python like the page's own takes its share, on another processor. @param {Task[]} queue */
+async function help(queue) {
+  await until(() => page().python.status.phase === "ready" || !queue.length, Infinity);
+  await pause(SHORT_WORK);
+  if (!queue.length) return;
+  const { runtime } = JSON.parse(all(document, "#labpress-config")[0].textContent);
+  const python = new (page().python.constructor)(runtime);
+  await python.start();
+  await work(queue, python);
+  python.terminate();
+}
+
+/** As `digest` in lab_core/kit/replies/abridged.py. @param {string} text */
+async function digestOf(text) {
+  const bytes = new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)), 0, 16);
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
 /** @param {string} id @param {string} kind @returns {Control} */
 function findControl(id, kind) {
   const controls = all(labWith(id), `.lab-controls ${KINDS[kind]}`);
@@ -131,16 +186,17 @@ function expect(cause, what, shown = "", wanted = "") {
 async function until(holds, patience = PATIENCE, failure = "a lab stayed busy for five minutes.") {
   for (const end = performance.now() + patience; !holds(); ) {
     if (performance.now() > end) throw new Error(failure);
-    await new Promise((resolve) => setTimeout(resolve, 5));
+    await pause(5);
   }
 }
 
+const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 /** @param {object} request @returns {Promise<string>} */
-function ask(request) {
+function ask(request, python = page()) {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(reject, PATIENCE, new Error("Python gave no answer in five minutes."));
-    const { labpress } = /** @type {any} */ (window);
-    labpress.ask(request).then(resolve, reject).finally(() => clearTimeout(timer));
+    python.ask(request).then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
 
