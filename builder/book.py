@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from builder.cache import code_version, fingerprint, folder_fingerprint
 from builder.execute.executor import Executor
-from builder.page import Plan, Reach, execute, make_site, read
+from builder.page import Plan, Reach, execute, make_page, read
 from builder.problems import BuildError, LabpressError, Problem, Problems
 from builder.project import Project
 from builder.project.contents import Entry
 from builder.project.files import note_file, state_of_file
-from builder.publish.site import Site
+from builder.publish.web_page import WebPage
 from builder.read.page import Page
 from builder.resolve import BookIndex, Summary, resolve_page, summarise
 from builder.resolve.embeds import embeds_in
@@ -39,7 +39,7 @@ class BookMaker:
         self._answer = cache(self._answer_afresh)
         self._executor = cache(self._executor_for)
 
-    def make(self) -> list[Site]:
+    def make(self) -> list[WebPage]:
         entries = self._plan.contents.entries
         summaries = self._for_each(self._summary, entries)
         names = dict.fromkeys(name for summary in summaries for name in summary.packages)
@@ -47,9 +47,9 @@ class BookMaker:
         if any(summary.computed for summary in summaries):
             summaries = self._for_each(self._with_values, summaries)
         self._index = BookIndex(summaries, self._problems)
-        sites = self._for_each(self._site, entries)
+        pages = self._for_each(self._page, entries)
         self._problems.stop_on_errors()
-        return sites
+        return pages
 
     def _for_each[T, R](self, step: Callable[[T], R], items: Iterable[T]) -> list[R]:
         """A page's errors do not keep the others' from being found."""
@@ -85,8 +85,8 @@ class BookMaker:
         name = f"values {summary.entry}"
         return self._keeper.reused(name, make, self._answer) if summary.computed else summary
 
-    def _site(self, entry: Entry) -> Site:
-        def make() -> tuple[Site, set[Problem]]:
+    def _page(self, entry: Entry) -> WebPage:
+        def make() -> tuple[WebPage, set[Problem]]:
             project, page, found, _ = self._read(entry)
             del self._readings[entry.source]
             (problems := Problems()).add(found)
@@ -95,16 +95,16 @@ class BookMaker:
             if embeds_in(page.tree):
                 sys.stderr.write(f"Running {entry.source} ({self._place_of(entry)})...\n")
             try:
-                site = make_site(self._plan, project, page, self._packages, problems)
+                made = make_page(self._plan, project, page, self._packages, problems)
             except BuildError:
                 raise
             except LabpressError as error:
                 raise LabpressError(f"{entry.source}: {error}") from None
-            return site, problems.found
+            return made, problems.found
 
-        site, found = self._keeper.reused(f"site {entry}", make, self._answer)
+        made, found = self._keeper.reused(f"page {entry}", make, self._answer)
         self._problems.add(found)
-        return site
+        return made
 
     def _place_of(self, entry: Entry) -> str:
         urls = [each.url for each in self._plan.contents.entries]

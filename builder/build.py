@@ -6,16 +6,16 @@ from threading import Event
 from typing import NamedTuple
 
 from builder.execute.stopping import Stop
-from builder.page import Plan, make_site, read
+from builder.page import Plan, make_page, read
 from builder.problems import LabpressError, Problem, Problems
 from builder.project.contents import Contents, open_contents
 from builder.project.words import project_words
 from builder.publish.book import Book
-from builder.publish.carried import goldens_block
 from builder.publish.folder import seal, write_folder
 from builder.publish.hosted import PAGE, hosted_files
+from builder.publish.inline_goldens import goldens_block
 from builder.publish.single import one_file
-from builder.publish.site import Site
+from builder.publish.web_page import WebPage
 from builder.read import is_withheld
 from builder.resolve import BookIndex, resolve_page
 from builder.runtime import Packages
@@ -54,15 +54,15 @@ def build(
     plan = make_plan(path, problems, with_packages=with_packages, solutions=solutions)
     if plan.contents.is_book and single_file:
         raise LabpressError(NO_SINGLE_FILE)
-    sites = make_sites(plan, problems)
+    pages = make_pages(plan, problems)
     if plan.contents.is_book:
-        write_folder(output, Book(plan.contents.settings, sites).files(), spare_open_pages=True)
+        write_folder(output, Book(plan.contents.settings, pages).files(), spare_open_pages=True)
     elif single_file:
-        write_folder(output, {PAGE: seal(one_file(sites[0], goldens_block(sites[0].goldens)))})
+        write_folder(output, {PAGE: seal(one_file(pages[0], goldens_block(pages[0].goldens)))})
     else:
-        write_folder(output, hosted_files(sites[0]))
-    pages = [PageReport(s.entry.source, s.entry.url, len(s.cells), sum(s.cells)) for s in sites]
-    return Built(output / PAGE, sorted(problems.found), _notes(plan.contents, sites), pages)
+        write_folder(output, hosted_files(pages[0]))
+    reports = [PageReport(p.entry.source, p.entry.url, len(p.cells), sum(p.cells)) for p in pages]
+    return Built(output / PAGE, sorted(problems.found), _notes(plan.contents, pages), reports)
 
 
 def make_plan(
@@ -81,7 +81,7 @@ def make_plan(
     return Plan(contents, words, preview, Stop(stop))
 
 
-def make_sites(plan: Plan, problems: Problems) -> list[Site]:
+def make_pages(plan: Plan, problems: Problems) -> list[WebPage]:
     if plan.contents.is_book:
         from builder.book import BookMaker
 
@@ -89,12 +89,13 @@ def make_sites(plan: Plan, problems: Problems) -> list[Site]:
     project, page = read(plan, plan.contents.entries[0], problems)
     page = resolve_page(page, BookIndex([], problems).ask, problems)
     packages = Packages(project.names("packages"), project.root)
-    return [make_site(plan, project, page, packages, problems)]
+    return [make_page(plan, project, page, packages, problems)]
 
 
-def _notes(book: Contents, sites: Sequence[Site]) -> list[str]:
-    notes = dict.fromkeys(note for site in sites for note in site.notes)
+def _notes(book: Contents, pages: Sequence[WebPage]) -> list[str]:
+    notes = dict.fromkeys(note for page in pages for note in page.notes)
     if book.is_book and (left := [e.source for e in book.entries if is_withheld(e, book.settings)]):
         notes[f"Leaving out these pages, which are named as solutions: {', '.join(left)}"] = None
-    own = ", ".join(sorted({name for site in sites for name in site.files}))
-    return [*notes, *[f"Publishing these files of yours: {own}"] * bool(own)]
+    if own := sorted({name for page in pages for name in page.files}):
+        notes[f"Publishing these files of yours: {', '.join(own)}"] = None
+    return [*notes]

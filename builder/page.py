@@ -20,7 +20,7 @@ from builder.problems import Problems
 from builder.project import Project
 from builder.project.contents import Contents, Entry, open_page
 from builder.publish.notebook import notebook_download
-from builder.publish.site import Site, assemble
+from builder.publish.web_page import WebPage, assemble
 from builder.read import read_page
 from builder.read.page import Page
 from builder.read.solutions.marks import solution_in
@@ -102,9 +102,9 @@ def execute(
     return Ran(outcome, files, shipped)
 
 
-def make_site(
+def make_page(
     plan: Plan, project: Project, page: Page, packages: Packages, problems: Problems
-) -> Site:
+) -> WebPage:
     """`page` is resolved."""
     outcome, files, shipped = execute(plan, project, page, packages, problems)
     rendered = render(page, outcome.drawings, problems, plan.contents.is_book)

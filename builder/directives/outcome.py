@@ -30,8 +30,10 @@ class Outcome(NamedTuple):
 
 
 def merged(outcomes: Iterable[Outcome]) -> Outcome:
-    whole: list[Any] = [{}, [], [], [], {}, {}, [], [], [], []]
+    """Each field is joined in order. In a mapping, a later value replaces an earlier one."""
+    whole = Outcome()._asdict()
     for outcome in outcomes:
-        for total, part in zip(whole, list[Any](outcome), strict=True):
-            total.update(part) if isinstance(total, dict) else total.extend(part)
-    return Outcome(*whole)
+        for name, part in outcome._asdict().items():
+            before = whole[name]
+            whole[name] = {**before, **part} if isinstance(before, dict) else [*before, *part]
+    return Outcome(**whole)

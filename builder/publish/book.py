@@ -7,35 +7,35 @@ from builder.publish.hosted import Link, for_a_host, hosted_page
 from builder.publish.lookup import lookup_files
 from builder.publish.navigation import Navigation
 from builder.publish.offline import OFFLINE_FILE, offline_files
-from builder.publish.site import Site
+from builder.publish.web_page import WebPage
 
 
 class Book:
     """A lone chapter is a book of one page, with none of those."""
 
-    def __init__(self, settings: Mapping[str, Any], sites: Sequence[Site]) -> None:
-        self.sites = {site.entry.url: site for site in sites}
-        self._pages = [(site.entry, site.values["page"]) for site in sites]
+    def __init__(self, settings: Mapping[str, Any], pages: Sequence[WebPage]) -> None:
+        self.pages = {page.entry.url: page for page in pages}
+        self._texts = [(page.entry, page.values["page"]) for page in pages]
         self._settings, self._navigation = settings, None
-        if len(sites) > 1:
-            titles = {entry.url: (page.title, page.title_as_link) for entry, page in self._pages}
-            self._navigation = Navigation(settings, [site.entry for site in sites], titles)
+        if len(pages) > 1:
+            titles = {entry.url: (text.title, text.title_as_link) for entry, text in self._texts}
+            self._navigation = Navigation(settings, [page.entry for page in pages], titles)
 
-    def page(self, site: Site, head: str = "", links: Sequence[Link] = ()) -> bytes:
-        place = self._navigation.of(site.entry.url) if self._navigation else None
-        return hosted_page(site, links, head, place)
+    def html(self, page: WebPage, head: str = "", links: Sequence[Link] = ()) -> bytes:
+        place = self._navigation.of(page.entry.url) if self._navigation else None
+        return hosted_page(page, links, head, place)
 
     def shared_files(self) -> dict[str, bytes]:
         """All that the pages load."""
-        files = {path: data for site in self.sites.values() for path, data in site.linked}
+        files = {path: data for page in self.pages.values() for path, data in page.linked}
         if self._navigation:
-            files |= lookup_files((entry, page.title, page.lookup) for entry, page in self._pages)
+            files |= lookup_files((entry, text.title, text.lookup) for entry, text in self._texts)
         return files
 
     def files(self) -> dict[str, bytes]:
         links = [("page.offline", OFFLINE_FILE, "")]
         files = self.shared_files()
-        files |= {url: self.page(site, links=links) for url, site in self.sites.items()}
-        title = self._settings.get("title") or self._pages[0][1].title
+        files |= {url: self.html(page, links=links) for url, page in self.pages.items()}
+        title = self._settings.get("title") or self._texts[0][1].title
         files |= offline_files(files, title, self._settings)
-        return for_a_host(files, [*self.sites.values()], "Make it smaller.")
+        return for_a_host(files, [*self.pages.values()], "Make it smaller.")

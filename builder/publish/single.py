@@ -11,30 +11,30 @@ from builder.cache import fingerprint, remember
 from builder.publish.download import zipped
 from builder.publish.media import media_type
 from builder.publish.policy import policy
-from builder.publish.site import ENDING, Site
+from builder.publish.web_page import ENDING, WebPage
 from builder.render.templates import fill
 
 LONG_TEXT = 100_000  # bytes
 BLOCK = b'<script type="text/plain" data-asset="%s">'
 
 
-def one_file(site: Site, appendix: bytes = b"") -> bytes:
-    code = [_inline_code(site.script.data)]
+def one_file(page: WebPage, appendix: bytes = b"") -> bytes:
+    code = [_inline_code(page.script.data)]
     pieces = [b"<script>%s</script>" % code[0]]
-    for path, data in site.late:
+    for path, data in page.late:
         if not data.startswith(b"labpressAsset("):  # code that the page will run on demand
             code.append(_inline_code(data))
             data = b64encode(remember("packs", fingerprint(data), partial(zlib.compress, code[-1])))
         pieces += [BLOCK % path.encode(), data, b"</script>\n"]
     # Browsers will not navigate to a data: address, but they will save one.
-    saved = {word: _download(file) for word, file in site.downloads.items()}
+    saved = {word: _download(file) for word, file in page.downloads.items()}
     links = [(word, _data_address(file), file.path) for word, file in saved.items()]
-    form = {"policy": policy(site.allowed, inline=code), "script": None, "links": links}
-    page = fill("page.html", **site.values, **form, head="", book=None)
+    form = {"policy": policy(page.allowed, inline=code), "script": None, "links": links}
+    html = fill("page.html", **page.values, **form, head="", book=None)
     # A path holds the hash of its file, so wherever it stands, it stands for that file.
-    addresses = {file.path: _data_address(file) for file in site.media}
-    page = ASSET_PATH.sub(lambda path: addresses.get(path[0], path[0]), page)
-    return b"".join([page.encode(), *pieces, appendix, ENDING])
+    addresses = {file.path: _data_address(file) for file in page.media}
+    html = ASSET_PATH.sub(lambda path: addresses.get(path[0], path[0]), html)
+    return b"".join([html.encode(), *pieces, appendix, ENDING])
 
 
 def _download(file: Asset) -> Asset:

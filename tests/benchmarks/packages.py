@@ -67,7 +67,7 @@ TIME_CELL = """async (number) => {
 }"""
 
 
-def site_of(cells, folder):
+def page_of(cells, folder):
     (folder / "project").mkdir(parents=True)
     text = "".join(f"```{{code-cell}} python\n{code}```\n\n" for code in cells)
     (folder / "project/index.md").write_text(f"# Packages\n\n{text}", encoding="utf-8")
@@ -93,7 +93,7 @@ def first_results(browser, folder):
         f"/stock/{name}": gzip.compress(data, 6) for name, data in stock_with_packages().items()
     }
     for package, (what, code, printed) in CASES.items():
-        site = site_of([code], folder / package)
+        site = page_of([code], folder / package)
         script = json.dumps(code + STOCK_SHOWS if code is FIGURE else code)
         worker = STOCK_WORKER.replace("PACKAGE", repr(package)).replace("CODE", script)
         own = {"/stock/worker.mjs": worker.encode()}
@@ -114,7 +114,7 @@ def first_results(browser, folder):
 
 
 def reruns(browser, folder):
-    site = site_of([FIGURE] * 41, folder / "forty")
+    site = page_of([FIGURE] * 41, folder / "forty")
     with static_host(site) as address, browser.new_context() as context:
         page = context.new_page()
         page.goto(address)

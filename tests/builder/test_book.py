@@ -50,8 +50,8 @@ def book(write_project):
 @pytest.fixture
 def rebuild(tmp_path, monkeypatch):
     """Builds into tmp_path/site, and gives the pages that were made and not reused."""
-    made, make_site = [], making.make_site
-    monkeypatch.setattr(making, "make_site", lambda *a: made.append(a[2].source) or make_site(*a))
+    made, make_page = [], making.make_page
+    monkeypatch.setattr(making, "make_page", lambda *a: made.append(a[2].source) or make_page(*a))
 
     def rebuild(project, **flags):
         made.clear()

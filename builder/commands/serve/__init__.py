@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from time import perf_counter
 
-from builder.build import make_plan, make_sites
+from builder.build import make_pages, make_plan
 from builder.commands.loopback import listening
 from builder.commands.serve.preview import Preview
 from builder.commands.serve.saves import Saves
@@ -51,7 +51,7 @@ def rebuild(
     started, problems = perf_counter(), Problems()
     try:
         plan = make_plan(path, problems, preview=True, stop=saves.made, with_packages=packages)
-        book = Book(plan.contents.settings, make_sites(plan, problems))
+        book = Book(plan.contents.settings, make_pages(plan, problems))
     except Interrupted:
         pass  # the author's code may never end, and something has been saved since
     except Exception as error:

@@ -55,17 +55,17 @@ class Preview:
             self._changed.notify_all()
 
     def has(self, url: str) -> bool:
-        return url in self._book.sites if self._book else url.endswith(".html")
+        return url in self._book.pages if self._book else url.endswith(".html")
 
     def news(self, url: str) -> News:
         """A page is filled in only when someone looks at it."""
-        if not (self._book and (site := self._book.sites.get(url))):
+        if not (self._book and (page := self._book.pages.get(url))):
             return News(error=self._error or (GONE if self._book else ""))
         # A lengthy page is laid out once, in slices, and a patch would be left out of that.
-        values, allowed = {**site.values, "lengthy": False}, {**site.allowed, **LISTENING}
-        page = self._book.page(site._replace(values=values, allowed=allowed), head=LISTENER)
-        version = content_hash(page)
-        return News(version, page.decode().replace(LISTENER, LISTENER % version, 1), self._error)
+        values, allowed = {**page.values, "lengthy": False}, {**page.allowed, **LISTENING}
+        html = self._book.html(page._replace(values=values, allowed=allowed), head=LISTENER)
+        version = content_hash(html)
+        return News(version, html.decode().replace(LISTENER, LISTENER % version, 1), self._error)
 
     def news_after(self, known: News | None, url: str) -> News | None:
         with self._changed:

@@ -13,8 +13,8 @@ from zipfile import BadZipFile
 from builder.assets import ASSET_PATH, content_hash
 from builder.goldens import INDEX_FILE, INDEX_VERSION, Golden, PageGoldens
 from builder.problems import LabpressError
-from builder.publish.carried import goldens_in, sources_in
 from builder.publish.hosted import PAGE
+from builder.publish.inline_goldens import goldens_in, sources_in
 from builder.publish.offline import OFFLINE_FILE
 
 CONFIG = b'id="labpress-config">'

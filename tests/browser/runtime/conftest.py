@@ -14,7 +14,7 @@ from builder.publish.hosted import OFFLINE_FILE, PAGE, hosted_files
 from builder.runtime import Packages, pack_runtime
 from builder.toolchain import SITE_ASSETS
 from lab_core.kit.words import default_words
-from tests.builder.publish.sites import sites_of
+from tests.builder.publish.pages import made_pages
 
 PROTOCOL = b'''
 import json
@@ -63,7 +63,7 @@ def make_site(tmp_path_factory):
         script = page_script()
         config = script_json({"runtime": runtime.config, "words": default_words()})
         (text := tmp_path_factory.mktemp("text") / "index.md").write_text("# Runtime")
-        [bare] = sites_of(text, Problems())
+        [bare] = made_pages(text, Problems())
         values = {**bare.values, "config": config, "css": ""}
         site = bare._replace(values=values, script=script, late=runtime.assets)
         files = hosted_files(site)

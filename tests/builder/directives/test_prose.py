@@ -11,21 +11,9 @@ import pytest
 
 from builder.build import build
 from builder.problems import BuildError, Problems
-from tests.builder.publish.sites import sites_of
+from tests.builder.publish.pages import made_pages
+from tests.labs import SHARE_LAB
 
-LAB = """\
-    from dataclasses import dataclass
-    from lab_core.kit import Lab, Readout, integer
-
-    @dataclass(frozen=True)
-    class State:
-        n: int = integer(2, 0, 9)
-
-    def compute(state):
-        return {"share": 6 / state.n}
-
-    lab = Lab(title="Share", state=State, compute=compute, view=lambda s, r: [Readout(r)])
-"""
 PLACED = "```{lab} share\n```\n"
 
 
@@ -40,7 +28,7 @@ def test_values_are_computed_and_typeset_without_shipping_python(build_site):
         " D {eval}`[1, 2][0:][1]:02d` E {claim}`it is less <r.share < 2 and 3 > 1>`."
         " {eval}`np.float32(0.1)` {eval}`'a'!r` {eval}`__import__('datetime').time(9, 5):%H:%M`"
     )
-    site = build_site({"index.md": text, "labs/share.py": LAB})
+    site = build_site({"index.md": text, "labs/share.py": SHARE_LAB})
     assert "A 1.5 B −1.50×10¹⁷ C &lt;i&gt; D 02 E it is less. 0.1 'a' 09:05" in page(site)
     assert not (site / "goldens.json").exists()
 
@@ -70,14 +58,14 @@ def test_values_are_computed_and_typeset_without_shipping_python(build_site):
 )
 def test_a_fault_stops_the_build_at_its_line(build_site, text, faults):
     with pytest.raises(BuildError) as failure:
-        build_site({"index.md": text, "labs/share.py": LAB})
+        build_site({"index.md": text, "labs/share.py": SHARE_LAB})
     assert [fault for fault in faults if fault not in str(failure.value)] == []
 
 
 def test_a_syntax_error_in_a_lab_has_its_line(build_site):
     with pytest.raises(BuildError, match=r"labs/share\.py:8: error: .*SyntaxError"):
         build_site(
-            {"index.md": PLACED, "labs/share.py": LAB.replace("def compute", "deff compute")}
+            {"index.md": PLACED, "labs/share.py": SHARE_LAB.replace("def compute", "deff compute")}
         )
 
 
@@ -101,7 +89,9 @@ def test_an_unknown_word_is_left_out_with_a_warning(write_project, tmp_path):
 
 
 def test_the_source_download_runs_by_itself(build_site, tmp_path):
-    [archive] = build_site({"index.md": PLACED, "labs/share.py": LAB}).glob("assets/source.*.zip")
+    [archive] = build_site({"index.md": PLACED, "labs/share.py": SHARE_LAB}).glob(
+        "assets/source.*.zip"
+    )
     zipfile.ZipFile(archive).extractall(tmp_path)
     command = [sys.executable, "-m", "lab_core", "share", '{"n": 3}']
     assert json.loads(subprocess.check_output(command, cwd=tmp_path / "source")) == {"share": 2}
@@ -111,12 +101,12 @@ def test_the_source_download_runs_by_itself(build_site, tmp_path):
     "embed", ["{claim}`so <1 > 2>`", "```{lab-figure} share\n:panel: plot\n```"]
 )
 def test_a_problem_in_an_embed_is_told_each_time_at_its_present_line(write_project, embed):
-    project = write_project({"labs/share.py": LAB})
+    project = write_project({"labs/share.py": SHARE_LAB})
     for line in (1, 1, 3):
         (project / "index.md").write_text("\n" * (line - 1) + embed)
         problems = Problems()
         with suppress(BuildError):
-            sites_of(project, problems)
+            made_pages(project, problems)
         assert [problem.location.line for problem in problems.found] == [line]
 
 

@@ -9,7 +9,7 @@ from builder.execute import process
 from builder.problems import LabpressError, Problems
 from builder.runtime.distribution import MIRROR
 from builder.runtime.lock import LOCK
-from tests.builder.publish.sites import sites_of
+from tests.builder.publish.pages import made_pages
 from tests.builder.runtime.wheel_maker import make_wheel
 from tests.mirrors import lab_of, page_of, write_mirror
 
@@ -47,10 +47,10 @@ def small_mirror(tmp_path_factory):
 
 def built(project, **options):
     """What the page says, and the packages that it has."""
-    [site] = sites_of(project, Problems(strict=True), **options)
-    packs = json.loads(site.values["config"]).get("runtime", {}).get("packs", {})
+    [page] = made_pages(project, Problems(strict=True), **options)
+    packs = json.loads(page.values["config"]).get("runtime", {}).get("packs", {})
     names = [name.removeprefix("package-") for name in packs if name.startswith("package-")]
-    return site.values["page"].body, " ".join(sorted(names))
+    return page.values["page"].body, " ".join(sorted(names))
 
 
 @pytest.mark.parametrize(
@@ -91,8 +91,8 @@ def test_a_run_does_not_do_without_what_the_page_has_for_another(write_project):
 
 def test_a_cell_that_is_not_run_still_makes_its_other_imports(write_project):
     project = write_project(page_of("import absent\nimport munch", "print('said', munch.version)"))
-    [site] = sites_of(project, Problems())
-    assert "said 7" in site.values["page"].body
+    [page] = made_pages(project, Problems())
+    assert "said 7" in page.values["page"].body
 
 
 def test_a_page_with_no_such_import_needs_no_mirror(write_project, monkeypatch, tmp_path):

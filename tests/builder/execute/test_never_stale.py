@@ -16,6 +16,7 @@ from builder.execute import executor, process
 from builder.execute.inputs import HOME
 from builder.problems import BuildError
 from tests.folders import contents
+from tests.labs import SHARE_LAB
 
 FALL = """\
 from dataclasses import dataclass
@@ -249,20 +250,6 @@ def test_setup_runs_once_and_seeded_for_prose_and_checkpoints(write_project, tmp
     assert first == second and (tmp_path / "log").read_text() == "xx"
 
 
-LAB = """\
-    from dataclasses import dataclass
-    from lab_core.kit import Lab, Readout, integer
-
-    @dataclass(frozen=True)
-    class State:
-        n: int = integer(2, 0, 9)
-
-    def compute(state):
-        return {"share": 6 / state.n}
-
-    lab = Lab(title="Share", state=State, compute=compute, view=lambda s, r: [Readout(r)])
-"""
-
 EVERYTHING = r"""---
 math: {'\R': '\mathbb{R}'}
 ---
@@ -329,7 +316,8 @@ def everything(write_project):
         {
             "index.md": EVERYTHING,
             "part.md": "Part",
-            "labs/share.py": "    from labs.scale import SCALE\n" + LAB.replace("6 /", "SCALE /"),
+            "labs/share.py": "    from labs.scale import SCALE\n"
+            + SHARE_LAB.replace("6 /", "SCALE /"),
             "labs/scale.py": 'SCALE = int(open("data/six.txt").read())',
             "data/six.txt": "6",
             "words.json": '{"lab.reset": "Back"}',

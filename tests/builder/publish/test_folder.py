@@ -13,7 +13,7 @@ from builder.publish import folder as publishing
 from builder.publish.folder import seal, write_folder
 from builder.publish.hosted import hosted_files
 from builder.publish.single import one_file
-from tests.builder.publish.sites import site_of
+from tests.builder.publish.pages import sample_page
 
 RUNTIME = Asset.of("runtime.js", b'labpressAsset("runtime","shared");')
 
@@ -22,7 +22,7 @@ def site(edition):
     picture = Asset.of("picture.png", edition.encode() * 1000)
     body = f'{edition}<img src="{picture.path}"><i data-late="{RUNTIME.path}"></i>'
     notices = {"page.notices": Asset("notices.txt", edition.encode())}
-    return site_of(body, media=[picture], late=[RUNTIME], downloads=notices)
+    return sample_page(body, media=[picture], late=[RUNTIME], downloads=notices)
 
 
 def write_site(site, folder, single_file=False):

@@ -8,11 +8,11 @@ from zipfile import ZipFile
 from builder.assets import Asset, payload_script
 from builder.commands.verify.built import payloads_in
 from builder.goldens import Golden, golden_file
-from builder.publish.carried import goldens_block, goldens_in
 from builder.publish.hosted import hosted_files, hosted_page
+from builder.publish.inline_goldens import goldens_block, goldens_in
 from builder.publish.policy import policy, script_hash
 from builder.publish.single import one_file
-from tests.builder.publish.sites import site_of
+from tests.builder.publish.pages import sample_page
 
 MAIN = Asset.of("main.js", b'start("</script><!--")')
 EDITOR = Asset.of("editor.js", b"edit()")
@@ -20,7 +20,7 @@ PYTHON = payload_script("python", "P" * 100)
 FONT = Asset.of("serif.woff2", b"font")
 PICTURE = Asset.of("goldens-retriever.png", b"picture")
 GOLDEN = golden_file("a", [Golden("first", {"op": "run"}, "{}"), Golden("second", {}, "{}")])
-SITE = site_of(
+SITE = sample_page(
     f'<p style="src:url({FONT.path})">The text.</p><img src="{PICTURE.path}">'
     '<code>&lt;a href="notices.txt"&gt;</code>',
     script=MAIN,
@@ -99,7 +99,7 @@ def test_what_an_author_allows_is_added():
 def test_an_authors_script_is_inside_and_may_run():
     allowed = {"script-src": ["'unsafe-inline'"]}
     page = single(
-        site_of(f'<script src="{EDITOR.path}"></script>', media=[EDITOR], allowed=allowed)
+        sample_page(f'<script src="{EDITOR.path}"></script>', media=[EDITOR], allowed=allowed)
     )
     assert '<script src="data:text/javascript;charset=utf-8;base64,ZWRpdCgp">' in page
     assert "script-src data: " in page

@@ -8,17 +8,17 @@ from builder.assets import Asset
 from builder.commands.loopback import listening
 from builder.commands.serve.preview import Preview
 from builder.publish.book import Book
-from tests.builder.publish.sites import site_of
+from tests.builder.publish.pages import sample_page
 
 fetch = build_opener(ProxyHandler({})).open
 
 
-def site(text):
-    return site_of(f"<p>The {text} text</p>", script=Asset.of("main.js", text.encode()))
+def page(text):
+    return sample_page(f"<p>The {text} text</p>", script=Asset.of("main.js", text.encode()))
 
 
 def book(text):
-    return Book({}, [site(text)])
+    return Book({}, [page(text)])
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_a_save_that_changes_nothing_is_not_news(served):
 def test_an_open_page_can_still_load_its_files(served):
     preview, origin = served
     preview.show(book("second"))
-    assert fetch(f"{origin}/{site('first').script.path}?retry=1").read() == b"first"
+    assert fetch(f"{origin}/{page('first').script.path}?retry=1").read() == b"first"
 
 
 def test_the_projects_own_files_are_not_served(served):

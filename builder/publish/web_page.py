@@ -37,7 +37,7 @@ EMBED_SHEETS = (
 )
 
 
-class Site(NamedTuple):
+class WebPage(NamedTuple):
     values: Mapping[str, Any]  # for page.html, which each form of the site fills for itself
     script: Asset
     media: list[Asset]  # what the text and its styles name
@@ -64,7 +64,7 @@ def assemble(
     runtime: Runtime | None,
     files: Collection[str],
     in_book: bool,
-) -> Site:
+) -> WebPage:
     config: dict[str, Any] = {
         "words": {key: word for key, word in all_words().items() if key.startswith(SENT_WORDS)}
     }
@@ -100,7 +100,7 @@ def assemble(
         values |= {"book_sheet": sheet.path, "book_script": script.path}
     else:
         values["css"] += _sheets(*TEXT_SHEETS, *(EMBED_SHEETS if outcome.drawings else ()), "print")
-    return Site(
+    return WebPage(
         values=values | {"config": script_json(config)},
         script=_script("main.js", "main.js" if interactive else "plain.js"),
         media=media,
