@@ -1,20 +1,26 @@
-"""Each folder of cases/ is a project, beside the problems and the HTML that it should give."""
-
-from pathlib import Path
+"""Each case gives just the problems and the HTML that stand beside it. See cases/__init__.py."""
 
 import pytest
 
-CASES = Path(__file__).with_name("cases")
+from tests.builder.cases import TOPICS, cases_in, outputs
+
+CASES = [
+    pytest.param(case, id=f"{topic.stem}: {case.title}")
+    for topic in TOPICS
+    for case in cases_in(topic)
+]
 
 
-@pytest.mark.parametrize("name", sorted(case.name for case in CASES.iterdir()))
-def test_case(convert, name):
-    page = convert(CASES / name)
-    expected = (CASES / name / "expected.html").read_text(encoding="utf-8")
-    assert "".join(f"<!-- {problem} -->\n" for problem in page.problems) + page.html == expected
-    assert "SECRET" not in page.page.body
+@pytest.mark.parametrize("case", CASES)
+def test_case(case, tmp_path):
+    found = outputs(case.write_to(tmp_path))
+    assert found == case.expected
+    if ": error: " not in found.pop("problems", ""):  # so that no rewriting can accept a leak
+        assert "SECRET" not in str(found)
 
 
-def test_an_optional_argument_takes_its_default_or_the_one_given(convert):
-    body = convert(CASES / "macro-optional-argument").page.body
-    assert body.index("<mn>2</mn></msub>") < body.index("<mn>1</mn></msub>")
+@pytest.mark.parametrize("case", CASES)
+def test_a_file_need_not_end_with_a_newline(case, tmp_path):
+    files = {name: text.removesuffix("\n") for name, text in case.files.items()}
+    found = outputs(case._replace(files=files).write_to(tmp_path))
+    assert str(found).replace("\\n", "") == str(case.expected).replace("\\n", "")

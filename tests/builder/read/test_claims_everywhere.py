@@ -65,18 +65,6 @@ def test_a_role_with_a_stray_space_or_no_end_is_refused(convert, place, slip):
     assert lines_of(page.problems, "} cannot be worked out here") == [3]
 
 
-def test_other_words_in_braces_may_stand_before_code(convert):
-    page = convert("{a} `b`, \\{claim} `c` and `{claim} `")
-    assert (page.text, page.problems) == ("{a} b, {claim} c and {claim}", [])
-
-
-@pytest.mark.parametrize("bar", ["|", "\\|"])
-def test_a_bar_in_a_role_does_not_end_a_cell(convert, bar):
-    page = convert(f"|a|b|\n|-|-|\n|{{claim}}`c <(1{bar}2) == 2>`|d|")
-    assert [claim.text for claim in page.embeds] == ["c <(1|2) == 2>"]
-    assert (page.text, page.problems) == ("a b c d", [])
-
-
 def test_so_is_one_in_a_setting_that_is_plain_text(convert):
     page = convert("---\ntitle: T\ndescription: a {eval}`1`\n---")
     assert lines_of(page.problems, "error: {eval} cannot be worked out here") == [3]
@@ -92,7 +80,3 @@ def test_titles_show_their_values(build_site):
     page = (build_site({"index.md": text}) / "index.html").read_text(encoding="utf-8")
     for shown in ("<title>All 6 ways<", "<h1>All 6 ways<", '"subtitle">Or 7<', 'content="Or 7"'):
         assert shown in page
-
-
-def test_a_link_that_quotes_a_heading_does_not_run_its_value_again(convert):
-    assert len(convert("{ref}`a`\n\n(a)=\n## All {eval}`1`").embeds) == 1

@@ -1,23 +1,12 @@
 """Includes and pictures: what is found, and what stays out."""
 
-from pathlib import Path
 from unicodedata import normalize
 
 import pytest
 
+from tests.builder.cases import FOLDER, cases_in
+
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="30" height="20"><!--SECRET--></svg>'
-SOURCE = """\
-LIMIT = 3
-
-
-class Spring:
-    @property
-    def period(self):
-        return 1
-
-
-def other(): ...
-"""
 
 
 def include(name, *options, directive="include"):
@@ -36,36 +25,6 @@ def test_paths_are_relative_to_the_file_that_holds_them(convert):
     assert page.places == ["par t/é.md:5: error"]
     (picture,) = pictures(page)
     assert page.html.count(f'src="{picture}"') == page.html.count('width="30" height="20"') == 2
-
-
-def test_lines_stay_true_in_part_of_a_file(convert):
-    options = (":start-after: FROM", ":end-before: TO")
-    page = convert({"index.md": include("a.md", *options), "a.md": "a\nFROM\n\n{eq}`b`\nTO\nc"})
-    assert (page.text, page.places) == ("b", ["a.md:4: error"])
-
-
-@pytest.mark.parametrize(
-    ("option", "text"),
-    [
-        (":pyobject: Spring.period", "@property def period(self): return 1"),
-        (":pyobject: other, LIMIT", "def other(): ... LIMIT = 3"),
-        (":lines: 1,10-", "LIMIT = 3 def other(): ..."),
-    ],
-)
-def test_code_from_the_source(convert, option, text):
-    page = convert(
-        {"index.md": include("a.py", option, directive="literalinclude"), "a.py": SOURCE}
-    )
-    assert (page.text, page.problems) == (text, [])
-    assert '<span class="k">def</span>' in page.html
-
-
-@pytest.mark.parametrize("option", [":pyobject: gone", ":lines: 99", ":lines: x", ":start-at: ?"])
-def test_code_that_is_gone_is_an_error(convert, option):
-    page = convert(
-        {"index.md": include("a.py", option, directive="literalinclude"), "a.py": SOURCE}
-    )
-    assert page.places == ["index.md:1: error"]
 
 
 def test_lab_core_means_the_installed_package_and_no_more(convert):
@@ -115,11 +74,6 @@ def test_nothing_from_outside_is_published(convert, write_project, text):
     assert "SECRET" not in page.html
 
 
-def test_only_pictures_are_copied_as_pictures(convert):
-    page = convert({"index.md": "![a](marks.csv)", "marks.csv": "1"})
-    assert (pictures(page), page.places) == ([], ["index.md:1: warning"])
-
-
 @pytest.mark.parametrize(
     ("files", "address"),
     [({"img/a.svg": SVG}, "../img/a.svg"), ({"_config.yml": "", "any/a.svg": SVG}, "/any/a.svg")],
@@ -135,13 +89,6 @@ def test_a_page_may_use_the_pictures_of_its_book(convert, write_project, files, 
 @pytest.mark.parametrize("data", [b"", b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff"])
 def test_a_damaged_picture_is_shipped_without_a_size(convert, data):
     assert "width" not in convert({"index.md": "![a](a.png)", "a.png": data}).html
-
-
-def test_a_cycle_is_named(convert):
-    page = convert({"index.md": include("a.md"), "a.md": "\n" + include("./index.md")})
-    assert page.problems == [
-        "a.md:2: error: these files include each other: index.md -> a.md -> index.md"
-    ]
 
 
 def test_includes_that_multiply_are_refused(convert):
@@ -169,7 +116,8 @@ def test_a_path_with_backslashes_cannot_leave_the_project(convert, write_project
 
 
 def test_no_file_of_the_site_holds_a_comment_or_a_local_path(build_site):
-    site = build_site(Path(__file__).parents[1] / "cases/comments")
+    [case] = [c for c in cases_in(FOLDER / "raw_html.txt") if c.title.startswith("Comments and")]
+    site = build_site(case.files)
     files = [file for file in site.rglob("*") if file.is_file()]
     assert len(files) > 3
     assert [file.name for file in files if b"SECRET" in file.read_bytes()] == []

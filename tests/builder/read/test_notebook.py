@@ -33,55 +33,6 @@ def read(convert):
     return lambda *cells, **metadata: convert({"a.ipynb": notebook(*cells, **metadata)}, "a.ipynb")
 
 
-def test_a_notebook_is_prose_and_code_cells(read):
-    page = read(markdown("# Heat\nIt *flows*."), code("x = 1\nx"), code(" \n"), markdown("End"))
-    assert (page.page.title, page.text, page.problems) == ("Heat", "It flows. End", [])
-    [cell] = page.embeds
-    assert (cell.kind, cell.text, str(cell.line(2))) == (
-        "code-cell",
-        "x = 1\nx",
-        "a.ipynb:cell 2:2",
-    )
-
-
-def test_problems_name_the_cell_and_line_in_order(read):
-    page = read(markdown("a\n\n\n![](one.png)"), code("1"), markdown("![](two.png)"))
-    assert page.places == ["a.ipynb:cell 1:4: warning", "a.ipynb:cell 3:1: warning"]
-
-
-@pytest.mark.parametrize(
-    ("cells", "html"),
-    [
-        (["```\nopen", "*b*"], "</code></pre></div>\n<p><em>b</em></p>"),
-        (["<div><center>\n\na", "b"], "<p>a</p>\n</center></div><p>b</p>"),
-        (["<font color=red>a", "b"], "a</p>\n</font><p>b</p>"),
-        (["a", "</div></main>\n\nb"], "<p>a</p>\n\n<p>b</p>"),
-        (["a\n\n<style>p {color: red}</style>\n\nb"], "<p>a</p>\n\n<p>b</p>"),
-        (["[a][1]\n\n[1]: http://a.b", "[b][1]\n\n[1]: http://c.d"], '<a href="http://c.d">b</a>'),
-        ([r"$\newcommand{\R}{\mathbb{R}}$", r"$\R$"], r"⟦\R⟧"),
-        (["so $ area $ and $n$2"], "so ⟦area⟧ and ⟦n⟧2"),
-        (["so $$x$$ holds"], 'so <span class="equation"'),
-        ([r"$5 or $6, \$7 and \\$8 or \\$9"], "$5 or $6, $7 and $8 or $9"),
-        (["See https://a.b/c_(d)."], '<a href="https://a.b/c_(d)">https://a.b/c_(d)</a>.'),
-        (["[http://a.b](http://c.d) `http://e.f`"], '">http://a.b</a> <code>http://e.f</code>'),
-        (["## What's new?", "[Up](#What's-new?)"], '<a href="#whats-new">Up</a>'),
-    ],
-)
-def test_markdown_cells_are_read_as_in_jupyter(read, cells, html):
-    page = read(*map(markdown, cells))
-    assert html in page.html
-    assert page.problems == []
-
-
-def test_a_solution_may_span_cells(read):
-    def page(options):
-        start, end = f"```{{solution-start}}\n{options}\n```", "```{solution-end}\n```"
-        return read(markdown(start), code("1"), markdown("Answer"), markdown(end), markdown("On"))
-
-    assert (page("").text, len(page("").embeds), page("").problems) == ("Solution Answer On", 1, [])
-    assert (page(":hidden:").text, page(":hidden:").embeds) == ("On", [])
-
-
 def test_attachments_are_shown_without_their_metadata(read):
     attachments = {"my plot.png": {"image/png": png()}, "b.svg": {"image/svg+xml": ["<svg/>"]}}
     source = '![A](attachment:my%20plot.png) <img src="attachment:b.svg">\n![B](attachment:c.png)'
@@ -269,11 +220,6 @@ def test_a_notebook_may_be_written_for_quarto(read):
     assert (page.text, page.problems) == ("Note See Figure 1, df[[1]] and {{x}}. 1 Figure 1.", [])
     [cell] = page.embeds
     assert (cell.text, cell.line(1).line, len(cell.outputs)) == ("f()", 3, 1)
-
-
-def test_a_hidden_div_that_spans_cells_stops_the_build(read):
-    page = read(markdown("::: {.content-hidden}"), markdown("SECRET"), markdown(":::"))
-    assert "a.ipynb:cell 1:1: error" in page.places
 
 
 @pytest.mark.parametrize("seed", range(3))

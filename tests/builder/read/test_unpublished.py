@@ -51,14 +51,3 @@ def test_so_is_a_drawings_title_that_names_a_file(convert, text, path):
     drawing = TITLED % (path, path)
     site = published(convert({"index.md": text.replace("%s", drawing), "a.svg": drawing}))
     assert "SECRET" not in site and "kept" in site
-
-
-@pytest.mark.parametrize("text", ["[kept](%s)", "<%s>", "[kept][a]\n\n[a]: %s"])
-def test_a_link_to_a_local_file_warns_and_loses_its_address(convert, text):
-    page = convert(text % "file:///home/SECRET/kept")
-    assert (page.html, page.places) == ("<p>kept</p>\n", ["index.md:1: warning"])
-
-
-def test_a_box_that_its_own_code_block_ends_is_refused(convert):
-    [problem] = convert("```{solution}\n:hidden:\n```python\n1\n```\nSECRET\n```").problems
-    assert problem.startswith("index.md:1: error") and problem.endswith("lengthen its fence")

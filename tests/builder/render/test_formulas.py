@@ -55,18 +55,6 @@ def test_balance():
     assert not any(map(is_balanced, [r"\frac{1}{", "}{", r"\begin{a}", r"{\begin{a}}\end{a}"]))
 
 
-def test_every_spelling_shares_one_counter(convert):
-    page = convert(
-        "$$a$$ (one)\n\n$$b$$\n\n```{math}\n:label: two\nc\n```\n"
-        "\\begin{align}d \\\\ e \\label{four}\\end{align}\n\n(five)=\n$$f$$\n\n"
-        "{eq}`one` [](#two) \\eqref{four} \\ref{five} $\\eqref{two}$ [Eq. %s](#four)"
-    )
-    assert page.problems == []
-    assert page.text.endswith("(1) (2) (4) 5 ⟦\\text{(2)}⟧ Eq. 4")
-    assert set(re.findall('href="#(.*?)"', page.html)) <= set(re.findall('id="(.*?)"', page.html))
-    assert "<math" in page.page.body and 'class="katex-html"' in page.page.body
-
-
 def test_macros_last_from_their_definition(convert):
     page = convert(
         "---\nmath:\n  '\\twice': '#1#1'\n  half: '\\frac12'\n---\n$\\late$\n\n"
@@ -76,16 +64,6 @@ def test_macros_last_from_their_definition(convert):
     assert page.places == ["index.md:6: error"]
     assert "<mi>q</mi><mi>w</mi><mi>z</mi><mi>z</mi><mfrac>" in page.page.body
     assert 'class="equation"' not in page.html
-
-
-def test_each_broken_formula_is_reported_on_its_own_line(convert):
-    text = "Fine $a$,\nbroken $\\frac{1}{$.\n\n$$\na\n+ \\nope\n$$\n\n"
-    text += "```{math}\n:label: x\n\nb^1^2\n```"
-    assert convert(text).places == ["index.md:2: error", "index.md:6: error", "index.md:12: error"]
-    notes = convert(text, "notes.md")
-    assert notes.places == ["notes.md:2: error", "notes.md:6: warning", "notes.md:12: error"]
-    assert "⟦a + \\nope⟧" in notes.text
-    assert '<code class="untypeset">b^1^2</code>' in notes.html
 
 
 @pytest.mark.parametrize(
@@ -103,8 +81,12 @@ def test_a_formula_cannot_load_or_link(convert):
     assert not re.search("<img|<a |<b>", page.page.body)
 
 
-def test_tex_outside_a_formula_warns(convert):
-    page = convert(
-        "A\nlost \\frac{a}{b}\n\nopen $$ a\n\n<div>\n\\alpha\n</div>\n\nC:\\temp `\\frac{}`"
-    )
-    assert page.places == [f"index.md:{line}: warning" for line in (2, 4, 7)]
+def test_a_formula_is_there_for_the_eye_and_for_screen_readers(convert):
+    body = convert("$a$").page.body
+    assert 'class="katex-html"' in body and "<math" in body
+
+
+def test_an_optional_argument_takes_its_default_or_the_one_given(convert):
+    page = convert("\\newcommand{\\pnorm}[2][2]{|#2|_{#1}}\n\n" + r"$\pnorm{w}$, $\pnorm[1]{w}$")
+    assert page.problems == []
+    assert re.findall(r"<mn>(\d)</mn></msub>", page.page.body) == ["2", "1"]

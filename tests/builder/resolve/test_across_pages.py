@@ -300,12 +300,3 @@ def test_answers_change_only_with_what_the_asker_shows(book):
     before = book({"a.md": first, "b.md": second}).answers["b.md"]
     assert book({"a.md": f"Words.\n\n{first}\n$$b$$ (b)", "b.md": second}).answers["b.md"] == before
     assert book({"a.md": f"$$b$$ (b)\n\n{first}", "b.md": second}).answers["b.md"] != before
-
-
-def test_habits_of_jupyter_books(convert):
-    page = convert(
-        "```{math}\n:label: a\n    x = 1\n```\n\n(t)=\n```{prf:Theorem}\n:label: t\n```\n\n"
-        "```{only} latex\nPaper\n```\n\n```{only} not latex\nScreen\n```\n\n"
-        "{eq}`a` {index}`Vectors <single: V>` {download}`data <https://example.org/a.csv>`"
-    )
-    assert page.text == "⟦x = 1⟧(1) Theorem 1 Screen (1) Vectors data" and not page.problems
