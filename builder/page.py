@@ -19,6 +19,7 @@ from builder.execute.stopping import Stop
 from builder.problems import Problems
 from builder.project import Project
 from builder.project.contents import Contents, Entry, open_page
+from builder.project.metadata import tells_a_place
 from builder.publish.notebook import notebook_download
 from builder.publish.web_page import WebPage, assemble
 from builder.read import read_page
@@ -30,6 +31,10 @@ from builder.runtime import Packages, pack_runtime
 from builder.trail import note
 from lab_core.kit.words import SHIPPED_OVERRIDES
 
+TELLS_A_PLACE = (
+    "says where it was made, and the page's code gets its files unchanged; export it again without "
+    "its location, or list this very file under `files` to publish that too"
+)
 HOLDS_A_SOLUTION = (
     "the page needs this file whole, but this line or the file's name says that it holds a solution"
 )
@@ -94,6 +99,10 @@ def execute(
     shipped = files.published(files.sizes if quick else used_by(outcome.live))
     for warning in () if quick else missed(outcome.live, files):
         problems.warning(project.location_of("files"), warning)
+    named = {*reach.listed, *map(files.name_of, reach.listed)}
+    for name, data in () if quick else shipped.items():
+        if name not in named and tells_a_place(name, data):
+            problems.error(project.location_of("files"), f"{name} {TELLS_A_PLACE}")
     if not project.settings.get("solutions", True):
         for location in filter(None, starmap(solution_in, shipped.items())):
             problems.error(location, HOLDS_A_SOLUTION)

@@ -1,7 +1,7 @@
-"""A picture without what it says of its maker: places, paths, names and comments.
+"""A picture or a recording without what it says of its maker: places, paths, names and comments.
 
-Each format is a list of blocks. Those that the pixels, their colour and their orientation need are
-kept as they are, so nothing is compressed again.
+Each format of picture is a list of blocks. Those that the pixels, their colour and their
+orientation need are kept as they are, so nothing is compressed again.
 """
 
 import re
@@ -12,7 +12,30 @@ from collections.abc import Iterator
 from urllib.parse import unquote_to_bytes
 
 from builder.project.files import LOCAL_PATH, uncommented
+from builder.project.recordings import bare_recording
 
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp", ".ico")
+RECORDINGS = (".mp4", ".webm", ".ogg", ".ogv", ".mp3", ".wav", ".m4a", ".mov")
+# A page shows none of these, but it may link to them, and its code may read them.
+OTHER_PICTURES = (".jpe", ".jfif", ".mpo", ".apng", ".heic", ".heif")
+OTHER_RECORDINGS = (
+    *(".m4v", ".m4b", ".3gp", ".mkv", ".mka", ".oga", ".opus", ".flac", ".aac"),
+    *(".avi", ".wmv", ".wma", ".flv", ".mpg", ".mpeg", ".m2ts", ".aif", ".aiff", ".caf"),
+)
+MEASURED = (".tif", ".tiff", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".orf", ".raf", ".rw2", ".psd")
+MEDIA = (*PICTURES, *OTHER_PICTURES, *RECORDINGS, *OTHER_RECORDINGS, *MEASURED)
+POSITIONS = (  # EXIF's latitude in both byte orders, then those of XMP, films and GoPro
+    *(b"\0\1\0\2\0\0\0\2" + side for side in (b"N", b"S")),
+    *(b"\1\0\2\0\2\0\0\0" + side for side in (b"N", b"S")),
+    *(
+        b"GPSLatitude",
+        b"location.ISO6709",
+        b"\xa9xyz\0",
+        b"loci\0\0\0\0",
+        b"\x88LOCATION",
+        b"GPS5l",
+    ),
+)
 PNG = b"\x89PNG\r\n\x1a\n"
 PNG_KEPT = b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP cICP mDCV cLLI sBIT pHYs acTL fcTL fdAT"
 JPEG_KEPT = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")  # of the segments that programs add
@@ -23,13 +46,37 @@ EXIF = b"Exif\0\0"
 ORIENTATION = 0x112
 EDITORS = re.compile(r"\{(?!http://www\.w3\.org/(2000/svg|1999/x|XML|1998))|(.*\})?metadata$")
 DATA_ADDRESS = re.compile(
-    r"(?is)(data:image/[\w.+-]+)(?:;[\w=-]+)*(?:;base64,([\w+/=\s]*)|,(.*(?:/|%2F)svg(?:>|%3E)))"
+    r"(?is)(data:(?:image|audio|video)/[\w.+-]+)(?:;[\w=-]+)*(?:;base64,([\w+/=\s]*)|,(.*(?:/|%2F)svg(?:>|%3E)))"
 )
-CSS_COMMENT = re.compile(r"""("[^"]*"|'[^']*')|/\*.*?\*/""", re.DOTALL)
+CSS_COMMENT = re.compile(r"""("[^"]*"|'[^']*')|/\*.*?(?:\*/|\Z)""", re.DOTALL)
+UNREADABLE = (struct.error, LookupError, ValueError, SyntaxError, RecursionError)
 
 
 class Damaged(Exception):
-    """The picture cannot be taken apart, so there is no telling what it holds."""
+    """The file cannot be taken apart, so there is no telling what it holds."""
+
+
+def tells_a_place(name: str, data: bytes) -> bool:
+    """Whether it is a picture or a recording that says where it was made."""
+    return name.lower().endswith(MEDIA) and any(position in data for position in POSITIONS)
+
+
+def for_readers(name: str, data: bytes) -> bytes:
+    """Any file that a page shows or links to. The notes in a `MEASURED` picture are its data."""
+    if name.lower().endswith(PICTURES + OTHER_PICTURES):
+        return without_metadata(data)
+    if name.lower().endswith(RECORDINGS + OTHER_RECORDINGS):
+        return _recording(data)
+    if tells_a_place(name, data):
+        raise Damaged
+    return data
+
+
+def _recording(data: bytes) -> bytes:
+    try:
+        return bare_recording(data)
+    except UNREADABLE as error:
+        raise Damaged from error
 
 
 def without_metadata(data: bytes) -> bytes:
@@ -48,17 +95,22 @@ def without_metadata(data: bytes) -> bytes:
             raise Damaged  # their blocks point at each other by position, so none can be cut out
         is_xml = data.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
         return _svg(data) if is_xml else data  # BMP and ICO have no room for any
-    except (struct.error, LookupError, ValueError, SyntaxError, RecursionError) as error:
+    except UNREADABLE as error:
         raise Damaged from error
 
 
+def clean_attribute(key: str, text: str) -> str:
+    return clean_address(CSS_COMMENT.sub(r"\1", text) if key == "style" else text)
+
+
 def clean_address(address: str) -> str:
-    """Any attribute, without comments and without the metadata of a picture that it carries."""
+    """Any text, without comments and without the metadata of a file that it carries."""
 
     def clean(found: re.Match[str]) -> str:
         try:
             data = unquote_to_bytes(found[3]) if found[3] else b64decode(found[2] + "==")
-            return f"{found[1]};base64,{b64encode(without_metadata(data)).decode()}"
+            bare = without_metadata if "image/" in found[1].lower() else _recording
+            return f"{found[1]};base64,{b64encode(bare(data)).decode()}"
         except (Damaged, ValueError):
             return f"{found[1]};base64,"
 
@@ -149,7 +201,7 @@ def _svg(data: bytes) -> bytes:
         for child in [child for child in node if EDITORS.match(child.tag)]:
             node.remove(child)
         node.attrib = {
-            key: clean_address(value)
+            key: clean_attribute(key, value)
             for key, value in node.attrib.items()
             if not (EDITORS.match(key) or LOCAL_PATH.search(value) or key == "content")  # draw.io's
         }

@@ -10,7 +10,16 @@ from urllib.parse import unquote
 
 from builder.assets import Asset
 from builder.project.files import LOCAL_PATH, Missing, Refused, find_media
-from builder.project.metadata import Damaged, clean_address, without_metadata
+from builder.project.metadata import (
+    OTHER_RECORDINGS,
+    PICTURES,
+    RECORDINGS,
+    Damaged,
+    clean_address,
+    clean_attribute,
+    for_readers,
+    tells_a_place,
+)
 from builder.read.page import Page, Report
 from builder.read.solutions.marks import solution_in
 from builder.read.tree import Node, brief, nodes_in
@@ -18,8 +27,7 @@ from builder.render.markup import escape, start_tag
 from builder.resolve.references import DOWNLOAD
 
 MAX_FILE_BYTES = 25_000_000  # what the strictest common host accepts
-PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp", ".ico")
-RECORDINGS = (".mp4", ".webm", ".ogg", ".ogv", ".mp3", ".wav", ".m4a", ".mov", ".vtt")
+PLAYED = (*RECORDINGS, ".vtt")
 REMOTE = re.compile(r"(https?:)?//(?:[^/?#@]*@)?([a-z0-9.-]+(?::\d+)?)(?:[/?#]|\Z)", re.IGNORECASE)
 LENGTH = re.compile(r"(\d+(?:\.\d+)?) ?(px|%|em|rem|cm|mm|in|pt|)")
 LOADING = {
@@ -30,6 +38,7 @@ FRAMES = ("iframe", "frame", "object", "embed")
 SCRIPTED = re.compile(r"(?i)on|[^=]*=\s*javascript:")
 EDITORS_ATTRIBUTE = re.compile(r"(?:inkscape|sodipodi|sketch|serif|i):")  # in an inline <svg>
 CANNOT_CLEAN = "it is damaged, or its metadata cannot be removed; export it again without any"
+TELLS_A_PLACE = "its metadata says where it was made; export it again without any"
 WITHHELD = "it seems to hold a solution; if it does, put the link in a {solution}"
 
 type Size = tuple[int, int]
@@ -152,7 +161,7 @@ class Media:
         if "href" in local:
             self._warn(node, f"the link to {node.attrs['href']} would lead readers nowhere")
         dropped = {*scripts, *local, *filter(EDITORS_ATTRIBUTE.match, node.attrs)}
-        return {key: clean_address(text) for key, text in node.attrs.items() if key not in dropped}
+        return {k: clean_attribute(k, text) for k, text in node.attrs.items() if k not in dropped}
 
     def _address(self, node: Node, source: str, policy: str) -> Asset | str | None:
         if source.startswith("data:image/"):
@@ -162,7 +171,7 @@ class Media:
                 return None
             self.allowed[policy].add(_origin(remote))
             return source
-        return self._ship(node, source, PICTURES if policy == "img-src" else RECORDINGS)
+        return self._ship(node, source, PICTURES if policy == "img-src" else PLAYED)
 
     def _ship(self, node: Node, source: str, suffixes: tuple[str, ...]) -> Asset | None:
         name = re.sub(r"^\{\{[^{}]*\}\}", "", unquote(re.split("[?#]", source)[0]))
@@ -184,11 +193,11 @@ class Media:
         if file not in self.assets:
             stem = re.sub(r"[^a-zA-Z0-9]+", "-", file.stem).strip("-")[:60] or "file"
             suffix = re.sub(r"[^a-z0-9]", "", file.suffix.lower()) or "bin"
-            clean = without_metadata if file.suffix.lower() in PICTURES else bytes
+            data = file.read_bytes()
             try:
-                self.assets[file] = Asset.of(f"{stem}.{suffix}", clean(file.read_bytes()))
+                self.assets[file] = Asset.of(f"{stem}.{suffix}", for_readers(file.name, data))
             except Damaged:
-                self._warn(node, f"{name} is left out: {CANNOT_CLEAN}")
+                self._warn(node, f"{name} is left out: {_why_unclean(file, data)}")
         return self.assets.get(file)
 
     def _permits(self, permission: str, node: Node, consequence: str) -> bool:
@@ -199,6 +208,12 @@ class Media:
 
     def _warn(self, node: Node, message: str) -> None:
         self.report("warning", node.location, message)
+
+
+def _why_unclean(file: Path, data: bytes) -> str:
+    why = TELLS_A_PLACE if tells_a_place(file.name, data) else CANNOT_CLEAN
+    is_recording = file.suffix.lower() in RECORDINGS + OTHER_RECORDINGS
+    return why + ", or as a plain MP4 or MP3" * is_recording
 
 
 def _too_large(name: str) -> str:

@@ -8,7 +8,7 @@ from markdown_it.token import Token
 
 from builder.problems import Location
 from builder.project.files import uncommented
-from builder.project.metadata import clean_address
+from builder.project.metadata import clean_attribute
 from builder.read.cell_options import decoded
 from builder.read.directive import Directives, Written, unchecked
 from builder.read.markdown import attributes, fences, foreign, raw_html
@@ -95,7 +95,7 @@ class Reader:
         if node.kind == "math":
             node = node.but(text=mend_tex(node.text))
         if node.attrs and node.kind not in ("tag", "image"):  # those are vetted as they are written
-            node = node.but(attrs={key: clean_address(text) for key, text in node.attrs.items()})
+            node = node.but(attrs={k: clean_attribute(k, text) for k, text in node.attrs.items()})
         shown = [*node.attrs.values(), node.text * (node.kind in ("math", "cite", "image"))]
         if node.attrs.get("class") == "foreign":
             shown += [part for part in node.children if isinstance(part, str)]

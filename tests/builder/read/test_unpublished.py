@@ -6,6 +6,9 @@ from urllib.parse import quote
 
 import pytest
 
+from builder.build import build
+from tests.leaks import texts_in
+
 DRAWING = "<svg xmlns='http://www.w3.org/2000/svg'><!-- SECRET --><title>kept</title></svg>"
 TITLED = "<svg><title>kept</title><g><title>%s</title><desc>Made from %s</desc></g></svg>"
 
@@ -35,6 +38,13 @@ def published(page):
         f"[a](data:image/svg+xml,{quote(DRAWING)})",
         "$$kept^2% SECRET\n$$",
         '<p style="background:url(/home/ada/SECRET.png)">kept</p>',
+        '<p style="color: red /* SECRET */">kept</p>',
+        '<img alt="kept" src="a.png" style="/* SECRET */ border: 0; /* SECRET">',
+        '[kept]{style="color: red /* SECRET */"}',
+        '<svg><text style="/* SECRET */">kept</text></svg>',
+        "![a](data:image/svg+xml,{})".format(
+            quote('<svg style="/* SECRET */"><title>kept</title></svg>')
+        ),
         "kept\n:::{solution}\n\n:hidden:\nSECRET\n:::",
         "a[^b]\n:::{solution}\n:hidden:\nc[^a][^b]\n:::\n[^a]: SECRET\n[^b]: kept",
         "kept\n:::{solution}\n:class: hidden\nSECRET\n:::",
@@ -51,3 +61,12 @@ def test_so_is_a_drawings_title_that_names_a_file(convert, text, path):
     drawing = TITLED % (path, path)
     site = published(convert({"index.md": text.replace("%s", drawing), "a.svg": drawing}))
     assert "SECRET" not in site and "kept" in site
+
+
+def test_only_what_the_reader_sees_of_a_bibliography_is_published(write_project, tmp_path):
+    private = ", ".join(f"{name}={{PRIVY}}" for name in ("file", "annote", "abstract", "keywords"))
+    works = f"@book{{a, title={{T}}, note={{Reprinted}}, {private}}}\n@book{{b, title={{PRIVY}}}}"
+    text = "---\nbibliography: r.bib\n---\n{cite}`a`\n```{code-cell} python\n1\n```\n"
+    page = build(write_project({"index.md": text, "r.bib": works}), tmp_path / "site").page
+    assert "Reprinted." in page.read_text("utf-8")
+    assert not any(b"PRIVY" in text for text in texts_in(tmp_path / "site"))
