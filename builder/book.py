@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from builder.cache import code_version, fingerprint, folder_fingerprint
 from builder.execute.executor import Executor
-from builder.page import Plan, Reach, execute, make_page, read
+from builder.page import execute, make_page, read
+from builder.plan import Plan, Reach
 from builder.problems import BuildError, LabpressError, Problem, Problems
 from builder.project import Project
 from builder.project.contents import Entry
@@ -16,7 +17,7 @@ from builder.publish.web_page import WebPage
 from builder.read.page import Page
 from builder.resolve import BookIndex, Summary, resolve_page, summarise
 from builder.resolve.embeds import embeds_in
-from builder.reuse import Keeper
+from builder.reuse import PageCache
 from builder.runtime import Packages
 from builder.toolchain import SITE_ASSETS, lab_core_files, scripts_fingerprint
 from builder.trail import Question, Trail, following, note
@@ -34,7 +35,7 @@ class BookMaker:
         self._plan, self._problems = plan, problems
         place = repr([code_version(), plan.contents.root, plan.preview])
         version = repr([_own_version(), plan.contents._replace(entries=()), plan.words])
-        self._keeper = Keeper(place, fingerprint(version))
+        self._cache = PageCache(place, fingerprint(version))
         self._readings: dict[str, Reading] = {}  # of the pages that are yet to be made
         self._answer = cache(self._answer_afresh)
         self._executor = cache(self._executor_for)
@@ -52,7 +53,7 @@ class BookMaker:
         return pages
 
     def _for_each[T, R](self, step: Callable[[T], R], items: Iterable[T]) -> list[R]:
-        """A page's errors do not keep the others' from being found."""
+        """Run a step on all pages side by side. If any fails, report the errors of them all."""
 
         def attempt(item: T) -> R | None:
             try:
@@ -70,20 +71,23 @@ class BookMaker:
         def make() -> Summary:
             return summarise(self._read(entry).page)
 
-        return self._keeper.reused(f"summary {entry}", make, self._answer)
+        return self._cache.reused(f"summary {entry}", make, self._answer)
 
     def _with_values(self, summary: Summary) -> Summary:
-        """Titles that hold computed values are quoted with them."""
+        """If a title holds a computed value, run the page, so that other pages can quote it."""
 
         def make() -> Summary:
             project, page, _, _ = self._read(summary.entry)
-            resolved = resolve_page(page, BookIndex([summary], unheard := Problems()).ask, unheard)
-            drawings = execute(self._plan, project, resolved, self._packages, unheard)[0].drawings
+            ignored = Problems()  # they are found again when the page is made
+            resolved = resolve_page(page, BookIndex([summary], ignored).ask, ignored)
+            drawings = execute(
+                self._plan, project, resolved, self._packages, ignored
+            ).outcome.drawings
             texts = {e.node: text for e, text in drawings.items() if isinstance(text, str)}
             return summarise(page, texts)
 
         name = f"values {summary.entry}"
-        return self._keeper.reused(name, make, self._answer) if summary.computed else summary
+        return self._cache.reused(name, make, self._answer) if summary.computed else summary
 
     def _page(self, entry: Entry) -> WebPage:
         def make() -> tuple[WebPage, set[Problem]]:
@@ -102,7 +106,7 @@ class BookMaker:
                 raise LabpressError(f"{entry.source}: {error}") from None
             return made, problems.found
 
-        made, found = self._keeper.reused(f"page {entry}", make, self._answer)
+        made, found = self._cache.reused(f"page {entry}", make, self._answer)
         self._problems.add(found)
         return made
 
@@ -126,6 +130,7 @@ class BookMaker:
         return self._index.ask(question)
 
     def _answer_afresh(self, question: Question) -> str:
+        """Today's answer to a question on a trail, to compare with the one that was noted."""
         match question:
             case ("file", *search):
                 return state_of_file(*search)
@@ -144,6 +149,6 @@ class BookMaker:
 
 @cache
 def _own_version() -> str:
-    """A key's share for those of labpress's own files that `code_version` leaves out."""
+    """A hash of those of labpress's own files that `code_version` leaves out."""
     folders = (folder_fingerprint(SITE_ASSETS / name) for name in ("templates", "css", "python"))
     return fingerprint(scripts_fingerprint(), *folders, *lab_core_files().values())

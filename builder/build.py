@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from threading import Event
 from typing import NamedTuple
 
-from builder.execute.stopping import Stop
-from builder.page import Plan, make_page, read
+from builder.page import make_page, read
+from builder.plan import Plan, make_plan
 from builder.problems import LabpressError, Problem, Problems
-from builder.project.contents import Contents, open_contents
-from builder.project.words import project_words
+from builder.project.contents import Contents
 from builder.publish.book import Book
 from builder.publish.folder import seal, write_folder
 from builder.publish.hosted import PAGE, hosted_files
@@ -19,7 +17,6 @@ from builder.publish.web_page import WebPage
 from builder.read import is_withheld
 from builder.resolve import BookIndex, resolve_page
 from builder.runtime import Packages
-from lab_core.kit.words import use_words
 
 NO_SINGLE_FILE = (
     "A book has many pages, so it cannot be one file. Build it without --single-file: readers can "
@@ -63,22 +60,6 @@ def build(
         write_folder(output, hosted_files(pages[0]))
     reports = [PageReport(p.entry.source, p.entry.url, len(p.cells), sum(p.cells)) for p in pages]
     return Built(output / PAGE, sorted(problems.found), _notes(plan.contents, pages), reports)
-
-
-def make_plan(
-    path: Path,
-    problems: Problems,
-    *,
-    preview: bool = False,
-    stop: Event | None = None,
-    with_packages: Sequence[str] = (),
-    solutions: bool = True,
-) -> Plan:
-    contents = open_contents(path, problems, with_packages)
-    if not solutions:
-        contents = contents._replace(settings={**contents.settings, "solutions": False})
-    use_words(words := project_words(contents.root, problems))
-    return Plan(contents, words, preview, Stop(stop))
 
 
 def make_pages(plan: Plan, problems: Problems) -> list[WebPage]:

@@ -36,7 +36,7 @@ def _resolved(folder: str) -> Path:
 
 @cache
 def installed_versions() -> str:
-    """A key's share for Python, the machine and each installed distribution, as last installed."""
+    """A hash, for keys, of Python's version, the platform and each installed distribution."""
     folders = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
     names = sorted(f"{i.name} {i.stat().st_mtime}" for f in folders for i in f.glob("*-info"))
     return fingerprint(sys.version, sysconfig.get_platform(), *names)
@@ -44,7 +44,7 @@ def installed_versions() -> str:
 
 @cache
 def code_version() -> str:
-    """A key's share for all the code that a build runs."""
+    """A hash, for keys, of the builder's own code and of all that is installed."""
     return fingerprint(installed_versions(), folder_fingerprint(Path(__file__).parent))
 
 
@@ -87,7 +87,7 @@ def store(kind: str, key: str, value: object) -> None:
     file, data = _entry(kind, key), pickle.dumps(value)
     file.parent.mkdir(parents=True, exist_ok=True)
     replace_file(file, data + crc32(data).to_bytes(4, "little"))
-    # The checksum serves as a die, so that processes need share no count of what they store.
+    # Trim now and then, by chance, so that processes need not share a count of what they store.
     if crc32(data) % TRIM_EVERY < len(data) + BLOCK:
         trim()
 

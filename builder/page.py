@@ -1,24 +1,20 @@
 """One page, from its file to all that it publishes."""
 
-import json
-from collections.abc import Mapping
-from functools import cache, partial
+from functools import partial
 from itertools import starmap
-from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from builder.directives.baking import bake
 from builder.directives.outcome import Outcome, merged
 from builder.directives.shipping import done_without, missed, used_by, uses_of
 from builder.directives.table import DIRECTIVES
-from builder.execute.beside import within_course
 from builder.execute.executor import Executor
 from builder.execute.files import MOST_BYTES, Files
 from builder.execute.inputs import Input
-from builder.execute.stopping import Stop
+from builder.plan import Plan
 from builder.problems import Problems
 from builder.project import Project
-from builder.project.contents import Contents, Entry, open_page
+from builder.project.contents import Entry, open_page
 from builder.project.metadata import tells_a_place
 from builder.publish.notebook import notebook_download
 from builder.publish.web_page import WebPage, assemble
@@ -29,7 +25,6 @@ from builder.render import render
 from builder.resolve.embeds import embeds_in
 from builder.runtime import Packages, pack_runtime
 from builder.trail import note
-from lab_core.kit.words import SHIPPED_OVERRIDES
 
 TELLS_A_PLACE = (
     "says where it was made, and the page's code gets its files unchanged; export it again without "
@@ -40,44 +35,10 @@ HOLDS_A_SOLUTION = (
 )
 
 
-class Reach(NamedTuple):
-    """Which of the author's files a page's code may use."""
-
-    root: Path
-    listed: tuple[str, ...]
-    notebook: str
-
-
-class Plan:
-    """What all the pages of one build have in common."""
-
-    def __init__(
-        self, contents: Contents, words: Mapping[str, str], preview: bool, stop: Stop
-    ) -> None:
-        """`words` are the author's own."""
-        self.contents, self.words, self.preview, self.stop = contents, words, preview, stop
-        self.files = cache(self._list_files)
-
-    def reach(self, project: Project) -> Reach:
-        listed = tuple(project.names("files"))
-        if not self.contents.is_book:
-            root, notebook = within_course(project)
-            return Reach(root, listed, notebook)
-        # No code may read a page of a book, so the notebooks of one folder have the same files.
-        any_there = (PurePosixPath(project.file).parent / "*.ipynb").as_posix()
-        return Reach(project.root, listed, any_there * project.is_notebook)
-
-    def _list_files(self, reach: Reach) -> Files:
-        words = json.dumps(self.words, sort_keys=True).encode()
-        made = {SHIPPED_OVERRIDES: words} if self.words else {}
-        pages = {entry.source for entry in self.contents.entries if self.contents.is_book}
-        return Files(reach.root, reach.listed, made, reach.notebook, pages)
-
-
-class Ran(NamedTuple):
+class Executed(NamedTuple):
     outcome: Outcome
-    files: Files
-    shipped: dict[str, bytes]
+    files: Files  # all that its code may use
+    shipped: dict[str, bytes]  # those of them that are published
 
 
 def read(plan: Plan, entry: Entry, problems: Problems) -> tuple[Project, Page]:
@@ -87,7 +48,7 @@ def read(plan: Plan, entry: Entry, problems: Problems) -> tuple[Project, Page]:
 
 def execute(
     plan: Plan, project: Project, page: Page, packages: Packages, problems: Problems
-) -> Ran:
+) -> Executed:
     files = plan.files(reach := plan.reach(project))
     # A preview is not published. If it can have every file, it need not find out which are used.
     quick = plan.preview and not files.beside and sum(files.sizes.values()) <= MOST_BYTES
@@ -108,13 +69,13 @@ def execute(
             problems.error(location, HOLDS_A_SOLUTION)
     inputs = tuple(sorted({*executor.used, *(Input("read", name) for name in shipped)}))
     note(("python", reach, inputs), partial(executor.state_of, inputs, plan.preview))
-    return Ran(outcome, files, shipped)
+    return Executed(outcome, files, shipped)
 
 
 def make_page(
     plan: Plan, project: Project, page: Page, packages: Packages, problems: Problems
 ) -> WebPage:
-    """`page` is resolved."""
+    """Execute and render a page that has been read and resolved."""
     outcome, files, shipped = execute(plan, project, page, packages, problems)
     rendered = render(page, outcome.drawings, problems, plan.contents.is_book)
     problems.stop_on_errors()
@@ -122,7 +83,7 @@ def make_page(
     ours = any("lab_core/labs/__init__.py" in run.used("ours") for run in outcome.live)
     uses = uses_of(outcome.live)
     runtime = pack_runtime(shipped, packages, uses, ours) if outcome.live else None
-    if not plan.preview:  # it changes with every word, and a preview could then never be patched
+    if not plan.preview:  # the download changes with every edit, which would force a reload
         sources = runtime.sources if runtime else {}
         download = notebook_download(page, rendered, outcome, sources, files.listed)
         outcome = merged([outcome, download])

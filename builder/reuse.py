@@ -15,15 +15,16 @@ class Dropped(Exception):
     """The cache no longer has an asset."""
 
 
-class Keeper:
-    """Assets are kept apart from the pages that share them, once in the cache and in memory."""
+class PageCache:
+    """Pages share assets, so each asset is stored once, and a stored page holds only its path."""
 
     def __init__(self, place: str, version: str) -> None:
-        """`place` tells this book from others, and `version` stands for all that no trail has."""
+        """`place` names the book. `version` is a hash of the inputs that no trail records."""
         self._place, self._version = place, version
         self._assets: dict[str, Asset] = {}
 
     def reused[T](self, name: str, make: Callable[[], T], answer: Callable[[Question], str]) -> T:
+        """What `make` gave last time, if `answer` still agrees with its trail, or else anew."""
         slot = fingerprint(self._place, name)
         version, trail, packed = recall("pages", slot) or ("", {}, b"")
         if version == self._version and all(answer(asked) == told for asked, told in trail.items()):

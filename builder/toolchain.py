@@ -22,7 +22,7 @@ LAB_CORE = SITE_ASSETS.with_name("lab_core")
 FINISHED = SITE_ASSETS / "finished"  # only in a wheel
 MAKING = "builder.making"  # only in a checkout, where it makes the same on demand
 
-_staying: dict[Path, Popen[str]] = {}  # by script
+_running: dict[Path, Popen[str]] = {}  # by script
 _turn = Lock()
 
 
@@ -34,7 +34,7 @@ def npm_fingerprint() -> str:
 
 @cache
 def lab_core_files() -> dict[str, bytes]:
-    """By their paths in the page. Like the builder's own code, they are read once."""
+    """The files of lab_core, by their paths in the page. They are read once for each process."""
     return {f"lab_core/{name}": data for name, data in read_files(LAB_CORE).items()}
 
 
@@ -89,7 +89,7 @@ def run_node(script: Path, stdin: str, modules: Path | None = None) -> str:
 def ask_node(script: Path, line: str) -> str:
     """The line with which a script answers this one. It stays running for the next."""
     with _turn:
-        node = _staying.pop(script, None)
+        node = _running.pop(script, None)
         if not node or node.poll() is not None:
             env = os.environ | {"NODE_PATH": str(node_modules())}
             node = Popen(
@@ -106,12 +106,12 @@ def ask_node(script: Path, line: str) -> str:
             print(line, file=node.stdin, flush=True)
         if not (answer := node.stdout.readline()):
             raise LabpressError(f"Node.js failed to run {script.name}:\n{_end(node)[-2000:]}")
-        _staying[script] = node  # only now, so that no one gets the answer to another's line
+        _running[script] = node  # only now, so that no one gets the answer to another's line
         return answer
 
 
 def _end(node: Popen[str]) -> str:
-    """What it last complained of."""
+    """End it, and return what it wrote to stderr."""
     node.kill()
     with suppress(OSError, ValueError):  # its pipes are closed
         return node.communicate()[1]

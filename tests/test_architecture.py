@@ -14,7 +14,7 @@ ROOT = Path(__file__).parent.parent
 LAYERS = [  # of the builder, lowest first: each may import itself and those before it
     *("problems", "trail", "listing", "cache", "assets", "toolchain", "goldens"),
     *("project", "read", "resolve", "runtime", "execute", "directives", "render", "publish"),
-    *("reuse", "page", "book", "build", "making", "commands", "cli", "__main__"),
+    *("reuse", "plan", "page", "book", "build", "making", "commands", "cli", "__main__"),
 ]
 
 

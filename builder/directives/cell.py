@@ -86,7 +86,7 @@ def bake_cells(
     requests = {e: _request(cell) | expected_error(e, cell, project) for e, cell in cells.items()}
     first, second = _run([*requests.values()], executor, twice=not project.is_notebook)
     replies = dict(zip(cells, [*first.answers, {"error": STOPPED}], strict=False))
-    if not stored.judge(cells, replies):
+    if not stored.mark(cells, replies):
         cells = {}
     for (embed, cell), again in zip_longest(cells.items(), second.answers[: len(cells)]):
         if not cell.stored:

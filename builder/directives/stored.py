@@ -59,7 +59,7 @@ class Stored:
         reason = say("cell.stored", reason=say("cell.stored_language", language=language))
         self._store(embed, None, message, reason)
 
-    def judge(self, cells: dict[Embed, Cell], replies: dict[Embed, Reply]) -> bool:
+    def mark(self, cells: dict[Embed, Cell], replies: dict[Embed, Reply]) -> bool:
         """Mark the cells that are stored, name each cause once, and say if no other one failed."""
         sound, gap, latest = True, False, ""
         for place, (embed, reply) in enumerate(replies.items()):

@@ -21,12 +21,12 @@ class Prose(NamedTuple):
 def run_prose(embeds: list[Embed], executor: Executor, problems: Problems, lenient: bool) -> Prose:
     """With `lenient`, for another tool's page, a value that fails is left to inline.py."""
     prose = Prose({embed: "" for embed in embeds if embed.kind == "setup"}, {}, [], set())
-    pieces = {embed: piece for embed in embeds if (piece := _piece(embed, problems))}
-    if not pieces:
+    snippets = {embed: snippet for embed in embeds if (snippet := _snippet(embed, problems))}
+    if not snippets:
         return prose
-    [result] = executor.run([Job("prose:evaluate", list(pieces.values()))])
+    [result] = executor.run([Job("prose:evaluate", list(snippets.values()))])
     prose.read.update(result.used("read") & executor.files.sizes.keys())
-    for embed, answer in zip(pieces, [*result.answers, None], strict=False):
+    for embed, answer in zip(snippets, [*result.answers, None], strict=False):
         if answer is None:
             problems.error(embed.location, STOPPED)
             break
@@ -48,7 +48,7 @@ def run_prose(embeds: list[Embed], executor: Executor, problems: Problems, lenie
     return prose
 
 
-def _piece(embed: Embed, problems: Problems) -> tuple[str, str] | None:
+def _snippet(embed: Embed, problems: Problems) -> tuple[str, str] | None:
     if embed.kind == "setup" and embed.argument not in ("", "python"):
         problems.error(embed.location, "the code of a {setup} starts on the line below its fence")
     if embed.kind == "setup" or (embed.kind == "eval" and not embed.argument):

@@ -1,4 +1,4 @@
-"""An author's project: the folder, its main file and its settings."""
+"""One page of an author's project, opened but not yet parsed: its folder, text and settings."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from builder.problems import BuildError, Location, refusal
 from builder.project.files import read_text
 from builder.project.front_matter import split_front_matter
-from builder.project.notebook import Cell, mapping, notebook_settings, open_notebook
+from builder.project.notebook import Cell, notebook_settings, open_notebook
 from builder.project.quarto import cell_defaults
-from builder.project.settings import ALIASES, OTHER_TOOLS, SETTINGS, check_settings, switch
+from builder.project.settings import OTHER_TOOLS, check_settings, unknown_settings
+from builder.project.untyped import mapping, switch
 
 
 class Project(NamedTuple):
@@ -22,7 +23,7 @@ class Project(NamedTuple):
     lines: dict[str, int]  # of every key in the front matter
     cells: Sequence[Cell] = ()  # of a notebook, which has no `text`
     cell_defaults: Mapping[str, str] = {}  # Quarto's options for every cell
-    tool: str = ""  # for which its book was made, if it is in one: see `Outline`
+    tool: str = ""  # the tool that its book was made for (see `Outline`), or "" for a lone page
     is_draft: bool = False
 
     def names(self, setting: str) -> list[str]:
@@ -35,8 +36,9 @@ class Project(NamedTuple):
 
     @property
     def is_notebook(self) -> bool:
-        jupyters = {"jupytext", "kernelspec"} & {*self.lines}
-        return self.file.lower().endswith((".ipynb", ".qmd")) or bool(jupyters)
+        """In any format: Jupyter's, Quarto's, or jupytext's Markdown."""
+        is_jupytext = "jupytext" in self.lines or "kernelspec" in self.lines
+        return self.file.lower().endswith((".ipynb", ".qmd")) or is_jupytext
 
     @property
     def for_another_tool(self) -> bool:
@@ -80,7 +82,6 @@ def _notebook(root: Path, name: str) -> Project:
             if first.kind == "raw":  # in Markdown, the dashes may well be rules
                 raise refusal(at.file, at.line, message, cell=1) from None
     settings, complaints = check_settings(notebook_settings(metadata) | written)
-    for key in mapping(metadata.get("labpress")).keys() - {*SETTINGS, *ALIASES}:
-        complaints[key] = f"labpress has no setting {key!r}; it has {', '.join(SETTINGS)}"
+    complaints |= unknown_settings(mapping(metadata.get("labpress")))
     project = Project(root, name, "", settings, complaints, lines, cells, cell_defaults(written))
     return project._replace(is_draft=says_draft(written))

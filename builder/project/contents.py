@@ -15,14 +15,20 @@ from builder.project.outlines import LISTS, foreign_outline
 from builder.project.outlines.items import Item, Outline, items_in
 from builder.project.outlines.sources import matching, sources
 from builder.project.quarto import folder_defaults
-from builder.project.settings import ALIASES, PAGE_SUFFIXES, SETTINGS, check_settings
+from builder.project.settings import (
+    PAGE_SUFFIXES,
+    check_settings,
+    unknown_settings,
+)
 
 FRONT_PAGE = "index.html"
 TAKEN = re.compile(r"(?i)(?:index|offline|404)(?=\.html$)|assets(?=/)")  # by the site's own files
 INDEXES = ("index.md", "index.qmd", "index.ipynb", "Index.ipynb")
 ALSO_MARKDOWN = ("", ".txt", ".markdown", ".mdown", ".mkd", ".mdx", ".myst", ".rmd")  # if named
+# Settings of the front page that the other pages do not inherit.
 OF_ONE_PAGE = ("title", "subtitle", "abstract", "description", "date", "url", "kernelspec")
-SAYS_NOTHING = ("notebooks", "lessons", "lectures", "chapters", "content", "docs", "book", "src")
+# A book with no title is named after its folder, or after the parent of a folder like these.
+GENERIC_FOLDERS = ("notebooks", "lessons", "lectures", "chapters", "content", "docs", "book", "src")
 
 
 class NoPage(LabpressError):
@@ -51,7 +57,7 @@ class Contents(NamedTuple):
 
 
 def open_contents(path: Path, problems: Problems, packages: Sequence[str] = ()) -> Contents:
-    """Reads no page but the front one. `packages` join those that the book names."""
+    """The pages at a path, of which only the front one is opened. `packages` come from --with."""
     root = (path if path.is_dir() else path.parent).resolve()
     outline, front = _outline(path, root)
     entries, settings = [], dict(front.settings) if front else {}
@@ -72,7 +78,7 @@ def open_contents(path: Path, problems: Problems, packages: Sequence[str] = ()) 
 
 
 def open_page(contents: Contents, entry: Entry) -> Project:
-    """The book's settings lie under the page's own. Lists and macros are joined."""
+    """The page's own settings override the book's, but lists and macros are joined."""
     book, folder = contents.settings, posixpath.dirname(entry.source)
     if entry.source:
         project = open_file(contents.root, entry.source)
@@ -90,7 +96,9 @@ def open_page(contents: Contents, entry: Entry) -> Project:
             settings[key] = list(dict.fromkeys([*shared, *mine]))
     if contents.is_book and (home := book.get("url")):
         home += "" if home.endswith(("/", ".html")) else "/"
-        settings.setdefault("url", urljoin(home, quote(entry.url) * (entry.url != FRONT_PAGE)))
+        settings.setdefault(
+            "url", urljoin(home, "" if entry.url == FRONT_PAGE else quote(entry.url))
+        )
     defaults = {**contents.cell_defaults.get(folder, {}), **project.cell_defaults}
     return project._replace(
         settings=settings,
@@ -170,17 +178,16 @@ def _entries(root: Path, outline: Outline, problems: Problems) -> list[Entry]:
 def _book_settings(
     root: Path, outline: Outline, front: Project | None, problems: Problems
 ) -> dict[str, Any]:
-    """A fault in them is reported here, once, and not by every page."""
+    """The settings that all pages share. A fault in them is reported here, and not by each page."""
     settings, complaints = check_settings(dict(outline.settings))
     at = Location(outline.settings_file, 1)
-    for key in outline.settings.keys() - {*SETTINGS, *ALIASES}:
-        complaints[key] = f"labpress has no setting {key!r}; it has {', '.join(SETTINGS)}"
+    complaints |= unknown_settings(dict(outline.settings))
     for complaint in complaints.values():
         problems.warning(at, complaint)
     if front:
         settings = {key: value for key, value in front.settings.items() if key != "pages"}
     elif "title" not in settings and not (outline.items and outline.items[0].name):
-        is_plain = root.name.lower() in SAYS_NOTHING and is_private(root.parent)
+        is_plain = root.name.lower() in GENERIC_FOLDERS and is_private(root.parent)
         settings["title"] = (root.parent if is_plain else root).name
     files = []
     for name in settings.pop("bibliography", ()):

@@ -26,7 +26,7 @@ PICTURE_FOLDERS = (
 
 
 class Missing(Exception):
-    """Its argument says so to the author."""
+    """No usable file has this name. The argument is the message for the author."""
 
 
 class Refused(Missing):
@@ -57,18 +57,18 @@ def find_text(root: Path, referrer: str, name: str) -> Path:
     return file
 
 
-def find_media(root: Path, referrer: str, name: str, is_chapter: bool, is_excerpt: bool) -> Path:
+def find_media(root: Path, referrer: str, name: str, for_labpress: bool, is_excerpt: bool) -> Path:
     """A picture. A page of another tool's book may also use those of the book."""
-    book = None if is_chapter else book_folder(root)
+    book = None if for_labpress else book_folder(root)
     tops = [root, *([book, book / "static", book / "docs"] if book else [])]
     bases = tops if name.startswith("/") else [(root / referrer).parent, *tops]
-    has_siblings = is_excerpt and not is_chapter and is_private(root.parent)
+    has_siblings = is_excerpt and not for_labpress and is_private(root.parent)
     shared = [root.parent / folder for folder in PICTURE_FOLDERS if has_siblings]
     return _find(bases, [root, *([book] if book else []), *shared], name)
 
 
 def _below(place: Path, name: str) -> Path:
-    """Windows parts a path with backslashes, and macOS may spell é as e and an accent."""
+    """The real path of a name, which may have Windows' backslashes or macOS's spelling of é."""
     for step in re.split(r"[/\\]", name):
         if not step.isascii() and os.path.isdir(place) and not os.path.lexists(place / step):  # noqa: PTH112
             spellings = {normalize("NFC", entry.name): entry.name for entry in place.iterdir()}
@@ -83,7 +83,7 @@ def note_file(root: Path, name: str) -> None:
 
 
 def state_of_file(bases: Sequence[Path], folders: Sequence[Path], name: str) -> str:
-    """Changes with the file that this search finds, and with what that holds."""
+    """A text that changes if this search finds another file, or the file is edited."""
     try:
         file = _search(bases, folders, name)
         return fingerprint(str(file), file.read_bytes())
@@ -115,6 +115,7 @@ def _search(bases: Sequence[Path], folders: Sequence[Path], name: str) -> Path:
 
 
 def book_folder(root: Path) -> Path | None:
+    """The top of another tool's book, if that is this folder or one just above it."""
     for folder in filter(is_private, (root, *root.parents[:3])):
         if any((folder / name).is_file() for name in BOOK_FILES):
             return folder
@@ -122,5 +123,5 @@ def book_folder(root: Path) -> Path | None:
 
 
 def is_private(folder: Path) -> bool:
-    """Whether a folder could belong to one project, as the home folder and /tmp do not."""
+    """Whether a folder may belong to a single project. The home folder and /tmp do not."""
     return len(folder.parts) > 2 and not Path.home().is_relative_to(folder)

@@ -3,9 +3,8 @@
 import re
 from typing import Any
 
-from builder.cache import code_version, fingerprint, remember
 from builder.problems import refusal
-from builder.project.safe_yaml import NotYaml, load_yaml
+from builder.project.safe_yaml import load_settings
 
 YAML_MATTER = re.compile(r"\s*+---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 TOML_MATTER = re.compile(r"\s*+\+\+\+[ \t]*\n(.*?\n)\+\+\+[ \t]*(?:\n|\Z)", re.DOTALL)
@@ -17,19 +16,12 @@ def split_front_matter(text: str, name: str) -> tuple[dict[str, Any], str]:
     block = YAML_MATTER.match(text) or TOML_MATTER.match(text)
     if not block or not FIRST_SETTING.match(block[1] or ""):
         return {}, text  # the dashes were rules or a heading's underline
-    load = _yaml if block.re is YAML_MATTER else _toml
-    written = load("\n" * text.count("\n", 0, block.start(1)) + block[1], name)
+    source = "\n" * text.count("\n", 0, block.start(1)) + block[1]  # so that errors have true lines
+    is_yaml = block.re is YAML_MATTER
+    written = load_settings(source, name, "the front matter") if is_yaml else _toml(source, name)
     if not isinstance(written, dict):
         return {}, text
     return written, "\n" * block[0].count("\n") + text[block.end() :]
-
-
-def _yaml(source: str, name: str) -> object:
-    try:
-        key = fingerprint(code_version(), source)
-        return remember("parsed", key, lambda: load_yaml(source, typed=False))
-    except NotYaml as error:
-        raise refusal(name, error.line + 1, f"the front matter is not YAML: {error}") from None
 
 
 def _toml(source: str, name: str) -> object:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from builder.problems import BuildError, Location, refusal
 from builder.project.files import MAX_TEXT_BYTES, read_text
+from builder.project.untyped import joined, mapping
 
 MAX_NOTEBOOK_BYTES = 300_000_000
 MAX_CELLS = 10_000
@@ -42,18 +43,6 @@ def open_notebook(file: Path, name: str) -> tuple[dict[str, Any], list[Cell]]:
         limit = f"{MAX_TEXT_BYTES // 10**6} MB"
         raise refusal(name, 1, f"this notebook has more than {limit} of text and code; split it")
     return mapping(notebook.get("metadata")), cells
-
-
-def mapping(value: object) -> dict[str, Any]:
-    """Metadata is free in form, so what is not as expected counts as absent."""
-    return value if isinstance(value, dict) else {}
-
-
-def joined(value: object) -> str | None:
-    """Jupyter keeps text whole or as a list of lines. JSON can also spell half a character."""
-    if isinstance(value, list) and all(isinstance(line, str) for line in value):
-        value = "".join(value)
-    return value.encode(errors="replace").decode() if isinstance(value, str) else None
 
 
 def notebook_settings(metadata: dict[str, Any]) -> dict[str, Any]:

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from builder.project.files import book_folder
-from builder.project.notebook import mapping
 from builder.project.safe_yaml import read_yaml
+from builder.project.untyped import mapping
 
 SWITCHES = ("echo", "eval", "output", "include", "warning", "error", "code-fold")
 

@@ -18,7 +18,7 @@ class NotYaml(Exception):
 
 
 def load_yaml(text: str, typed: bool = True) -> Any:
-    """Untyped, `title: 1984` and `language: no` stay text."""
+    """Unless it is `typed`, every value stays text, as in `title: 1984` and `language: no`."""
     import yaml
 
     try:
@@ -33,15 +33,20 @@ def load_yaml(text: str, typed: bool = True) -> Any:
 
 def read_yaml(root: Path, name: str) -> Any:
     """A file of settings, untyped."""
-    text = read_text(root / name, name)
+    return load_settings(read_text(root / name, name), name, "this")
+
+
+def load_settings(text: str, name: str, subject: str) -> Any:
+    """Untyped, and cached so that a warm build need not import the library."""
     try:
         key = fingerprint(code_version(), text)
         return remember("parsed", key, lambda: load_yaml(text, typed=False))
     except NotYaml as error:
-        raise refusal(name, error.line + 1, f"this is not YAML: {error}") from None
+        raise refusal(name, error.line + 1, f"{subject} is not YAML: {error}") from None
 
 
 def _refuse_absurd(text: str) -> None:
+    """Aliases let a few lines stand for billions of values, so each counts as all that it holds."""
     import yaml
 
     count, sizes, opened = 0, dict[str | None, int](), list[tuple[str | None, int]]()

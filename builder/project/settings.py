@@ -21,12 +21,6 @@ def is_page(name: str) -> bool:
     return name.lower().endswith(PAGE_SUFFIXES)
 
 
-def switch(value: object) -> bool | None:
-    """Untyped YAML's true or false, in any of its spellings."""
-    word = str(value).lower()
-    return word in ("true", "yes", "on") or (False if word in ("false", "no", "off") else None)
-
-
 def _text(value: object) -> str | None:
     return uncommented(value).strip() if isinstance(value, str) else None
 
@@ -117,3 +111,11 @@ def check_settings(written: dict[str, Any]) -> tuple[dict[str, Any], dict[str, s
         else:
             settings[name] = checked
     return settings, complaints
+
+
+def unknown_settings(written: dict[str, Any]) -> dict[str, str]:
+    """A complaint for each key that is no setting, where all of them are meant for labpress."""
+    unknown = written.keys() - {*SETTINGS, *ALIASES}
+    return {
+        key: f"labpress has no setting {key!r}; it has {', '.join(SETTINGS)}" for key in unknown
+    }

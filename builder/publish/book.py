@@ -11,14 +11,14 @@ from builder.publish.web_page import WebPage
 
 
 class Book:
-    """A lone chapter is a book of one page, with none of those."""
+    """The preview also shows a lone chapter as a book, which then has no navigation or search."""
 
     def __init__(self, settings: Mapping[str, Any], pages: Sequence[WebPage]) -> None:
         self.pages = {page.entry.url: page for page in pages}
-        self._texts = [(page.entry, page.values["page"]) for page in pages]
+        self._rendered = [(page.entry, page.values["page"]) for page in pages]
         self._settings, self._navigation = settings, None
         if len(pages) > 1:
-            titles = {entry.url: (text.title, text.title_as_link) for entry, text in self._texts}
+            titles = {entry.url: (each.title, each.title_as_link) for entry, each in self._rendered}
             self._navigation = Navigation(settings, [page.entry for page in pages], titles)
 
     def html(self, page: WebPage, head: str = "", links: Sequence[Link] = ()) -> bytes:
@@ -29,13 +29,15 @@ class Book:
         """All that the pages load."""
         files = {path: data for page in self.pages.values() for path, data in page.linked}
         if self._navigation:
-            files |= lookup_files((entry, text.title, text.lookup) for entry, text in self._texts)
+            files |= lookup_files(
+                (entry, each.title, each.lookup) for entry, each in self._rendered
+            )
         return files
 
     def files(self) -> dict[str, bytes]:
         links = [("page.offline", OFFLINE_FILE, "")]
         files = self.shared_files()
         files |= {url: self.html(page, links=links) for url, page in self.pages.items()}
-        title = self._settings.get("title") or self._texts[0][1].title
+        title = self._settings.get("title") or self._rendered[0][1].title
         files |= offline_files(files, title, self._settings)
         return for_a_host(files, [*self.pages.values()], "Make it smaller.")

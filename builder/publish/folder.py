@@ -57,6 +57,7 @@ class Folder:
 
     def publish(self, files: Mapping[str, bytes], spare_open_pages: bool) -> None:
         changed = [path for path, data in files.items() if self._needs_writing(path, data)]
+        # Assets go in first and pages last, so that no page lacks what it needs.
         changed.sort(key=lambda path: (not path.startswith("assets/"), _is_page(path)))
         spared = self._needed_by(changed, files) - files.keys() if spare_open_pages else set()
         ours = {path: self.record[path] for path in files if path in self.record}
@@ -64,7 +65,7 @@ class Folder:
         ours |= {path: self.record[path] for path in spared}
         ours |= {path: [_checksum(files[path])] for path in [*changed, *unsure]}
         if list(files) == [PAGE]:
-            ours = {}  # it is sealed
+            ours = {}  # a lone file needs no record: see `seal`
 
         drafts = self.root / DRAFTS
         shutil.rmtree(drafts, ignore_errors=True)  # those of a build that was killed
@@ -72,6 +73,7 @@ class Folder:
         try:
             for number, path in enumerate(changed):
                 _write(drafts / str(number), files[path])
+            # While files are moved, the record must know both the old and the new as ours.
             both = {
                 path: sorted({*self.record.get(path, ()), *ours.get(path, ())})
                 for path in self.record | ours
@@ -87,7 +89,7 @@ class Folder:
             shutil.rmtree(drafts, ignore_errors=True)
 
     def _needed_by(self, changed: list[str], files: Mapping[str, bytes]) -> set[str]:
-        """The assets that the pages name as they stand."""
+        """The assets that the old versions of the changed pages need."""
         pages = [self.root / path for path in changed if _is_page(path)]
         texts = [page.read_text(encoding="utf-8") for page in pages if page.is_file()]
         if WITHHELD.encode() in files.get(PAGE, b""):  # a page's downloads may hold its solutions
@@ -156,7 +158,7 @@ def _is_page(path: str) -> bool:
 
 def _write(file: Path, data: bytes) -> None:
     with file.open("wb") as opened:
-        with suppress(AttributeError, OSError):  # room taken at once makes Linux ten times as fast
+        with suppress(AttributeError, OSError):  # reserving the space first is far faster on Linux
             os.posix_fallocate(opened.fileno(), 0, len(data))
         opened.write(data)
 

@@ -21,7 +21,7 @@ type Link = tuple[str, str, str]  # its word, its address from the root, and a n
 
 
 def hosted_files(page: WebPage) -> dict[str, bytes]:
-    """Those of a lone chapter."""
+    """The files of a site that has one page. `Book.files` gives those of a book."""
     files, title = dict(page.linked), page.values["page"].title
     if len(offline := one_file(page)) <= LARGEST_FILE:
         name = f"{title}.html" if len(title) <= LONGEST_TITLE else OFFLINE_FILE
@@ -36,7 +36,7 @@ def hosted_files(page: WebPage) -> dict[str, bytes]:
 def for_a_host(
     files: Mapping[str, bytes], pages: Sequence[WebPage], advice: str
 ) -> dict[str, bytes]:
-    """What readers load, with what hosts and `verify` need."""
+    """The files that readers load, plus those for hosts and `verify`. None may be too large."""
     whole = {**files, ".nojekyll": b""}
     running = [page for page in pages if page.python is not None]
     if running or len(pages) > 1:
@@ -71,5 +71,5 @@ def hosted_page(
     html = fill("page.html", **page.values, **form, links=links, head=head, book=book, root=root)
     if root:
         own = {asset.path for asset in page.linked}
-        html = ASSET_PATH.sub(lambda path: root * (path[0] in own) + path[0], html)
+        html = ASSET_PATH.sub(lambda path: root + path[0] if path[0] in own else path[0], html)
     return html.encode() + ENDING

@@ -1,4 +1,4 @@
-"""Goldens for a single file, which carries them so that it can be verified wherever it goes."""
+"""The goldens inside a single file, so that it can be verified wherever it goes."""
 
 import json
 import lzma

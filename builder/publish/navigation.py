@@ -30,7 +30,7 @@ class Link(NamedTuple):
 class Part(NamedTuple):
     caption: str
     start: Link
-    pages: Sequence[Link | None]  # None stands for those that are left to the front page
+    pages: Sequence[Link | None]  # None stands for pages that only the front page lists
 
 
 class Place(NamedTuple):
@@ -69,10 +69,7 @@ class Navigation:
             pages = [self._links[index] for index in indices]
             self._parts.append(Part(caption, pages[0], pages))
 
-    def of(self, url: str) -> Place | None:
-        """A lone chapter has no navigation."""
-        if len(self._links) == 1:
-            return None
+    def of(self, url: str) -> Place:
         index = self._order[url]
         own, position = self._places.get(index, (0, 0))
         parts, part = self._parts, self._parts[own]
@@ -104,7 +101,8 @@ def _letters(title: str) -> str:
 
 
 def _around[T](items: Sequence[T], index: int) -> list[T | None]:
-    """Those nearest to one, with None at each end that is cut."""
+    """The items nearest to the one at `index`, with None at each end that is cut short."""
     start = max(0, min(index - NEARBY // 2, len(items) - NEARBY))
     end = start + NEARBY
-    return [*[None] * (start > 0), *items[start:end], *[None] * (end < len(items))]
+    before, after = [None] if start else [], [None] if end < len(items) else []
+    return [*before, *items[start:end], *after]

@@ -41,7 +41,9 @@ def notebook_download(
         return Outcome()
     cells = _cells([*_head(page, body, writer), *body], writer.attachments)
     notebook = {"cells": cells, **ABOUT}
-    folder, files = _around(outcome.config.get("cellFolder", ""), _needed(outcome, sources, listed))
+    folder, files = _zip_layout(
+        outcome.config.get("cellFolder", ""), _needed(outcome, sources, listed)
+    )
     archive = b64encode(zipped(files)).decode() if files else ""
     text, packed = _pieces("notebook", json.dumps(notebook)), _pieces("notebook-files", archive)
     config = {"text": [piece.path for piece in text], "files": [piece.path for piece in packed]}
@@ -94,12 +96,12 @@ def _needed(
     return {name: sources[name] for name in sorted(names)}
 
 
-def _around(folder: str, files: dict[str, bytes]) -> tuple[str, dict[str, bytes]]:
-    """The notebook's folder and these files, as they lie in a zip with no needless outer folder."""
+def _zip_layout(folder: str, files: dict[str, bytes]) -> tuple[str, dict[str, bytes]]:
+    """Where the notebook's folder and its files lie in the zip, which has no outer folder."""
     here = posixpath.join(folder, "")
     # Jupyter imports only from the notebook's own folder.
     modules = {name for name in files if re.fullmatch(r"lab_core/.*|labs/.*\.py", name)}
-    files = {here * (name in modules) + name: data for name, data in files.items()}
+    files = {here + name if name in modules else name: data for name, data in files.items()}
     outer = posixpath.join(posixpath.commonpath([folder, *map(posixpath.dirname, files)]), "")
     return here.removeprefix(outer), {name.removeprefix(outer): files[name] for name in files}
 

@@ -38,7 +38,7 @@ EMBED_SHEETS = (
 
 
 class WebPage(NamedTuple):
-    values: Mapping[str, Any]  # for page.html, which each form of the site fills for itself
+    values: Mapping[str, Any]  # for the template page.html, which hosted.py or single.py fills
     script: Asset
     media: list[Asset]  # what the text and its styles name
     late: list[Asset]  # what the script loads when it needs to

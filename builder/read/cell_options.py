@@ -8,8 +8,8 @@ from itertools import groupby
 from typing import Any
 
 from builder.problems import Location
-from builder.project.notebook import joined, mapping
 from builder.project.safe_yaml import NotYaml, load_yaml
+from builder.project.untyped import joined, value_at
 from builder.read.tree import Node, Part, Parts, nodes_in, problem
 
 # Where Jupyter, its extensions, Colab and nbsphinx note in a cell's metadata that it is hidden.
@@ -24,21 +24,22 @@ HIDING = [
     ("nbgrader.solution", True, "solution"),
 ]
 REMOVING, FOLDING = ("remove-cell", "remove-input"), ("hide-cell", "hide-input")
+NO_OUTPUT = frozenset({"remove-cell", "remove-output"})  # tags that leave no figure to show
 FOLDED_OUTPUT = ("jupyter.outputs_hidden", "outputHidden", "collapsed")
 
 
 def tags_in(option: str) -> frozenset[str]:
-    """Authors write a YAML list, JSON or bare words, and older books have underscores."""
+    """The tags in a YAML list, in JSON or in bare words. Older books write underscores in them."""
     return frozenset(re.findall(r"[\w-]+", option.replace("_", "-")))
 
 
 def is_solution(names: Iterable[str]) -> bool:
-    """Whether these tags or classes mark one."""
+    """Whether any of these tags or classes marks a solution."""
     return any(name.lower().removesuffix("s") in ("solution", "answer") for name in names)
 
 
 def marked_solution(parts: Parts, at: Location) -> Parts:
-    """In groups, which show nothing of their own. A gate stays outside, since it spans cells."""
+    """The parts, in invisible groups that mark a solution. Gates span cells, so they stay out."""
     marked: list[Part] = []
     for is_gate, group in groupby(parts, lambda part: bool(nodes_in([part], "gate"))):
         run = tuple(group)
@@ -47,9 +48,10 @@ def marked_solution(parts: Parts, at: Location) -> Parts:
 
 
 def tags_of(metadata: dict[str, Any], has_outputs: bool = False) -> frozenset[str]:
-    """Old versions of Jupyter marked every cell without outputs as folded."""
-    tags = {tag for path, value, tag in HIDING if _at(metadata, path) == value}
-    if has_outputs and any(_at(metadata, path) is True for path in FOLDED_OUTPUT):
+    """A cell's own tags, and those that mean the same as the rest of its metadata."""
+    tags = {tag for path, value, tag in HIDING if value_at(metadata, path) == value}
+    # Old versions of Jupyter marked every cell without outputs as folded.
+    if has_outputs and any(value_at(metadata, path) is True for path in FOLDED_OUTPUT):
         tags.add("hide-output")
     for key in ("solution", "solution2"):  # of Jupyter's Exercise extensions; the first cell asks
         if metadata.get(key) in ("hidden", "shown") and not metadata.get(f"{key}_first"):
@@ -64,7 +66,7 @@ def figure_options(metadata: dict[str, Any]) -> dict[str, str]:
     """What Jupyter Book's `mystnb`, once called `render`, says of a cell's figure."""
     own = {"mystnb": metadata.get("mystnb") or metadata.get("render")}
     paths = {"alt": "image.alt", "caption": "figure.caption", "label": "figure.name"}
-    found = {option: joined(_at(own, f"mystnb.{path}")) for option, path in paths.items()}
+    found = {option: joined(value_at(own, f"mystnb.{path}")) for option, path in paths.items()}
     return {option: text.strip() for option, text in found.items() if text}
 
 
@@ -92,10 +94,4 @@ def decoded(options: Mapping[str, str]) -> dict[str, Any]:
         with suppress(NotYaml):
             if text.startswith("{") or text in ("true", "false"):
                 metadata[key] = load_yaml(text)
-    return metadata
-
-
-def _at(metadata: object, path: str) -> object:
-    for key in path.split("."):
-        metadata = mapping(metadata).get(key)
     return metadata

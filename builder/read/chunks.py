@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from builder.project.notebook import mapping
 from builder.project.quarto import SWITCHES
 from builder.project.safe_yaml import NotYaml, load_yaml
-from builder.read.cell_options import tags_in, tags_of
+from builder.project.untyped import mapping
+from builder.read.cell_options import NO_OUTPUT, tags_in, tags_of
 from builder.read.directive import Directives, Written
 from builder.read.markdown import fences
 from builder.read.tree import Node, Parts, problem, unread
@@ -57,7 +57,7 @@ def read_chunk(cell: Written, defaults: Mapping[str, str], directives: Directive
     embed = fences.embed(cell, directives["code-cell"])
     caption = unread(_words(options.get("fig-cap") or options.get("tbl-cap")), at)
     counter = {"fig-": "figure", "tbl-": "table"}.get(label[:4], "")
-    if not (caption or counter) or tags & {"remove-cell", "remove-output"}:
+    if not (caption or counter) or tags & NO_OUTPUT:
         return *notes, embed.but(label=label or cell.label)
     attrs = {"counter": counter, "of": "table" if "tbl-cap" in options else "figure"}
     return *notes, Node("figure", at, "", attrs, (embed,), caption, label)

@@ -35,14 +35,14 @@ class Directive(NamedTuple):
     options: frozenset[str] = frozenset()  # besides label and name, which every directive takes
     counter: str = ""  # what an embed is numbered as: "figure" or "checkpoint"
     titled: bool = False  # a role written `words <target>`, whose words are Markdown
-    make: Callable[[Written], Parts] | None = None  # without it, an embed: it needs Python
+    make: Callable[[Written], Parts] | None = None  # None for an embed, which needs Python
 
 
 type Directives = Mapping[str, Directive]  # by name
 
 
-def unchecked(text: str, location: Location, directives: Directives) -> Parts:
-    """An error if text that is published as it stands holds a value or a claim."""
+def misplaced_roles(text: str, location: Location, directives: Directives) -> Parts:
+    """For text that is not read as Markdown: an error if it holds a value or a claim."""
     for name in re.findall(r"\{ *([\w:-]+) *\}\s*`", text):
         if name in directives and directives[name].body == "role":
             advice = f"write {{{name}}}`…` without spaces, where the text is Markdown"

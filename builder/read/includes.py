@@ -8,7 +8,7 @@ from builder.project import Project
 from builder.project.files import MAX_TEXT_BYTES, Missing, Refused, find_text, read_text
 from builder.project.front_matter import split_front_matter
 from builder.project.notebook import Cell
-from builder.read.cell_options import tags_in
+from builder.read.cell_options import NO_OUTPUT, tags_in
 from builder.read.directive import Directives
 from builder.read.excerpts import excerpt
 from builder.read.parsed import parsed
@@ -52,7 +52,6 @@ class Includer:
         self, text: str, start: Location, outer: tuple[str, ...] = (), depth: int = 0
     ) -> Parts:
         """`outer` names the files that include this one."""
-
         dialect = "quarto" if start.file.endswith(".qmd") else self.dialect
 
         def parse() -> Parts:
@@ -119,7 +118,7 @@ class Includer:
             key: text for key, text in cell.attrs.items() if key not in (":caption", ":mystnb")
         }
         bare, words = cell.but(attrs=attrs), cell.attrs[":caption"]
-        if tags_in(attrs.get(":tags", "")) & {"remove-cell", "remove-output"}:
+        if tags_in(attrs.get(":tags", "")) & NO_OUTPUT:
             return (bare,)
         figure = element("figure", cell.location, bare.but(label=""), counter="figure")
         return (figure.but(caption=self.inline(words, cell.location), label=cell.label),)

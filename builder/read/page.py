@@ -18,7 +18,7 @@ class Page(NamedTuple):
     works: Mapping[str, "Work"]  # all that it may cite, by key
     tree: Parts
     in_book: bool
-    is_chapter: bool  # written for labpress
+    for_labpress: bool  # written for it, and not for another tool
     is_excerpt: bool  # shows signs of being one page of another tool's book
 
     @property
@@ -30,12 +30,9 @@ class Page(NamedTuple):
         return self.entry.url
 
     def report(self, problems: Problems, severity: str, location: Location, message: str) -> None:
-        """A chapter must be whole. A page written for another tool is built as it stands.
-
-        What is dangling is broken here, but in an excerpt it may rest on the rest of its book.
-        """
-        stops = {"error": True, "fault": self.is_chapter}
-        stops["dangling"] = self.is_chapter or not self.is_excerpt
+        """Decide whether a problem stops the build. `Severity` says what each kind means."""
+        stops = {"error": True, "fault": self.for_labpress}
+        stops["dangling"] = self.for_labpress or not self.is_excerpt
         (problems.error if stops.get(severity) else problems.warning)(location, message)
 
 

@@ -10,7 +10,9 @@ _turn = RLock()
 
 
 def parsed[T](place: object, text: str, parse: Callable[[], T]) -> T:
-    """`place` names the file and how it is read."""
+    """What `parse` gives for this text. The cache keeps one result for each `place`: a file, and
+    the way in which it is read.
+    """
     slot, key = fingerprint(code_version(), repr(place)), fingerprint(text)
     last: tuple[str, T] | None = recall("parsed", slot)
     if not last or last[0] != key:

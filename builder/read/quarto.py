@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from itertools import pairwise
-from textwrap import dedent
+from functools import partial
 
 from markdown_it.token import Token
 
@@ -12,8 +11,8 @@ from builder.read.cell_options import is_solution, marked_solution
 from builder.read.chunks import read_chunk
 from builder.read.directive import Directives, Written
 from builder.read.markdown import Reader, fences, foreign, raw_html
-from builder.read.markdown.grammar.blocks import GRID_RULE
 from builder.read.markdown.grammar.formulas import DEFINITION
+from builder.read.markdown.grid_tables import read_grid_table
 from builder.read.tree import (
     Node,
     Part,
@@ -86,57 +85,35 @@ class QuartoReader(Reader):
 
     def finish(self, node: Node, depth: int = 0) -> Parts:
         at = node.location
-        if node.kind == "problem" and self._is_at_home(node):
+        if node.kind == "problem" and self._is_needless(node):
             return ()
         if node.kind == "shortcode":
             return _shortcode(node)
         if node.kind == "bracketed" and _is_hidden(node.attrs["attributes"]):
             return ()
         if node.kind == "bracketed":
-            label = foreign.LABEL.search(node.attrs["attributes"])
-            node = Node(
-                "group", at, children=unread(node.text, at), label=label[1] if label else ""
-            )
+            label = foreign.label_in(node.attrs["attributes"])
+            node = Node("group", at, children=unread(node.text, at), label=label)
         if node.kind == "code" and (inline := INLINE.fullmatch(plain_text(node.children))):
             attrs = {"kind": "eval", "argument": "python", "text_line": str(at.line)}
             return (Node("embed", at, inline[1], attrs),)
         return super().finish(node, depth)
 
-    def _is_at_home(self, note: Node) -> bool:
-        """Pandoc's syntax is understood, and what only looks like a tool's is plain text here."""
+    def _is_needless(self, note: Node) -> bool:
+        """No warning is due for Pandoc's syntax, or for text that only looks like a tool's."""
         tool, shown = note.attrs.get("tool", ""), note.attrs.get("shown")
         return (tool.startswith("Pandoc") and not shown) or tool == "another tool's"
 
     def _leaf(self, token: Token, at: Location, depth: int) -> Parts:
-        if token.type != "grid_table":
-            return super()._leaf(token, at, depth)
-        lines, rows = token.content.split("\n"), []
-        edges = [place for place, sign in enumerate(lines[0]) if sign == "+"]
-        rules = [number for number, line in enumerate(lines) if GRID_RULE.fullmatch(line)]
-        if rules[-1] < len(lines) - 1 or any(
-            line[edge : edge + 1] != "|+"[number in rules]
-            for number, line in enumerate(lines)
-            for edge in edges
-        ):
-            message = "this table has joined or uneven cells, so it is shown as it was typed"
-            return problem("warning", at, message), listing(token.content, "", at)
-        for top, bottom in pairwise(rules):
-            kind, cells = "th" if top == 0 and "=" in lines[bottom] else "td", []
-            for left, right in pairwise(edges):
-                text = "\n".join(
-                    line[left + 1 : right].rstrip() for line in lines[top + 1 : bottom]
-                )
-                blocks = self.blocks(dedent(text), at.below(top + 1), depth + 1)
-                only = nodes_in(blocks, "paragraph") if len(blocks) == 1 else []
-                cells.append(element(kind, at, *(only[0].children if only else blocks)))
-            rows.append(element("tr", at, *cells))
-        return (element("table", at, *rows),)
+        if token.type == "grid_table":
+            return read_grid_table(token.content, at, partial(self.blocks, depth=depth + 1))
+        return super()._leaf(token, at, depth)
 
     def _fenced(self, token: Token, at: Location, depth: int) -> Parts:
         written, head = fences.take_apart(token, at), token.info.strip()
         if token.markup.startswith(":") and _is_hidden(head) and fences.left_open(token, at):
             message = "this hidden div is never closed, so what it should hide could be published"
-            advice = "; tag its cells `remove-cell` instead" * bool(at.cell)
+            advice = "; tag its cells `remove-cell` instead" if at.cell else ""
             return (problem("error", at, message + advice),)
         if token.markup.startswith(":"):
             made = super()._fenced(token, at, depth) if written.name else self._div(written, depth)
@@ -153,8 +130,7 @@ class QuartoReader(Reader):
             language, name = re.search(r"[.{](?:\{|)([a-zA-Z][\w+]*)", head), foreign.pairs(head)
             caption = unread(name.get("lst-cap", name.get("filename", "")), at)
             code = listing(written.text, language[1] if language else "", at, caption)
-            label = foreign.LABEL.search(head)
-            return () if _is_hidden(head) else (code.but(label=label[1] if label else ""),)
+            return () if _is_hidden(head) else (code.but(label=foreign.label_in(head)),)
         return super()._fenced(token, at, depth)
 
     def _div(self, written: Written, depth: int) -> Parts:
@@ -164,12 +140,8 @@ class QuartoReader(Reader):
             return tuple(node for node in formulas if DEFINITION.match(node.text.strip()))
         if _is_hidden(head):
             return ()
-        classes, settings, label = (
-            CLASS.findall(head),
-            foreign.pairs(head),
-            foreign.LABEL.search(head),
-        )
-        div = self._with_body(written, depth)._replace(label=label[1] if label else "")
+        classes, settings = CLASS.findall(head), foreign.pairs(head)
+        div = self._with_body(written, depth)._replace(label=foreign.label_in(head))
         prefix = div.label.partition("-")[0]
         if box := STATEMENTS.get(prefix) or next((BOXES[c] for c in classes if c in BOXES), ""):
             folds = {"true": {"class": "dropdown"}, "false": {"class": "dropdown", "open": ""}}
@@ -187,7 +159,7 @@ class QuartoReader(Reader):
 
 
 def _is_hidden(head: str) -> bool:
-    """We write HTML, under no profile. Speaker's notes are not for readers."""
+    """Whether Quarto would hide it when writing HTML with no profile. Speaker's notes count too."""
     classes, settings = CLASS.findall(head), foreign.pairs(head)
     holds = all(
         (key.endswith("-format") and value in OUR_FORMATS) == key.startswith("when-")

@@ -11,8 +11,9 @@ from typing import Any
 from urllib.parse import unquote
 
 from builder.project.metadata import Damaged, clean_address, without_metadata
-from builder.project.notebook import Cell, joined, mapping
-from builder.read.cell_options import tags_in
+from builder.project.notebook import Cell
+from builder.project.untyped import joined, mapping
+from builder.read.cell_options import NO_OUTPUT, tags_in
 from builder.read.tree import Node, Output, Parts, as_written, problem, rewrite
 
 PLAIN, SVG = "text/plain", "image/svg+xml"
@@ -65,7 +66,7 @@ def _picture(kind: str, content: object) -> bytes:
 
 
 def _outputs(cell: Cell, tags: frozenset[str]) -> tuple[Output, ...]:
-    if tags & {"remove-cell", "remove-output"}:
+    if tags & NO_OUTPUT:
         return ()
     outputs: list[Output] = []
     for output in (_output(mapping(each)) for each in cell.outputs):

@@ -18,9 +18,14 @@ type Change = Callable[[Node], Parts | None]
 # A "kind" (stdout, stderr, value or error), a MIME bundle as "data", and perhaps "metadata".
 type Output = dict[str, Any]
 
-# `Page.report` says which of these stop a build. Foreign is another tool's syntax, and unknown is a
-# name that may be another tool's or a slip.
-type Severity = Literal["error", "dangling", "fault", "warning", "foreign", "unknown"]
+type Severity = Literal[
+    "error",  # stops every build
+    "dangling",  # a broken reference: stops it, unless the rest of another tool's book may mend it
+    "fault",  # stops it if the page was written for labpress, and else is a warning
+    "warning",
+    "foreign",  # a warning of another tool's syntax, which shows that the page was written for that
+    "unknown",  # a warning of a name that may be another tool's, or a slip
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,12 +71,12 @@ def too_deep(location: Location) -> Parts:
 
 
 def nodes_in(parts: Iterable[Part], *kinds: str) -> list[Node]:
-    """Those of the parts themselves that are of these kinds."""
+    """The parts that are nodes of these kinds. It does not look inside them: `walk` does."""
     return [part for part in parts if isinstance(part, Node) and part.kind in kinds]
 
 
 def walk(parts: Iterable[Part], skip: Container[str] = ()) -> list[Node]:
-    """Every node in reading order, but for what is inside the kinds to skip."""
+    """Every node in reading order. It does not look inside nodes of the kinds to `skip`."""
     nodes = []
     for part in parts:
         if isinstance(part, Node):
@@ -82,7 +87,7 @@ def walk(parts: Iterable[Part], skip: Container[str] = ()) -> list[Node]:
 
 
 def rewrite(parts: Iterable[Part], change: Change) -> Parts:
-    """New parts. `change` gives what stands for a node, or None to have its inside rewritten."""
+    """`change` gives the parts that replace a node, or None to keep it and rewrite its inside."""
     result: list[Part] = []
     for part in parts:
         if isinstance(part, str):

@@ -47,7 +47,7 @@ type Size = tuple[int, int]
 class Media:
     def __init__(self, page: Page, report: Report) -> None:
         self.page, self.report = page, report
-        self.allowances = page.is_chapter, page.is_excerpt
+        self.allowances = page.for_labpress, page.is_excerpt
         self.assets: dict[Path, Asset] = {}
         self.pictures: dict[Node, Asset | str] = {}  # what each image shows
         self.allowed: dict[str, set[str]] = defaultdict(set)  # sources, by CSP directive

@@ -1,4 +1,4 @@
-"""All that the pages of a book can learn about each other. No answer takes a search of it."""
+"""What the pages of a book can ask about each other. Answers are looked up, never searched for."""
 
 from bisect import bisect
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ class BookIndex:
         self._lists = sum(page.lists_works for page in self.pages)
 
     def ask(self, question: Question) -> object:
-        """The answer is a plain value, and says no more than the page that asks may show."""
+        """An answer holds only what the asking page shows, so that other edits do not change it."""
         match question:
             case ("place", url):
                 return Place(self._page(url).entry, url in self._renamed)
@@ -70,6 +70,7 @@ class BookIndex:
         return self.pages[self._places[url]]
 
     def _answer(self, target: Target | None) -> Target | None:
+        """The target with its chapter's number filled in, and without its line."""
         if target is None:
             return None
         page = self._page(target.page)
@@ -112,7 +113,7 @@ def _top_of(page: Summary) -> Target:
 
 
 def _shared_labels(pages: Sequence[Summary], problems: Problems) -> Index:
-    """Those that an author gave. A heading's own id belongs to its page, and so may repeat."""
+    """The labels that the author wrote. An id made from a heading may repeat on other pages."""
     labels = Index()
     for page in pages:
         for name, target in page.labels.items():
@@ -120,8 +121,11 @@ def _shared_labels(pages: Sequence[Summary], problems: Problems) -> Index:
                 continue
             if first.counter == target.counter == "cell":  # each notebook may call one `setup`
                 continue
-            report, place = problems.error if page.is_chapter else problems.warning, first.location
-            if first.is_equation != target.is_equation and not page.is_chapter:
+            report, place = (
+                problems.error if page.for_labpress else problems.warning,
+                first.location,
+            )
+            if first.is_equation != target.is_equation and not page.for_labpress:
                 pair = sorted([first, target], key=lambda each: each.is_equation)
                 labels[name], labels[EQUATION + name] = pair
             elif place == target.location:

@@ -11,14 +11,17 @@ from builder.resolve.titles import Stated, as_text, named_number, stated_number
 
 
 def completed(pages: Sequence[Summary], problems: Problems) -> list[Summary]:
+    """The pages with their numbers: the list's, or else the course's own, or else the next free."""
     if len(pages) < 2:
         return list(pages)
     pages = _told_apart(pages)
     titles = {page.entry.source: page.title for page in pages if page.entry.source}
-    own, is_thorough = _own_numbers(pages)
+    own, mostly_numbered = _own_numbers(pages)
     nested = [n for n, page in zip(own, pages, strict=True) if n and page.entry.depth]
-    # Pages that count on from one heading to the next are the chapters, and the headings are not.
-    is_thorough |= len(nested) == len(set(nested)) > len(pages) / 2 and "." not in "".join(nested)
+    # If nested pages count on from one parent to the next, they are the chapters, not the parents.
+    mostly_numbered |= len(nested) == len(set(nested)) > len(pages) / 2 and "." not in "".join(
+        nested
+    )
     reserved = {n for n, page in zip(own, pages, strict=True) if "." in n or _is_chapter(page)}
     numbers = Numbers(reserved | {page.entry.numbered for page in pages})
     lift, done = 1, []  # the sections of the front page are the book's chapters
@@ -32,10 +35,13 @@ def completed(pages: Sequence[Summary], problems: Problems) -> list[Summary]:
         elif entry.numbered == "false" or not (place or stated or entry.numbered):
             number = numbers.give("", depth)
         elif stated:
-            depth = depth or stated.count(".") * (stated.rpartition(".")[0] in numbers.given)
+            has_parent = stated.rpartition(".")[0] in numbers.given
+            depth = depth or (stated.count(".") if has_parent else 0)
             number = numbers.give(stated, depth)
         else:
-            number = numbers.give("" if is_thorough and not depth else numbers.next(depth), depth)
+            number = numbers.give(
+                "" if mostly_numbered and not depth else numbers.next(depth), depth
+            )
         part = titles.get(entry.part, entry.part)  # in Quarto a page may name its part
         done.append(page._replace(entry=entry._replace(number=number, depth=depth, part=part)))
     return done
@@ -53,7 +59,8 @@ class Numbers:
         parent = self._parent(depth)
         if depth and not parent:
             return ""
-        stem, last = f"{parent}." * bool(depth), self.last.get(parent, "0").rpartition(".")[2]
+        stem = f"{parent}." if depth else ""
+        last = self.last.get(parent, "0").rpartition(".")[2]
         if digits := re.match(r"\d+", last):
             number = f"{stem}{int(digits[0]) + 1}"
         else:
@@ -95,22 +102,22 @@ def _is_chapter(page: Summary) -> bool:
 
 
 def _own_numbers(pages: Sequence[Summary]) -> tuple[list[str], bool]:
-    """Those of the titles, or else of the files' names; and whether most chapters have one."""
+    """Each page's number by its title or its file's name, and whether most chapters have one."""
     chapters = [_is_chapter(page) for page in pages]
     chapters[0] = False
 
     def usual(found: list[Stated | None]) -> list[str]:
-        """A number after any other word counts if most chapters are numbered that way."""
+        """Trust a doubtful number, as in "Step 3", only if most chapters have the same word."""
         mine = {each[:2] for each, counts in zip(found, chapters, strict=True) if each and counts}
         words = Counter(word for _, word in mine)
         common = {word for word, count in words.items() if count > 1 and 2 * count > sum(chapters)}
         return [e.number if e and (e.is_sure or e.word in common) else "" for e in found]
 
-    def is_thorough(numbers: list[str]) -> bool:
+    def mostly_numbered(numbers: list[str]) -> bool:
         return 2 * sum(bool(n) & c for n, c in zip(numbers, chapters, strict=True)) > sum(chapters)
 
     numbers = usual([stated_number(p.own_title) or stated_number(p.entry.title) for p in pages])
-    if not is_thorough(numbers):
+    if not mostly_numbered(numbers):
         named = usual([named_number(page.entry.source) for page in pages])
         # A file's name counts for less than a list that asks for numbers, since readers see those.
         named = [
@@ -121,7 +128,7 @@ def _own_numbers(pages: Sequence[Summary]) -> tuple[list[str], bool]:
         agree = all(a == b for a, b in zip(numbers, named, strict=True) if a and b)
         if agree and all(a <= b for a, b in pairwise(order)):
             numbers = [a or b for a, b in zip(numbers, named, strict=True)]
-    return numbers, is_thorough(numbers)
+    return numbers, mostly_numbered(numbers)
 
 
 def _check(page: Summary, number: str, problems: Problems) -> None:

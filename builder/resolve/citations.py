@@ -30,7 +30,7 @@ class Citations:
             name = signature(work)
             group = ask(("namesakes", name)) if page.in_book else groups[name]
             letter = ascii_lowercase[group.index(key) % 26] if key in group else ""
-            self.years[key] = work.year + letter * (len(group) > 1)
+            self.years[key] = work.year + letter if len(group) > 1 else work.year
 
     def cite(self, node: Node) -> Parts:
         style = node.attrs.get("style", "narrative")

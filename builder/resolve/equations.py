@@ -35,7 +35,7 @@ class Equation(NamedTuple):
 
 
 def number_equation(tex: str, label: str, numbered: str, numbers: Iterator[object]) -> Equation:
-    """Number as LaTeX does, and also whatever has a label. `numbered` may be True or False."""
+    """Number as LaTeX does, and also whatever has a label. `numbered` is "True", "False" or ""."""
     if whole := SUBEQUATIONS.fullmatch(tex):
         return _subequations(whole, label, numbered, str(next(numbers)))
     tex = re.sub(r"\\(?:begin|end)\{subequations\}", "", tex)
@@ -89,7 +89,8 @@ def _outermost(tex: str, sign: str) -> list[re.Match[str]]:
     found, depth = [], 0
     for token in TOKEN.finditer(tex):
         depth += (token[0] in ("{", "\\begin")) - (token[0] in ("}", "\\end"))
-        found += [token] * (token[0] == sign and depth == 0)
+        if token[0] == sign and depth == 0:
+            found.append(token)
     return found
 
 

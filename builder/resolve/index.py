@@ -10,7 +10,7 @@ from builder.read.tree import Node, Parts, rewrite, rewrite_inside
 from lab_core.kit.words import all_words, say
 
 INLINE = ("em", "strong", "s", "code", "span", "sub", "sup", "kbd", "del", "u", "abbr", "br")
-EQUATION = "equation-"  # before the label of one that shares it with a heading, as Sphinx allows
+EQUATION = "equation-"  # the prefix of an equation's id, if a heading has the same label
 NOWHERE = Location("", 0)  # so that no page is made again because lines have moved in another
 
 
@@ -21,7 +21,7 @@ class Target(NamedTuple):
     title: Parts  # fit to be the words of a link
     counter: str  # what it is, such as "figure", "cell" or "page"; nothing for an equation
     location: Location
-    is_shared: bool = False  # whether any page may use its label, as it may not a heading's own id
+    is_shared: bool = False  # whether other pages may use it: not if it is made from a heading
     solves: str = ""  # the label of its exercise, if it is a solution
     within: Parts = ()  # the title of its page, if that has no number to put before this one
 
@@ -86,6 +86,8 @@ def quoted(title: Parts) -> Parts:
 
 
 def moved(title: Parts, at: Location) -> Parts:
+    """The title with this location on all its nodes."""
+
     def change(node: Node) -> Parts:
         return (rewrite_inside(node, change).but(location=at),)
 

@@ -37,7 +37,7 @@ def number_page(page: Page, chapter: str, report: Report) -> tuple[Parts, Index]
 
     def add(label: str, node: Node, number: str = "") -> str:
         name = as_id(label)
-        if node.kind == "math" and name in others_labels and not page.is_chapter:
+        if node.kind == "math" and name in others_labels and not page.for_labpress:
             name = EQUATION + name
         if first := index.get(name):
             message = f"the label `{label}` is already used at {first.location}"
@@ -80,7 +80,7 @@ def number_page(page: Page, chapter: str, report: Report) -> tuple[Parts, Index]
 
 
 def _labels(tree: Parts, nodes: list[Node]) -> dict[Node, str]:
-    """Each node's own, but that `(name)=` hands its label to the block that follows."""
+    """The label of each node. That of a `(name)=` goes to the block that follows it."""
     labels = {node: node.label for node in nodes if node.label}
     for siblings in (tree, *(node.children for node in nodes if len(node.children) > 1)):
         for target, block in pairwise(siblings):

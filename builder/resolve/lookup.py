@@ -22,7 +22,7 @@ class Lookup:
         self.page, self.index, self.ask = page, index, ask
 
     def label(self, name: str) -> Target | None:
-        """One that an author gave, on any page, goes before the id of a heading on this one.
+        """A label that the author wrote, on any page, wins over the id of a heading on this one.
 
         Case does not matter, unless it is all that tells two labels apart, as in eq-E and eq-e.
         """

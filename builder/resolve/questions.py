@@ -17,12 +17,14 @@ PAGE_SUFFIX = re.compile(r"(?i)\.(?:md|qmd|ipynb|html)$")
 
 
 class Place(NamedTuple):
-    entry: Entry  # complete
+    """What the book has settled for a page."""
+
+    entry: Entry  # with its number
     goes_by_second_title: bool
 
 
 class Line(NamedTuple):
-    """Of a table of contents."""
+    """One line of a table of contents."""
 
     entry: Entry
     number: str
@@ -30,7 +32,7 @@ class Line(NamedTuple):
 
 
 def page_key(path: str) -> str:
-    """Links name a page by its source, by its url, by a twin in another format, or bare."""
+    """The same for heat.ipynb, heat.md, heat.html and heat, since a link may use any of them."""
     return normalize("NFC", PAGE_SUFFIX.sub("", posixpath.normpath(path)))
 
 

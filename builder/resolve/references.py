@@ -18,7 +18,7 @@ QUARTO_LABEL = re.compile(
 )
 IN_FORMULA = re.compile(r"\\(eq)?ref\s*\{([^{}]*)\}")
 LEAVES_THE_BOOK = re.compile(r"/|[a-zA-Z][\w+.-]*:")
-DOWNLOAD = "file to publish"  # a link's attribute, by a name that no HTML can give one
+DOWNLOAD = "file to publish"  # an attribute of a link; the spaces keep raw HTML from setting it
 NO_FILE = "no page of the book, and to no visible file in its folder"
 MAX_HINTS = 50  # each search for a near label reads every label of the page
 
@@ -144,7 +144,7 @@ class References:
         return {DOWNLOAD: file} if file else {}
 
     def _is_dead(self, node: Node, severity: str) -> bool:
-        """Says why, of a link that leads to no page or label."""
+        """For a link to no page or label: whether that makes it broken. If so, it is reported."""
         href, at = node.attrs["href"].removeprefix("project:"), node.location
         name = unquote(href.removeprefix("#"))
         is_page, path = bool(OTHER_PAGE.fullmatch(href)), re.split("[?#]", href)[0]

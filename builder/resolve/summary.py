@@ -27,7 +27,7 @@ class Summary(NamedTuple):
     second_title: Parts  # for a course that gives every page the same first one
     works: Mapping[str, Work]  # those that it cites, or offers to the other pages
     lists_works: bool  # whether it has a place for the book's references
-    is_chapter: bool
+    for_labpress: bool
 
 
 def summarise(page: Page, values: Mapping[Node, str] = {}) -> Summary:
@@ -65,5 +65,5 @@ def summarise(page: Page, values: Mapping[Node, str] = {}) -> Summary:
         second_title=rewrite(second, portable),
         works={key: work for key, work in page.works.items() if offers or key in cited},
         lists_works=any("own" not in node.attrs for node in lists),
-        is_chapter=page.is_chapter,
+        for_labpress=page.for_labpress,
     )

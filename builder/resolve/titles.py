@@ -28,6 +28,8 @@ IN_NAME = re.compile(
 
 
 class Titles:
+    """A page's own title, and the subtitle or next heading, which may have to stand in for it."""
+
     def __init__(self, page: Page) -> None:
         headings = [h for h in nodes_in(walk(page.tree), "heading") if as_text(h.children, {})]
         written = nodes_in(page.tree, "title")

@@ -8,11 +8,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from time import perf_counter
 
-from builder.build import make_pages, make_plan
+from builder.build import make_pages
 from builder.commands.loopback import listening
 from builder.commands.serve.preview import Preview
 from builder.commands.serve.saves import Saves
 from builder.execute.stopping import Interrupted
+from builder.plan import make_plan
 from builder.problems import LabpressError, Problems
 from builder.project.contents import open_project
 from builder.publish.book import Book

@@ -18,7 +18,7 @@ from lab_core.kit.replies.canonical import canonical, restored
 from lab_core.kit.replies.frames import Message
 
 
-def evaluate(pieces: list[tuple[str, str]]) -> Iterator[Message]:
+def evaluate(snippets: list[tuple[str, str]]) -> Iterator[Message]:
     """An answer for each kind and code. It lists the `runs` that the code made: lab and state."""
     runs: list[tuple[str, Message]] = []
 
@@ -32,7 +32,7 @@ def evaluate(pieces: list[tuple[str, str]]) -> Iterator[Message]:
         return answer.result
 
     names = {"np": np, "run": run}
-    for kind, code in pieces:
+    for kind, code in snippets:
         yield _answer(kind, code, names) | {"runs": runs}
         runs = []
 

@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from builder.project.files import read_text
-from builder.project.notebook import mapping
 from builder.project.outlines.items import BELOW, Item, Outline, items_in
 from builder.project.safe_yaml import read_yaml
-from builder.project.settings import switch
+from builder.project.untyped import mapping, switch, value_at
 
 SHARED = ("title", "subtitle", "description", "author", "authors", "date", "language", "lang")
 SHARED_WITH_MYST = (*SHARED, "bibliography", "math")
@@ -26,28 +25,30 @@ def jupyter_book(root: Path) -> Outline:
         items = [item._replace(numbered=item.numbered or "false") for item in items]
     front = [Item(toc["root"])] if isinstance(toc.get("root"), str) and toc["root"] else []
     config = read_yaml(root, "_config.yml") if (root / "_config.yml").is_file() else {}
-    sphinx = mapping(_at(config, "sphinx config"))
-    macros = _at(sphinx, "mathjax3_config tex macros") or _at(sphinx, "mathjax_config TeX Macros")
+    sphinx = mapping(value_at(config, "sphinx.config"))
+    macros = value_at(sphinx, "mathjax3_config.tex.macros")
+    macros = macros or value_at(sphinx, "mathjax_config.TeX.Macros")
     others = mapping(sphinx.get("intersphinx_mapping"))
     settings = _picked(sphinx, SHARED) | _picked(config, SHARED)
     settings |= {
-        "url": _at(config, "html baseurl"),
-        "bibliography": _at(config, "bibtex_bibfiles") or sphinx.get("bibtex_bibfiles"),
+        "url": value_at(config, "html.baseurl"),
+        "bibliography": value_at(config, "bibtex_bibfiles") or sphinx.get("bibtex_bibfiles"),
         "math": {name: _head(body) for name, body in mapping(macros).items()},
         "other_books": {name: _head(address) for name, address in others.items()},
     }
     outline = _outline(root, "_toc.yml", front + items, settings, "_config.yml")
-    excluded = _texts(_at(config, "exclude_patterns")) + _texts(sphinx.get("exclude_patterns"))
+    excluded = _texts(value_at(config, "exclude_patterns")) + _texts(sphinx.get("exclude_patterns"))
     return outline._replace(excluded=excluded)
 
 
 def myst(root: Path) -> Outline:
-    project = mapping(_at(read_yaml(root, "myst.yml"), "project"))
+    project = mapping(value_at(read_yaml(root, "myst.yml"), "project"))
     numbering = project.get("numbering")
-    unnumbered = False in (switch(numbering), switch(_at(numbering, "title")))
-    items = list(items_in(project.get("toc", []), outer=Item("", numbered="false" * unnumbered)))
+    unnumbered = False in (switch(numbering), switch(value_at(numbering, "title")))
+    outer = Item("", numbered="false" if unnumbered else "")
+    items = list(items_in(project.get("toc", []), outer=outer))
     settings = _picked(project, SHARED_WITH_MYST)
-    settings["license"] = _at(project, "license content") or project.get("license")
+    settings["license"] = value_at(project, "license.content") or project.get("license")
     settings["other_books"] = project.get("references")
     if "bibliography" not in settings:  # MyST then reads any that it finds
         settings["bibliography"] = sorted(file.name for file in root.glob("[!.]*.bib"))
@@ -58,7 +59,7 @@ def myst(root: Path) -> Outline:
 def quarto(root: Path) -> Outline:
     config = mapping(read_yaml(root, "_quarto.yml"))
     book, site = mapping(config.get("book")), mapping(config.get("website"))
-    html = config | mapping(_at(config, "format html"))
+    html = config | mapping(value_at(config, "format.html"))
     numbered = switch(html.get("number-sections")) is not False
     if book:  # even its index is a chapter, unless its heading says otherwise
         outer = Item("", numbered=str(numbered).lower())
@@ -67,10 +68,10 @@ def quarto(root: Path) -> Outline:
         items += [item._replace(numbered="A") if numbered else item for item in appendices[:1]]
         items += appendices[1:]
     else:
-        items = _website(root, site, Item("", numbered="false" * (not numbered)))
+        items = _website(root, site, Item("", numbered="" if numbered else "false"))
     settings = _picked(html, (*SHARED, "bibliography")) | _picked(book or site, SHARED)
     settings["url"] = (book or site).get("site-url")
-    excluded = [name[1:] for name in _texts(_at(config, "project render")) if name[:1] == "!"]
+    excluded = [name[1:] for name in _texts(value_at(config, "project.render")) if name[:1] == "!"]
     excluded += _texts(site.get("drafts"))
     return _outline(root, "_quarto.yml", items, settings)._replace(excluded=excluded)
 
@@ -83,7 +84,7 @@ def _website(root: Path, site: dict[str, Any], outer: Item) -> list[Item]:
         for bar in map(mapping, bars)
         if "contents" in bar
     ]
-    listed += [_at(site, f"navbar {side}") or [] for side in ("left", "right")]
+    listed += [value_at(site, f"navbar.{side}") or [] for side in ("left", "right")]
     items: dict[str, Item] = {}
     for item in items_in(listed, outer=outer):
         if not item.fault and ":" not in item.name:  # a bar also holds links and icons
@@ -99,16 +100,10 @@ def _outline(
 ) -> Outline:
     """Our own settings go under `labpress` in the tool's file, as in a notebook's metadata."""
     file = settings_file or name
-    ours = mapping(_at(read_yaml(root, file), "labpress")) if (root / file).is_file() else {}
+    ours = mapping(value_at(read_yaml(root, file), "labpress")) if (root / file).is_file() else {}
     given = {key: value for key, value in settings.items() if value} | ours
     tool = "quarto" if name == "_quarto.yml" else "myst"
     return Outline(tool, name, read_text(root / name, name), items, given, file)
-
-
-def _at(written: object, path: str) -> Any:
-    for key in path.split():
-        written = mapping(written).get(key)
-    return written
 
 
 def _picked(written: object, keys: tuple[str, ...]) -> dict[str, Any]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from builder.problems import Location
-from builder.project.notebook import mapping
-from builder.project.settings import is_page, switch
+from builder.project.settings import is_page
+from builder.project.untyped import mapping, switch
 
 FILE = ("file", "href", "glob", "pattern", "auto")
 CAPTION = ("part", "caption", "section", "title", "text")

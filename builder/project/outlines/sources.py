@@ -17,6 +17,10 @@ ASIDE = re.compile(
 )
 
 
+class NotAPage(Missing):
+    """Another tool's list may hold more than pages, and the rest of it still makes a book."""
+
+
 def sources(root: Path, outline: Outline, problems: Problems) -> list[tuple[str, Item]]:
     """Each page's path from the root, in order, with the item that lists it."""
     found: list[tuple[str, Item]] = []
@@ -27,9 +31,9 @@ def sources(root: Path, outline: Outline, problems: Problems) -> list[tuple[str,
             found += [(source, item) for source in _files(root, item)]
         except Missing as missing:
             at = outline.locate(item.name, seen[item.name] - 1)
-            stops = outline.tool == "labpress" or not isinstance(missing, NoPage)
+            stops = outline.tool == "labpress" or not isinstance(missing, NotAPage)
             (problems.error if stops else problems.warning)(at, str(missing))
-    published = []  # in our list and in MyST's, naming a page overrules all else
+    published = []  # in our list and in MyST's, a page that is named is published, even a draft
     for source, item in _without_repeats(found):
         is_named = "*" not in item.name
         is_wanted = is_named and (outline.tool == "labpress" or outline.file == "myst.yml")
@@ -39,10 +43,6 @@ def sources(root: Path, outline: Outline, problems: Problems) -> list[tuple[str,
             message = "this page is a draft or is excluded, so it is not published"
             problems.warning(Location(source, 1), message)
     return published
-
-
-class NoPage(Missing):
-    """Another tool's list may hold more than pages, and the rest of it still makes a book."""
 
 
 def matching(root: Path, pattern: str) -> list[str]:
@@ -63,13 +63,13 @@ def _natural(name: str) -> tuple[list[list[str | int]], str]:
 
 def _files(root: Path, item: Item) -> list[str]:
     if item.fault:
-        raise NoPage(item.fault)
+        raise NotAPage(item.fault)
     if "://" in item.name:
-        raise NoPage(f"{item.name} is no file of the book")
+        raise NotAPage(f"{item.name} is no file of the book")
     if "*" not in item.name:
         return [_file(root, item.name)]
     if not (names := matching(root, item.name.replace("\\", "/"))):
-        raise NoPage(f"no page fits the pattern {item.name}")
+        raise NotAPage(f"no page fits the pattern {item.name}")
     return [_file(root, name) for name in names]
 
 
@@ -83,7 +83,7 @@ def _file(root: Path, name: str) -> str:
         except Missing:
             continue
         if not is_page(source):
-            raise NoPage(f"{source} cannot be a page, which is one of {', '.join(PAGE_SUFFIXES)}")
+            raise NotAPage(f"{source} cannot be a page, which is one of {', '.join(PAGE_SUFFIXES)}")
         return source
     raise Missing(f"the page {name} does not exist")
 

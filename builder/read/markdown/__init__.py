@@ -10,7 +10,7 @@ from builder.problems import Location
 from builder.project.files import uncommented
 from builder.project.metadata import clean_attribute
 from builder.read.cell_options import decoded
-from builder.read.directive import Directives, Written, unchecked
+from builder.read.directive import Directives, Written, misplaced_roles
 from builder.read.markdown import attributes, fences, foreign, raw_html
 from builder.read.markdown.gates import close_gates
 from builder.read.markdown.grammar import grammar
@@ -51,13 +51,14 @@ class Reader:
 
     def __init__(self, directives: Directives, smartquotes: bool, dialect: str) -> None:
         self.directives, self.md, self.dialect = directives, grammar(smartquotes), dialect
-        # It also gathers link definitions, which nested text shares.
+        # markdown-it adds link definitions to this, so that nested text can use them too.
         self.env: dict[str, Any] = {"dialect": dialect, "myst": dialect == "jupytext"}
 
     def blocks(self, text: str, start: Location, depth: int) -> Parts:
         return close_gates(self.ungated(text, start, depth))
 
     def ungated(self, text: str, start: Location, depth: int) -> list[Part]:
+        """The blocks, with gates such as {solution-start} not yet paired: they may span cells."""
         if depth > MAX_NESTING:
             return [*too_deep(start)]
         try:
@@ -96,10 +97,10 @@ class Reader:
             node = node.but(text=mend_tex(node.text))
         if node.attrs and node.kind not in ("tag", "image"):  # those are vetted as they are written
             node = node.but(attrs={k: clean_attribute(k, text) for k, text in node.attrs.items()})
-        shown = [*node.attrs.values(), node.text * (node.kind in ("math", "cite", "image"))]
+        shown = [*node.attrs.values(), node.text if node.kind in ("math", "cite", "image") else ""]
         if node.attrs.get("class") == "foreign":
             shown += [part for part in node.children if isinstance(part, str)]
-        notes = unchecked(" ".join(shown), node.location, self.directives)
+        notes = misplaced_roles(" ".join(shown), node.location, self.directives)
         return (rewrite_inside(node, lambda inner: self.finish(inner, depth)), *notes)
 
     def _leaf(self, token: Token, at: Location, depth: int) -> Parts:

@@ -38,6 +38,11 @@ def pairs(source: str) -> dict[str, str]:
     return {key: "".join(values) for key, *values in PAIR.findall(source)}
 
 
+def label_in(source: str) -> str:
+    """The first #label in a list of attributes, if there is one."""
+    return found[1] if (found := LABEL.search(source)) else ""
+
+
 def strays(text: str, at: Location) -> Parts:
     """A warning if plain text holds TeX or markup that no rule has claimed."""
     found = STRAY.search(text)
@@ -74,12 +79,12 @@ def alert(token: Token, at: Location) -> tuple[Written, Parts]:
 def pandoc_div(written: Written) -> tuple[Written, Node]:
     """`::: {.callout-note title="..."}` of Quarto, and `:::note Title` of Docusaurus."""
     info = written.argument
-    settings, label = pairs(info), LABEL.search(info)
+    settings = pairs(info)
     word = re.search(r"\.([\w-]+)" if info.startswith("{") else r"([\w-]+)", info)
     title = "" if info.startswith("{") or not word else info[word.end() :].strip(" []")
     understood = written._replace(
         name=word[1].removeprefix("callout-") if word else "",
-        label=label[1] if label else "",
+        label=label_in(info),
         argument=settings.get("title", settings.get("name", title)),
         options={"class": "dropdown"} if settings.get("collapse") == "true" else {},
     )

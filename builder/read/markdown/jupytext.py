@@ -4,9 +4,16 @@ from difflib import get_close_matches
 from typing import Any
 
 from builder.problems import Location
-from builder.project.notebook import mapping
 from builder.project.safe_yaml import NotYaml, load_yaml
-from builder.read.cell_options import decoded, figure_options, prose_cell, tags_in, tags_of
+from builder.project.untyped import mapping
+from builder.read.cell_options import (
+    NO_OUTPUT,
+    decoded,
+    figure_options,
+    prose_cell,
+    tags_in,
+    tags_of,
+)
 from builder.read.directive import Directive, Written
 from builder.read.markdown import fences, raw_html
 from builder.read.tree import Node, Part, Parts, listing, problem, unread
@@ -32,7 +39,7 @@ def as_figure(parts: Parts, metadata: dict[str, Any]) -> Parts:
     def framed(cell: Part) -> Part:
         if not (isinstance(cell, Node) and cell.kind == "embed"):
             return cell
-        removed = tags_in(cell.attrs.get(":tags", "")) & {"remove-cell", "remove-output"}
+        removed = tags_in(cell.attrs.get(":tags", "")) & NO_OUTPUT
         if removed or "caption" not in figure:
             return cell.but(label=cell.label or figure.get("label", ""))
         label, caption = figure.get("label", ""), unread(figure["caption"], cell.location)

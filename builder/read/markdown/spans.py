@@ -6,7 +6,7 @@ from bisect import bisect_left
 from markdown_it.token import Token
 
 from builder.problems import Location
-from builder.read.directive import Directives, unchecked
+from builder.read.directive import Directives, misplaced_roles
 from builder.read.markdown import attributes, foreign, raw_html
 from builder.read.markdown.roles import read_role
 from builder.read.tree import Node, Part, Parts, element, problem, unread
@@ -90,7 +90,7 @@ def _span(token: Token, at: Location, directives: Directives) -> Parts:
             notes = (problem("warning", at, message),) if meta.get("options") else ()
             return *read_role(meta["name"], meta["text"], at, directives), *notes
         case "broken_role":
-            return source, *unchecked(f"{source}`", at, directives)
+            return source, *misplaced_roles(f"{source}`", at, directives)
         case "image":
             attrs = {key: str(value) for key, value in token.attrs.items()}
             return (Node("image", at, source, attrs | {"alt": _alternative(token.children or [])}),)

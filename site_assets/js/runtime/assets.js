@@ -6,7 +6,7 @@ import { inflate } from "./inflate.js";
 import { fromBase64 } from "./worker/base64.js";
 
 /** A file did not arrive whole. `kind` is the end of its key among the interface's words. */
-export class AssetError extends Error {
+class AssetError extends Error {
   /** @param {"missing" | "damaged" | "stale"} kind @param {string} path */
   constructor(kind, path) {
     super(say(`runtime.${kind}`, { file: path }));

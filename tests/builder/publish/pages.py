@@ -3,7 +3,8 @@
 from types import SimpleNamespace
 
 from builder.assets import Asset
-from builder.build import make_pages, make_plan
+from builder.build import make_pages
+from builder.plan import make_plan
 from builder.publish.web_page import WebPage
 
 

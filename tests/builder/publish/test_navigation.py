@@ -16,10 +16,6 @@ def listed(parts):
     return [link.href for part in parts if part for link in part.pages if link]
 
 
-def test_a_lone_chapter_has_none():
-    assert navigation(0, 1).of("index.html") is None
-
-
 def test_a_short_book_lists_every_page_on_each():
     place = navigation(SHORT_BOOK - 1, 7).of("30.html")
     assert listed(place.parts) == [f"{n}.html" for n in range(SHORT_BOOK - 1)]

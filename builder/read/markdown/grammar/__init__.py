@@ -10,9 +10,10 @@ from mdit_py_plugins.footnote.index import footnote_def
 from builder.read.markdown.grammar import blocks, east_asian, formulas, inlines, tables
 from builder.read.tree import MAX_NESTING
 
-VETTED_LATER = ("file:", "data:image/svg")  # markdown-it would publish these addresses as text
+VETTED_LATER = ("file:", "data:image/svg")  # markdown-it would refuse these and show them as text
 INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
-BLOCK_RULES = [  # the built-in rule that it precedes, the rule, and what it may interrupt
+# Each row: the built-in rule that ours goes before, our rule, and the blocks that it may interrupt.
+BLOCK_RULES = [
     ("table", blocks.refuse_deep_nesting, []),
     ("table", formulas.display_math, INTERRUPTS),
     ("fence", blocks.colon_fence, INTERRUPTS),
@@ -27,7 +28,8 @@ BLOCK_RULES = [  # the built-in rule that it precedes, the rule, and what it may
     ("reference", footnote_def, ["paragraph", "reference"]),
     ("lheading", formulas.hold_paragraph_open, ["paragraph"]),
 ]
-INLINE_RULES: list[tuple[str, str, inlines.Rule | str]] = [  # the same, its name, and its pattern
+# Each row: the built-in rule that ours goes before, our rule's name, and its function or pattern.
+INLINE_RULES: list[tuple[str, str, inlines.Rule | str]] = [
     ("escape", "formula", inlines.formula),
     ("escape", "jupyter_dollar", inlines.jupyter_dollar),
     ("escape", "tex_role", inlines.TEX_ROLE),

@@ -34,7 +34,7 @@ MENTION = rf"(?<![\w/@.])@(?P<text>{KEY})"
 SHORTCODE = r"\{\{<(?P<text>[^<>{}]+)>\}\}"
 BRACKETED = rf"\[(?P<text>(?:[^\[\]]|\[[^\[\]]*\])*+)\](?P<attributes>{ATTRIBUTES})"
 SUBSCRIPT, SUPERSCRIPT = r"(?<!~)~(?P<text>[^\s~/]+)~(?!~)", r"\^(?P<text>[^\s^\[$]+)\^"
-ONLY_IN = {  # the kinds of file that have a pattern, where not all do
+ONLY_IN = {  # the rules that apply only in some dialects
     **dict.fromkeys(["template", "template_image", "wiki_link"], ("markdown", "jupytext")),
     **dict.fromkeys(["shortcode", "bracketed"], ("quarto", "jupyter")),
     **dict.fromkeys(["subscript", "superscript"], ("quarto",)),
