@@ -66,6 +66,12 @@ def recall(kind: str, key: str) -> Any:
         return pickle.loads(data) if _is_whole(data) else None
 
 
+def holds(kind: str, key: str) -> bool:
+    with suppress(OSError):
+        os.utime(_entry(kind, key))
+    return _entry(kind, key).is_file()
+
+
 def _entry(kind: str, key: str) -> Path:
     return cache_folder() / kind / fingerprint(FORMAT, key)
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from builder.cache import fingerprint
+from builder.cache import fingerprint, holds
 from builder.execute.files import Files
 from builder.toolchain import lab_core_files
 
@@ -16,13 +16,14 @@ BY_AUTHOR = "lab_core/"  # among "ours": the author's own code imports from it
 CHECKPOINT = "checkpoint"  # a worker that ends with this file in its scratch folder starts again
 ASKED, GIVEN = "asked", "given"  # there too: a module that it needs, and the folders that have it
 AFRESH = "afresh"  # a worker that ends with this one starts its job again, with all it was given
+LEFT = "left-"  # begins the name of a file there that is to go to the cache, and its key follows
 
 # In order: a file of the project; one that was not opened, or with a final slash a folder that was
 # listed; a path of labpress; a variable, or with no name all; a file elsewhere; the clock or such.
 type Kind = Literal["read", "looked at", "ours", "variable", "outside", "unsteady"] | Others
 # A module for which the job needed a package; one that a library did without; a package's file;
-# a file of the project that the job wrote anew.
-type Others = Literal["imported", "missed", "packaged", "replaced"]
+# a file of the project that the job wrote anew; the key of what it left for the cache.
+type Others = Literal["imported", "missed", "packaged", "replaced", "left"]
 
 
 class Input(NamedTuple):
@@ -35,6 +36,8 @@ def state_of(used: Input, files: Files, packages: "Packages") -> str:
     kind, name = used
     if kind in ("imported", "missed", "packaged", "replaced"):
         return packages.version([name]) if kind == "imported" else ""
+    if kind == "left":  # if the cache has dropped it, the job must make it again
+        return "" if holds("results", name) else os.urandom(16).hex()
     if kind == "variable":
         return repr(os.environ.get(name) if name else sorted(os.environ.items()))
     if kind == "looked at":

@@ -10,10 +10,11 @@ from tempfile import TemporaryDirectory
 from time import sleep
 from typing import Any
 
+from builder.cache import store
 from builder.execute.environment import environment_in
 from builder.execute.family import family
 from builder.execute.files import Files
-from builder.execute.inputs import AFRESH, CHECKPOINT, Input
+from builder.execute.inputs import AFRESH, CHECKPOINT, LEFT, Input
 from builder.execute.lending import lay_out, lend
 from builder.execute.stopping import Interrupted, Stop
 from builder.execute.supply import Supply
@@ -35,6 +36,9 @@ def run_job(
             return run_job(task, request, files, supply, stop)
         inputs = {Input(*used) for used in _unpickled(scratch / "inputs")}
         inputs |= {Input("imported", module) for module in supply.modules}
+        for file in scratch.glob(f"{LEFT}*"):
+            store("results", key := file.name.removeprefix(LEFT), file.read_bytes())
+            inputs.add(Input("left", key))
         return [*_unpickled(scratch / "answers")], (scratch / "finished").exists(), sorted(inputs)
 
 

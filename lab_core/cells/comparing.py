@@ -13,7 +13,7 @@ from zlib import crc32
 
 from lab_core.cells.outputs import DRAWN, PICTURES, PLAIN, RICH, Output
 from lab_core.kit.figures.sketches import EMPTY, SKETCH, reconciled, sketch
-from lab_core.kit.replies.causes import ROUNDERS
+from lab_core.kit.replies.causes import may_round
 from lab_core.kit.replies.numerals import last_digit, without_integer_width, words_and_numbers
 
 # What unittest, %time and %timeit measure.
@@ -28,7 +28,6 @@ TYPE_CODE = re.compile(r"(?<='<[iu])[48](?=')")  # an integer's width, in a stru
 LAST_BITS = Decimal("1e-10")  # of a number's size
 LAST_DIGIT = Decimal("1e-6")  # the most that one unit of the last printed digit may be of it
 NOISE = Decimal("1e-18"), Decimal("1e-13")  # what is left of a zero, among numbers near 1
-PACKAGES = "packages"  # a clue: their arithmetic is out of sight
 
 type Reply = dict[str, Any]
 
@@ -73,7 +72,7 @@ def compare(
     nothing = {"kind": "", "text": ""}
     pairs = zip_longest(expected.get("outputs", ()), actual.get("outputs", ()), fillvalue=nothing)
     zeros: list[tuple[Decimal, Decimal]] = []
-    rounds = any(clue in clues for clue in (*ROUNDERS, PACKAGES))
+    rounds = may_round(clues)
 
     def near(one: Decimal, other: Decimal) -> bool:
         if _near(one, other, slack):

@@ -298,6 +298,24 @@ def test_rounding_passes_unless_a_lab_demands_the_same_bytes(labpress, build_sit
     expect(page.locator(".lab-status")).to_contain_text("agrees with the reference, but for round")
 
 
+IN_BROWSER = "(__import__('sys').platform == 'emscripten')"
+
+
+def test_one_value_of_a_long_array_counts_or_verify_says_that_it_did_not(
+    labpress, build_site, tmp_path
+):
+    site = build_site(project(f"1e6 + (n := np.arange(6000)) + 0.03 * (n == 4321) * {IN_BROWSER}"))
+    message = failure(labpress("verify", site))
+    assert "result.value[4321]\n  CPython: 1004321.0\n  browser: 1004321.03" in message
+    elsewhere = labpress("verify", site, "--over", "file", env={"LABPRESS_CACHE": str(tmp_path)})
+    assert "goldens agree in outline (to compare every value" in elsewhere.stdout
+
+
+def test_an_overflow_in_tiny_units_is_not_taken_for_zero(labpress, build_site):
+    site = build_site(project(f"dict(volts=5.0, joules=6.6e-34 * {SQUARES})"))
+    assert "path:    result.value.joules" in failure(labpress("verify", site))
+
+
 def test_a_page_without_python_passes_and_a_stranger_does_not(labpress, build_site, tmp_path):
     assert "nothing to compare" in labpress("verify", build_site({"index.md": "# Words"})).stdout
     assert "Run `labpress build` first" in failure(labpress("verify", tmp_path))

@@ -2,11 +2,13 @@
 
 import json
 import re
+import zlib
 from time import perf_counter
 
 import pytest
 
 from builder.build import build
+from builder.cache import _entry, recall
 from builder.commands.verify.built import read_pages
 from tests.browser.authoring import CHAPTER, LAB, project
 
@@ -150,3 +152,19 @@ def test_private_values_of_the_prose_stay_out_of_the_goldens(build_site):
     assert [golden.name for golden in goldens if "private" in golden.untried] == [
         'twice {"count": 8}'
     ]
+
+
+def test_whole_replies_stay_out_of_the_site_and_return_to_a_cache_that_lost_them(
+    write_project, tmp_path
+):
+    folder = write_project(project("np.sqrt(np.arange(6000) + state.count)"))
+    build(folder, tmp_path / "site")
+    golden = read_pages(tmp_path / "site")[0].goldens[0]
+    assert len(golden.reply) < 20_000
+    assert (
+        len(json.loads(zlib.decompress(recall("results", golden.digest)))["result"]["value"])
+        == 6000
+    )
+    _entry("results", golden.digest).unlink()
+    build(folder, tmp_path / "site")
+    assert recall("results", golden.digest)

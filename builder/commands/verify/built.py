@@ -4,7 +4,7 @@ import json
 import lzma
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -34,6 +34,12 @@ class BuiltPage(NamedTuple):
     goldens: list[Golden]
     sources: Mapping[str, str]  # the Python that made the goldens
     damage: list[str]  # of the whole site
+
+    def clues_to(self, golden: Golden) -> dict[str, Sequence[tuple[str, int]]]:
+        """A cell has its own, and the goldens of a lab share theirs."""
+        lab = golden.request.get("lab")
+        kin = [each for each in self.goldens if lab and each.request.get("lab") == lab] or [golden]
+        return {name: places for each in kin for name, places in each.clues.items()}
 
 
 def read_pages(path: Path) -> list[BuiltPage]:

@@ -1,10 +1,12 @@
 """The browser's replies against the goldens."""
 
 import json
+import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
+from builder.cache import holds, recall
 from builder.commands.verify.built import BuiltPage
 from builder.commands.verify.explain import explain
 from builder.commands.verify.tab import Tab
@@ -14,7 +16,11 @@ from lab_core.cells.comparing import compare
 from lab_core.kit.figures.sketches import SKETCH
 from lab_core.kit.lab import ROUNDING
 from lab_core.kit.replies.abridged import difference_from
-from lab_core.kit.replies.compare import Difference
+from lab_core.kit.replies.causes import may_round
+from lab_core.kit.replies.compare import Difference, first_difference
+from lab_core.kit.replies.plotted import OUTLINE
+
+IN_OUTLINE = "agree in outline (to compare every value, build the site on this computer)"
 
 
 @dataclass
@@ -34,7 +40,7 @@ def compare_goldens(tab: Tab, goldens: list[Golden], page: BuiltPage, findings: 
             continue
         if "link" in golden.request:
             findings.unlike.add("{lab}?{link}".format_map(golden.request))
-        if found := _difference(golden, reply, findings.zeros):
+        if found := _difference(golden, reply, page.clues_to(golden), findings.zeros):
             steady = tab.call("ask", golden.request) == reply
             failure = LabpressError(explain(golden, reply, found, steady, page))
             if found.path != "hash":
@@ -55,6 +61,8 @@ def _replies(tab: Tab, goldens: list[Golden]) -> Iterator[str | None]:
 
 def _verdict(golden: Golden, same: bool) -> str:
     is_cell, kept = golden.request["op"] == "cell", json.loads(golden.reply)
+    if not same and OUTLINE in golden.reply and not holds("results", golden.digest):
+        return IN_OUTLINE
     if is_cell and SKETCH.search(str(kept)):
         return "agree in the numbers and words of their figures or sounds"
     if "figures" in kept:
@@ -67,14 +75,24 @@ def _verdict(golden: Golden, same: bool) -> str:
     return f"agree but for {slack}"
 
 
-def _difference(golden: Golden, reply: str, zeros: dict[str, Difference]) -> Difference | None:
-    if golden.request["op"] != "cell":
-        small: list[Difference] = []
-        found = difference_from(golden.reply, reply, golden.tolerance, small)
-        for zero in small:
-            zeros.setdefault(f"{zero.path.partition('[')[0]} of {golden.request['lab']}", zero)
-        return found
-    verdict, *outputs, tiny = compare(json.loads(golden.reply), json.loads(reply), golden.clues)
-    for pair in tiny[:1]:
-        zeros.setdefault(f"a number of {golden.name}", Difference("output", *map(float, pair)))
-    return Difference("output", *outputs) if verdict == "differs" else None
+def _whole(golden: Golden) -> str | None:
+    """CPython's reply, if the golden has only an outline of it and the build left it here."""
+    left = OUTLINE in golden.reply and recall("results", golden.digest)
+    return zlib.decompress(left).decode() if left else None
+
+
+def _difference(
+    golden: Golden, reply: str, clues: Collection[str], zeros: dict[str, Difference]
+) -> Difference | None:
+    if golden.request["op"] == "cell":
+        verdict, *outputs, tiny = compare(json.loads(golden.reply), json.loads(reply), clues)
+        for pair in tiny[:1]:
+            zeros.setdefault(f"a number of {golden.name}", Difference("output", *map(float, pair)))
+        return Difference("output", *outputs) if verdict == "differs" else None
+    small: list[Difference] = []
+    whole = _whole(golden)
+    search = first_difference if whole else difference_from
+    found = search(whole or golden.reply, reply, golden.tolerance, small, may_round(clues))
+    for zero in small:
+        zeros.setdefault(f"{zero.path.partition('[')[0]} of {golden.request['lab']}", zero)
+    return found

@@ -26,7 +26,7 @@ UNSTEADY = (
 CELL_TOLERANCE = "Or round what the cell prints, or give it the tag `platform-dependent`."
 TOLERANCE = "Or, if rounding does not matter here, take `tolerance=0` out of the lab."
 SMALL = (
-    "These are small, but not small beside the rest of the result. If they are only noise, "
+    "These are small, but nothing shows that they stand for zero. If they are only noise, "
     "declare Lab(..., tolerance=1e-8), which excuses any difference below that."
 )
 BYTES = "A download of bytes must be the very same. If it holds floats, round them first."
@@ -60,8 +60,7 @@ def explain(golden: Golden, reply: str, found: Difference, steady: bool, page: B
     if page.damage:
         return "\n".join([*lines, "The site was changed after it was built."])
 
-    kin = [each for each in page.goldens if lab and each.request.get("lab") == lab] or [golden]
-    clues = {name: places for each in kin for name, places in each.clues.items()}
+    clues = page.clues_to(golden)
     cause = "unknown" if found.path == "hash" else cause_of(found.expected, found.actual, clues)
     if cause == "unknown" and found.path.startswith("result"):  # a reordering shows in the whole
         cause = cause_of(json.loads(golden.reply)["result"], json.loads(reply).get("result"), clues)

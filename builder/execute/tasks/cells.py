@@ -11,10 +11,10 @@ from typing import Any
 from builder.execute.inputs import HOME
 from builder.execute.lending import FOLDER
 from builder.execute.watching import PACKAGES, REFUSED, SEEN
-from lab_core.cells import comparing
 from lab_core.cells.obstacles import REFUSALS
 from lab_core.cells.running import Message, notebook
 from lab_core.cells.widgets.interacting import moves_to_try
+from lab_core.kit.replies.causes import UNSEEN
 from lab_core.kit.replies.clues import watch
 
 WINDOWS = {"nt", "winreg", "msvcrt", "nturl2path"}  # there, the standard library needs them
@@ -37,7 +37,7 @@ def run(job: Message) -> Iterator[Message]:
                     reply["moved"] = _try_moves(request)
                 reply["used"] = SEEN[count:]
                 reply["imports"] = sorted(_from_packages() - before)
-                clues |= {comparing.PACKAGES: []} if reply["imports"] else {}
+                clues |= {UNSEEN: []} if reply["imports"] else {}
                 yield reply | {"clues": sorted(clues)}
                 clues.pop("raised", None)  # it explains no later cell
     finally:

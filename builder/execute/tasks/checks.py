@@ -6,20 +6,24 @@ import os
 import pickle
 import signal
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from time import process_time
 
-from builder.execute.inputs import CHECKPOINT, HOME
+from builder.execute.inputs import CHECKPOINT, HOME, LEFT
 from builder.execute.tasks.requests import ask
+from builder.execute.watching import PACKAGES
 from builder.goldens import Golden, golden_file
 from lab_core.kit.catalog import find_lab
 from lab_core.kit.replies.abridged import digest, kept_of
+from lab_core.kit.replies.causes import UNSEEN
 from lab_core.kit.replies.checks import OutOfSteps, at_most, planned_checks, subject
 from lab_core.kit.replies.clues import Clues, watch
 from lab_core.kit.replies.frames import Message
+from lab_core.kit.replies.plotted import OUTLINE
 
 STATE_STEPS, STATE_SECONDS, STATE_BYTES = 20_000, 3, 4 * 10**9  # for a state that the build chose
 LAB_SECONDS, LAB_BYTES = 20, 4_000_000  # for all of those, and for their goldens
@@ -29,9 +33,13 @@ SAVED = PROJECT.parent / CHECKPOINT
 
 
 def lab_golden(request: Message, reply: str, extra: bool = False) -> Golden:
+    """A reply whose long arrays would swell the site is left whole in the cache, for `verify`."""
     tolerance = find_lab(request["lab"]).compared_within
     kept = kept_of(reply, tolerance)
-    return Golden(subject(request), request, kept, tolerance, digest(reply), extra=extra)
+    golden = Golden(subject(request), request, kept, tolerance, digest(reply), extra=extra)
+    if OUTLINE in kept:
+        (PROJECT.parent / f"{LEFT}{golden.digest}").write_bytes(zlib.compress(reply.encode(), 1))
+    return golden
 
 
 @dataclass
@@ -58,6 +66,7 @@ def checks(job: Message) -> Iterator[Message | None]:
             seen.pop("chance", None)  # which readings of the clock are reached depends on the clock
             record.clues |= {clue: [(_own_name(f), n) for f, n in seen[clue]] for clue in seen}
             yield None
+    record.clues |= {UNSEEN: []} if PACKAGES else {}
     goldens[0] = goldens[0]._replace(clues=record.clues)  # `verify` pools the clues of a lab
     yield {
         "goldens": golden_file(f"{job['lab']}-{'prose' if 'states' in job else 'checks'}", goldens),

@@ -22,6 +22,7 @@ from lab_core.kit.replies.authorship import written_formulas
 from lab_core.kit.replies.checks import show
 from lab_core.kit.replies.events import apply_event, jump
 from lab_core.kit.replies.frames import Message
+from lab_core.kit.replies.plotted import SERIES
 from lab_core.kit.state.fields import Refused
 
 IMPURE = (
@@ -68,7 +69,9 @@ def _frames(name: str, uses: list[tuple[str, Message]]) -> Iterator[Message | No
         raise Refused(IMPURE)
     reachable = {link: drawn[link] for kind, link in links if kind != "lab-figure"}
     table = _frame_table(lab, [frame for frame in reachable.values() if "error" not in frame])
-    table["references"] = {link: replies[link] for kind, link in links if kind == "lab"}
+    table["references"] = {
+        link: _reference(name, link, replies[link]) for kind, link in links if kind == "lab"
+    }
     with_files = [link for link in drawn if drawn[link].get("downloads") or ("lab", link) in links]
     with vouched():
         title, title_html = label_text(lab.title), label_html(lab.title)
@@ -85,6 +88,11 @@ def _frames(name: str, uses: list[tuple[str, Message]]) -> Iterator[Message | No
         "script": packed_script(f"frames-{name}", table),
         "goldens": golden_file(name, goldens.values()),
     }
+
+
+def _reference(name: str, link: str, reply: str) -> str:
+    """What the page checks itself against. Readers download it, so it has long plots in outline."""
+    return ask(show(name, link=link, every_value=False)) if SERIES in reply else reply
 
 
 def _linked(lab: Lab[Any], values: Message) -> Message:

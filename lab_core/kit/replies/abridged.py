@@ -12,7 +12,7 @@ from lab_core.kit.lab import ROUNDING, Tolerance
 from lab_core.kit.replies.canonical import COMPLEX, canonical
 from lab_core.kit.replies.compare import Difference, drop_drawing, first_difference
 from lab_core.kit.replies.numerals import NUMERAL, without_integer_width
-from lab_core.kit.replies.plotted import outline
+from lab_core.kit.replies.plotted import SERIES, outline, outlined
 
 MOST_NUMBERS, MOST_CHARACTERS = 5000, 100_000  # in an array, or a download, that is kept whole
 SAMPLE = 12  # of a long list
@@ -26,12 +26,18 @@ def digest(text: str) -> str:
 def kept_of(reply: str, tolerance: Tolerance) -> str:
     if tolerance == ROUNDING:
         return condensed(reply)
-    return abridged(reply) if tolerance is None else reply
+    return abridged(reply) if tolerance is None else _with_outlined_plots(reply)
+
+
+def _with_outlined_plots(reply: str) -> str:
+    if SERIES not in reply or "plotted" not in (frame := json.loads(reply)):
+        return reply
+    return json.dumps(frame | {"plotted": outlined(frame["plotted"])}, separators=(",", ":"))
 
 
 def condensed(reply: str) -> str:
     """With outlines for large arrays, so that a lab's largest states fit among its goldens too."""
-    frame = json.loads(reply)
+    frame = json.loads(_with_outlined_plots(reply))
     for name in frame.get("plotted", ()):
         drop_drawing(frame, name)
     if "result" in frame:
@@ -64,7 +70,11 @@ def abridged(reply: str) -> str:
 
 
 def difference_from(
-    kept: str, reply: str, tolerance: Tolerance, zeros: list[Difference] | None = None
+    kept: str,
+    reply: str,
+    tolerance: Tolerance,
+    zeros: list[Difference] | None = None,
+    rounds: bool = True,
 ) -> Difference | None:
     """Where a reply differs from one that was kept, whole or abridged."""
     parts = json.loads(kept).keys()
@@ -72,10 +82,12 @@ def difference_from(
         reply = condensed(reply)
     elif "hash" in parts:
         reply = abridged(reply)
+    else:
+        reply = _with_outlined_plots(reply)
     if "link" in parts and "panels" not in parts:  # a single file of version 1 has no views
         frame = json.loads(reply)
         reply = json.dumps({part: frame[part] for part in frame if part in {*parts, "error"}})
-    return first_difference(kept, reply, tolerance, zeros)
+    return first_difference(kept, reply, tolerance, zeros, rounds)
 
 
 def _ends(file: object) -> object:

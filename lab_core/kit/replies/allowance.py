@@ -40,8 +40,8 @@ class Rounding:
 
     Numbers must agree to eight digits. A small one beside large ones may have lost some of those,
     but if it has lost its first three too, it must be small enough to be taken for a zero, like the
-    residual of an exact fit. Nothing can tell that from a tiny quantity in other units, so `zeros`
-    lists each for the author to see.
+    residual of an exact fit. Its digits cannot tell that from a tiny quantity in other units, so
+    `zeros` lists each, and `seen` says whether other numbers show that rounding was at work.
     """
 
     excuses_pixels = False
@@ -52,6 +52,10 @@ class Rounding:
         self._widest_gap = 0.0  # in the result
         self._moved: list[float] = []  # the sizes of the numbers that rounding has changed
         self.zeros: list[tuple[str, float, float]] = []
+
+    @property
+    def seen(self) -> bool:
+        return len(self._moved) > len(self.zeros)
 
     def accepts(self, path: str, expected: float, actual: float, neighbours: float) -> bool:
         gap, size, in_result = abs(expected - actual), abs(expected), path.startswith("result")

@@ -7,10 +7,16 @@ from decimal import Decimal
 from lab_core.kit.replies.numerals import last_digit, without_integer_width, words_and_numbers
 
 ROUNDERS = ("fused", "blas", "libm")
+UNSEEN = "packages"  # a clue: their arithmetic is out of sight
 LAST_BITS = Decimal("1e-12")  # relative
 AMPLIFIED = Decimal("1e-6")  # what cancellation or single precision can make of the last bits
 TOO_WIDE = re.compile(r"out of bounds for u?int32|too large to convert to C|Cannot cast .*'int32'")
 NOT_FINITE = re.compile(r"\b(?:inf|nan)\b", re.IGNORECASE)
+
+
+def may_round(clues: Collection[str]) -> bool:
+    """Whether a run did arithmetic that machines round differently. Plain arithmetic is not."""
+    return any(clue in clues for clue in (*ROUNDERS, UNSEEN))
 
 
 def cause_of(expected: object, actual: object, clues: Collection[str] = ()) -> str:

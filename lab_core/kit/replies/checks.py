@@ -17,7 +17,7 @@ NUMERICS = Path(__file__).parents[2] / "numerics"
 
 
 def show(name: str, **state: object) -> Message:
-    return {"op": "show", "lab": name, "result": True, **state}
+    return {"op": "show", "lab": name, "result": True, "every_value": True, **state}
 
 
 def subject(request: Message) -> str:

@@ -30,11 +30,14 @@ def first_difference(
     actual_text: str,
     tolerance: Tolerance = None,
     zeros: list[Difference] | None = None,
+    rounds: bool = True,
 ) -> Difference | None:
     """None means that they agree: they are the same but for how an integer's width is printed.
 
     With a tolerance, numbers may differ as `allowance.py` says, and panels whose content agrees
-    may look as they will. `zeros` gets the numbers that agree only if both stand for zero.
+    may look as they will. `zeros` gets the numbers that agree only if both stand for zero. That
+    needs a sign of rounding: other numbers that it moved, or else the caller's word that the code
+    `rounds` differently on different machines.
     """
     texts = [without_integer_width(text) for text in (expected_text, actual_text)]
     if texts[0] == texts[1]:
@@ -48,7 +51,8 @@ def first_difference(
         # Their words may show what rounding did to the result, so the allowance must see that.
         _search(expected.get("result"), actual.get("result"), "result", in_figures)
         unlike = unlike_figures(*figures, in_figures)
-        in_the_rest = first_difference(json.dumps(expected), json.dumps(actual), tolerance, zeros)
+        rest = json.dumps(expected), json.dumps(actual)
+        in_the_rest = first_difference(*rest, tolerance, zeros, rounds)
         return in_the_rest or (Difference("figures", *unlike) if unlike else None)
     allowed = _allowance(tolerance, expected)
     found = (
@@ -57,8 +61,11 @@ def first_difference(
         or _search(expected, actual, "", allowed)
         or (None if allowed else Difference("", *first_parts(*texts)))
     )
-    if zeros is not None and isinstance(allowed, Rounding):
-        zeros += [Difference(*zero) for zero in allowed.zeros]
+    if isinstance(allowed, Rounding) and allowed.zeros:
+        if not (rounds or allowed.seen):
+            return Difference(*allowed.zeros[0])
+        if zeros is not None:
+            zeros += [Difference(*zero) for zero in allowed.zeros]
     return found
 
 
@@ -98,7 +105,7 @@ def _search(
             neighbours = max(neighbours, largest(expected))
         elif isinstance(expected, list) or [*expected] != [COMPLEX]:
             neighbours = largest(expected) if allowed and isinstance(expected, list) else 0
-        wanted, found = children(expected, path), children(actual, path)
+        wanted, found = _unlike_children(expected, actual, path)
         for place in wanted | found:
             pair = wanted.get(place, MISSING), found.get(place, MISSING)
             if difference := _search(*pair, place, allowed, neighbours):
@@ -117,3 +124,12 @@ def _search(
         close = allowed.accepts(path, expected, actual, neighbours)
         return None if close else Difference(path, expected, actual)
     return Difference(path, expected, actual)
+
+
+def _unlike_children(expected: Any, actual: Any, path: str) -> list[dict[str, object]]:
+    """Of a million floats most are the same, and need no path."""
+    if not (isinstance(expected, list) and len(expected) == len(actual)):
+        return [children(expected, path), children(actual, path)]
+    pairs = enumerate(zip(expected, actual, strict=True))
+    places = [n for n, (a, b) in pairs if not (type(a) is type(b) is float and a == b != 0)]
+    return [{f"{path}[{n}]": values[n] for n in places} for values in (expected, actual)]

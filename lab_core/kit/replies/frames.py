@@ -61,7 +61,7 @@ def show(request: Message) -> Work:
     frame |= yield from by_content(_draw(lab, state, shown), shown, request)
     frame |= {"result": result} if request.get("result") else {}
     if request.get("result") and lab.compared_within:
-        frame["plotted"] = plotted(shown)
+        frame["plotted"] = plotted(shown, request.get("every_value", False))
     if "files_but" in request:  # `verify` wants the downloads too, but a plot's own only once
         with labels_of(lab, state):
             frame["files"] = {

@@ -4,8 +4,9 @@ Drawings alone will not do: an automatic or logarithmic axis makes a whole pictu
 errors, such as the residuals of an exact fit, and a pixel hides a real difference.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, is_dataclass
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -16,23 +17,46 @@ from lab_core.numerics.arrays import Array
 
 STRETCHES = 50  # into which a long series is cut, each of which keeps three numbers
 GOLDEN_RATIO = 0.6180339887498949
+SERIES = "all values"  # the key of a long series, which no field of a panel can have
+OUTLINE = '"stretches":'  # in the text of a reply that has only the outline of one
 
 
-def plotted(panels: list[Panel]) -> dict[str, object]:
-    return {panel.name: _plain(panel.content()) for panel in panels if panel.is_drawing}
+def plotted(panels: list[Panel], every_value: bool = False) -> dict[str, object]:
+    """`verify` asks for every value. A page, which must download the reference, has outlines."""
+    numbers = _every_value if every_value else outline
+    return {panel.name: _plain(panel.content(), numbers) for panel in panels if panel.is_drawing}
 
 
-def _plain(value: Any) -> object:
+def outlined(content: Any) -> object:
+    """What `plotted` gives in outline, from what it gives of every value."""
+    if isinstance(content, list):
+        return list(map(outlined, content))
+    if not isinstance(content, dict):
+        return content
+    if [*content] == [SERIES]:
+        return outline(np.array(content[SERIES], dtype=float))
+    return {key: outlined(part) for key, part in content.items()}
+
+
+def _plain(value: Any, numbers: Callable[[Array], object]) -> object:
     if is_dataclass(value):
-        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+        return {each.name: _plain(getattr(value, each.name), numbers) for each in fields(value)}
     if value is None or isinstance(value, str) or callable(value):
         return getattr(value, "__name__", value)
     if isinstance(value, Mapping):
-        return [_plain(part) for pair in value.items() for part in pair]
+        return [_plain(part, numbers) for pair in value.items() for part in pair]
     try:
-        return outline(floats(value).ravel())
+        return numbers(floats(value).ravel())
     except (TypeError, ValueError):
-        return list(map(_plain, value)) if isinstance(value, Iterable) else str(value)
+        if not isinstance(value, Iterable):
+            return str(value)
+        return [_plain(part, numbers) for part in value]
+
+
+def _every_value(values: Array) -> object:
+    if len(values) <= 3 * STRETCHES:
+        return outline(values)
+    return {SERIES: [value if isfinite(value) else None for value in values.tolist()]}
 
 
 def outline(values: Array) -> object:

@@ -7,6 +7,8 @@ from lab_core.kit import Download, Lab, Line, Note, Plot, Readout, catalog, roun
 from lab_core.kit.lab import ROUNDING
 from lab_core.kit.replies.abridged import difference_from, kept_of
 from lab_core.kit.replies.canonical import canonical, restored
+from lab_core.kit.replies.checks import show
+from lab_core.kit.replies.compare import first_difference
 from tests.asking import ask, reply_text
 from tests.lab_core.kit.test_first_labs import State
 
@@ -14,19 +16,22 @@ X = np.linspace(0, 1, 40)
 LONG = np.sin(np.arange(50_000) / 99)
 
 
-@pytest.fixture
-def compare(monkeypatch):
+@pytest.fixture(params=["in outline", "whole"])
+def compare(monkeypatch, request):
     """Where the browser's side differs from CPython's. Each is a result and its panels."""
 
     def reply(result, panels=()):
         lab = Lab(title="", state=State, compute=lambda _: result, view=lambda *_: panels)
         monkeypatch.setitem(catalog._found, "first", lab)
-        return reply_text({"op": "show", "lab": "first", "result": True, "files_but": []})
+        return reply_text(show("first", files_but=[]))
 
-    def compare(side, one, other, zeros=None):
-        kept = kept_of(reply(*side(one)), ROUNDING)
+    def compare(side, one, other, zeros=None, rounds=True):
+        expected, actual = reply(*side(one)), reply(*side(other))
+        if request.param == "whole":
+            return first_difference(expected, actual, ROUNDING, zeros, rounds)
+        kept = kept_of(expected, ROUNDING)
         assert "error" not in kept and len(kept) < 400_000
-        return difference_from(kept, reply(*side(other)), ROUNDING, zeros)
+        return difference_from(kept, actual, ROUNDING, zeros, rounds)
 
     return compare
 
@@ -113,6 +118,31 @@ def test_what_is_left_of_zero_agrees_and_is_listed(compare):
     assert compare(side, 1e-16, -3e-16, zeros) is None
     assert (zeros[0].path, zeros[0].actual) == ("result.left", -3e-16)
     assert compare(side, 1e-11, 3e-11).path == "result.left"
+
+
+def test_a_tiny_value_is_no_zero_without_a_sign_of_rounding(compare):
+    def side(pair):
+        return ({"volts": pair[0], "joules": pair[1]},)
+
+    assert compare(side, (5.0, 1.6e-19), (5.0, 3.2e-19), rounds=False).path == "result.joules"
+    assert compare(side, (5.0, 2e-16), (5.0 + 1e-15, 4e-16), rounds=False) is None
+
+
+@pytest.mark.parametrize("compare", ["whole"], indirect=True)
+@pytest.mark.parametrize(
+    ("side", "path"),
+    [
+        (lambda y: ({"y": y},), "result.y[77]"),
+        (
+            lambda y: ({}, [Plot([Line(range(len(y)), y)])]),
+            "plotted.plot.marks[0].y.all values[77]",
+        ),
+    ],
+)
+def test_a_long_array_is_held_to_the_rule_of_a_short_one(compare, side, path):
+    values = 1e6 * (2 + LONG[:6000])
+    assert compare(side, values, values * (1 + 1e-12)) is None
+    assert compare(side, values, changed(values, 77, 0.05)).path == path
 
 
 @pytest.mark.parametrize("values", [LONG, np.arange(9000)], ids=["floats", "integers"])
