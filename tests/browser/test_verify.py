@@ -304,7 +304,8 @@ IN_BROWSER = "(__import__('sys').platform == 'emscripten')"
 def test_one_value_of_a_long_array_counts_or_verify_says_that_it_did_not(
     labpress, build_site, tmp_path
 ):
-    site = build_site(project(f"1e6 + (n := np.arange(6000)) + 0.03 * (n == 4321) * {IN_BROWSER}"))
+    wrong = f"(n == 4321) * state.loud * {IN_BROWSER}"
+    site = build_site(project(f"1e6 + (n := np.arange(6000)) + 0.03 * {wrong}"))
     message = failure(labpress("verify", site))
     assert "result.value[4321]\n  CPython: 1004321.0\n  browser: 1004321.03" in message
     elsewhere = labpress("verify", site, "--over", "file", env={"LABPRESS_CACHE": str(tmp_path)})
