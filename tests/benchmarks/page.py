@@ -1,11 +1,13 @@
 """What a reader waits for in the page: bytes, controls, long tasks, shifts and memory."""
 
 import gzip
+from itertools import batched
 from random import Random
 from statistics import median
 
 from builder.commands.loopback import static_host
-from tests.benchmarks.harness import chapter_site, chromium, row, wait_for_self_checks
+from tests.benchmarks.harness import chapter_site, chromium, report, row, wait_for_self_checks
+from tests.benchmarks.released import released
 
 WATCH = """
 window.seen = {task: 0, shift: 0};
@@ -79,6 +81,33 @@ STEPS = {
         edits("degree", (round(1001 * 1.5**n) for n in range(12))),
     ),
 }
+COMPARED = ["`capacity`, noise, live", "`descent`, 50 points, degree 1 to 1,000"]
+VISITS, EDITS_IN_A_TURN = 3, 5
+
+
+def opened(browser, address):
+    page = browser.new_page(viewport={"width": 1280, "height": 800})
+    page.add_init_script(WATCH)
+    page.wait_for_timeout(1500)  # for the new window to settle
+    page.goto(address)
+    wait_for_self_checks(page)
+    return page
+
+
+def edit_in_turns(browser, *addresses):
+    """The same edits on each page, a few at a time, so that all meet the same machine."""
+    times = {name: [] for name in COMPARED}
+    for _ in range(VISITS):
+        pages = [opened(browser, address) for address in addresses]
+        for name in COMPARED:
+            lab, all_edits = STEPS[name]
+            for some in batched(all_edits, EDITS_IN_A_TURN):
+                turn = [page.evaluate(TIME_EDITS, (lab, some)) for page in pages]
+                times[name] += ([ms / 1000 for ms in each] for each in zip(*turn, strict=True))
+        for page in pages:
+            page.close()
+    for name, pairs in times.items():
+        report(f"Control to updated page: {name}, against version 0.1.0", pairs)
 
 
 def readable_bytes(browser, address, site):
@@ -125,11 +154,9 @@ def measure():
     with chromium() as browser, static_host(site) as address:
         size = readable_bytes(browser, address, site)
         row("Gzipped bytes to a readable page, with fonts and script", size / 1e3, unit="kB")
-        page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
-        page.add_init_script(WATCH)
-        page.wait_for_timeout(1500)  # for the new window to settle
-        page.goto(address)
-        wait_for_self_checks(page)
+        with static_host(released() / "dist") as earlier:
+            edit_in_turns(browser, address, earlier)
+        page = opened(browser, address)
         while page.evaluate("() => scrollY + innerHeight < document.body.scrollHeight - 9"):
             page.mouse.wheel(0, 700)
             page.wait_for_timeout(60)
