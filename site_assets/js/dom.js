@@ -10,6 +10,12 @@ export function partOf(element, selector) {
   return /** @type {HTMLElement} */ (element.querySelector(selector));
 }
 
+/** The element that an address such as "#proof" names. @param {string} hash */
+export function targetOf(hash) {
+  const id = new URLSearchParams(`id=${hash.slice(1).replace(/[+&]/g, encodeURIComponent)}`).get("id");
+  return document.getElementById(id ?? ""); // decodeURIComponent would throw at a stray %
+}
+
 /** @param {string} text @returns Whether it was copied. Plain HTTP has no clipboard. */
 export async function copyText(text) {
   try {

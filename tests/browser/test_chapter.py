@@ -91,7 +91,7 @@ def test_accessible_before_and_after_use(new_page, chapter_url, axe, scheme, vie
         box.press("Enter")
         expect(page.locator(f"#{name} .lab-error")).to_contain_text("accepts")
     page.locator("#change-of-basis input").first.check()
-    page.locator("#change-of-basis form button").click()
+    page.locator("#change-of-basis .checkpoint-bar button").click()
     page.locator("#write-fit").get_by_role("button", name="Edit").click()
     expect(page.locator("#write-fit .cm-editor")).to_be_visible()
     expect(page.locator('.lab[data-phase="busy"]')).to_have_count(0)

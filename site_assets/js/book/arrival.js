@@ -1,5 +1,6 @@
 // A search's result leads to a section. There its words are marked, and brought into view.
 
+import { targetOf } from "../dom.js";
 import { root } from "./files.js";
 import { bestOf, fold, spansIn } from "./words.js";
 
@@ -35,12 +36,6 @@ export function markArrival() {
   // The browser keeps to the address's own target until the page has loaded.
   if (best && document.readyState === "complete") reveal(best);
   else if (best) addEventListener("load", () => setTimeout(reveal, 0, best));
-}
-
-/** The element that an address such as "#proof" names. @param {string} hash */
-export function targetOf(hash) {
-  const id = new URLSearchParams(`id=${hash.slice(1).replace(/[+&]/g, encodeURIComponent)}`).get("id");
-  return document.getElementById(id ?? ""); // decodeURIComponent would throw at a stray %
 }
 
 /** The text nodes of a section, block by block. @param {Element | null} start */

@@ -1,8 +1,8 @@
 // The search dialog. It has an entry in the browser's history, so that Back closes it, and Back
 // from a result opens it again as it was left.
 
-import { partOf } from "../dom.js";
-import { markArrival, targetOf } from "./arrival.js";
+import { partOf, targetOf } from "../dom.js";
+import { markArrival } from "./arrival.js";
 import { loadFile, loadListing } from "./files.js";
 import { resultFor } from "./results.js";
 import { search, sectionsIn } from "./search.js";

@@ -1,8 +1,7 @@
 // A reference shows what it points to while it has the pointer or the keyboard's focus.
 
 import { config } from "../config.js";
-import { make } from "../dom.js";
-import { targetOf } from "./arrival.js";
+import { make, targetOf } from "../dom.js";
 import { loadPreviews, root } from "./files.js";
 
 const REFERENCES = '.prose a:is([data-preview], [href^="#"]):not(.anchor, .try, .back, .to-lab)';

@@ -9,6 +9,14 @@ export function inputsOf(form) {
   return [...form.querySelectorAll("input")].filter((input) => input.name);
 }
 
+/** By its button, or by Enter in an input. @param {HTMLElement} form @param {() => unknown} submit */
+export function onSubmit(form, submit) {
+  partOf(form, ":scope > .checkpoint-bar > button").addEventListener("click", submit);
+  for (const input of inputsOf(form)) {
+    input.addEventListener("keydown", ({ key, isComposing }) => key === "Enter" && !isComposing && submit());
+  }
+}
+
 /** @param {HTMLElement} form @returns {SavedAnswer} */
 export function readForm(form) {
   const given = inputsOf(form).filter((input) => input.type === "text" || input.checked);

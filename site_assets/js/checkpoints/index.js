@@ -3,7 +3,7 @@
 import { make, partOf } from "../dom.js";
 import { say } from "../words.js";
 import { Answer } from "./answer.js";
-import { fillForm, plainText, readForm } from "./form.js";
+import { fillForm, onSubmit, plainText, readForm } from "./form.js";
 import { graded, isWithheld, judgeForm, judgeLab, KEPT } from "./judging.js";
 
 /** @typedef {import("../lab/lab.js").Lab} Lab */
@@ -16,7 +16,7 @@ export function startCheckpoints(labs) {
   for (const element of document.querySelectorAll(".checkpoint[data-key]")) {
     const point = /** @type {HTMLElement} */ (element);
     const answer = new Answer(point);
-    const form = /** @type {HTMLElement | null} */ (point.querySelector(":scope > form"));
+    const form = /** @type {HTMLElement | null} */ (point.querySelector(":scope > .checkpoint-form"));
     const lab = labs.get(form?.dataset.task ?? "");
     if (!form) listenToExercise(point, answer);
     else if (lab) listenToTask(point, answer, form, lab);
@@ -54,8 +54,7 @@ function listenToTask(point, answer, form, lab) {
     changed = true;
     if (form.ariaBusy !== "true" && point.dataset.verdict) show(point, undefined);
   });
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
+  onSubmit(form, async () => {
     if (form.ariaBusy === "true") return;
     form.ariaBusy = "true";
     show(point, { tone: "plain", text: say("checkpoint.checking") });
@@ -73,7 +72,7 @@ function listenToTask(point, answer, form, lab) {
 
 /** A saved state is opened only when the reader asks. @param {HTMLElement} point @param {Lab} lab @param {unknown} link */
 function offerSettings(point, lab, link) {
-  const given = partOf(point, ":scope > form .checkpoint-given");
+  const given = partOf(point, ":scope > .checkpoint-form .checkpoint-given");
   given.hidden = typeof link !== "string";
   given.setAttribute("href", `#${lab.id}${given.hidden ? "" : `?${link}`}`);
 }
@@ -85,10 +84,7 @@ function listenToForm(point, answer, form) {
     answer.save({ ...readForm(form), draft: true, solved: point.hasAttribute("data-solved") });
     if (!answer.saved) show(point, { tone: "plain", text: say("checkpoint.unkept") });
   });
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    conclude(point, answer, judgeForm(point, form), readForm(form));
-  });
+  onSubmit(form, () => conclude(point, answer, judgeForm(point, form), readForm(form)));
 }
 
 /** @param {HTMLElement} point @param {Answer} answer @param {Verdict} verdict @param {object} [given] */

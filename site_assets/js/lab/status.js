@@ -71,6 +71,7 @@ export function followStatus(lab, python) {
   });
   lab.addEventListener("change", show);
   show();
+  void checkOnce(); // on a long page, Python can be ready before the text
 }
 
 /** Recomputes the lab's opening state, behind any input. @param {Lab} lab @param {Python} python */

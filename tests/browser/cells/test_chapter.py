@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 
 def check(point, tone):
-    point.locator("form button").click()
+    point.locator(".checkpoint-bar button").click()
     expect(point).to_have_attribute("data-verdict", tone)
 
 
@@ -38,7 +38,7 @@ def play_number(point, cell):
 
 
 def play_lab(point, cell):
-    lab = point.locator("form").get_attribute("data-task")
+    lab = point.locator(".checkpoint-form").get_attribute("data-task")
     point.page.locator(f'[id="{lab}"] .lab-bar [data-action="reset"]').click()
     check(point, "wrong")
     point.locator(".checkpoint-solution > summary").click()

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 
 def submit(point):
-    point.locator("form button").click()
+    point.locator(".checkpoint-bar button").click()
     return point.locator(".checkpoint-verdict")
 
 

@@ -81,7 +81,7 @@ def test_a_tab_that_missed_a_save_does_not_destroy_it(lesson, cell, act):
 
     answer(lesson.locator("#amount"), "4322")
     asleep.wait_for_function("() => Object.values(localStorage).join().includes('4322')")
-    asleep.evaluate("document.querySelector('#amount form').requestSubmit()")
+    asleep.evaluate("document.querySelector('#amount .checkpoint-bar button').click()")
     asleep.reload()
     expect(asleep.locator("#amount").get_by_text("Solved")).to_be_visible()
 
