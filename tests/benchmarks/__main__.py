@@ -10,6 +10,7 @@ from tests.benchmarks import (
     commands,
     descent,
     figures,
+    first_run,
     fit,
     install,
     long_page,
@@ -19,6 +20,7 @@ from tests.benchmarks import (
     peers,
     play,
     search,
+    second_page,
     startup,
     verify,
 )
@@ -27,6 +29,8 @@ from tests.benchmarks.harness import HEAD, row
 PARTS = {
     "startup": startup.measure,
     "peers": peers.measure,
+    "second-page": second_page.measure,
+    "first-run": first_run.measure,
     "packages": packages.measure,
     "figures": figures.measure,
     "page": page.measure,

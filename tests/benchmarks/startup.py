@@ -79,7 +79,7 @@ class Line:
 
 
 @contextmanager
-def serving(files, line):
+def serving(files, line, caching=None):
     class Handler(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
         disable_nagle_algorithm = True
@@ -91,6 +91,8 @@ def serving(files, line):
             self.send_header("Content-Type", mimetypes.guess_type(path)[0] or "text/plain")
             self.send_header("Content-Encoding", "gzip" if body else "identity")
             self.send_header("Content-Length", str(len(body)))
+            if caching:
+                self.send_header("Cache-Control", caching)
             self.end_headers()
             for start in range(0, len(body), CHUNK):
                 line.carry(len(chunk := body[start : start + CHUNK]))
@@ -120,12 +122,24 @@ def load(browser, address, script=None, line=None):
         if script:
             page.add_init_script(script)
         page.wait_for_timeout(SETTLE)
-        before = line.sent if line else 0
-        page.goto(address)
-        first = page.evaluate("() => firstResult")
-        assert first["reply"] and not first["reply"].startswith('{"error"'), first
-        megabytes = (line.sent - before) / 1e6 if line else 0
-        return Load(first["at"] / 1000, megabytes, first["reply"])
+        return visit(page, address, line)
+
+
+def visit(page, address, line=None):
+    before = line.sent if line else 0
+    page.goto(address)
+    first = page.evaluate("() => firstResult")
+    assert first["reply"] and not first["reply"].startswith('{"error"'), first
+    megabytes = (line.sent - before) / 1e6 if line else 0
+    return Load(first["at"] / 1000, megabytes, first["reply"])
+
+
+def beside_stock(site):
+    """Gzipped files by their paths, under /site and /stock."""
+    files = {f"/stock/{name}": data for name, data in stock_files().items()}
+    for file in filter(Path.is_file, site.rglob("*")):
+        files[f"/site/{file.relative_to(site).as_posix()}"] = file.read_bytes()
+    return {path: gzip.compress(data, 6) for path, data in files.items()}
 
 
 def middle(loads, measure):
@@ -134,10 +148,7 @@ def middle(loads, measure):
 
 def measure():
     site = chapter_site()
-    files = {f"/stock/{name}": data for name, data in stock_files().items()}
-    for file in filter(Path.is_file, site.rglob("*")):
-        files[f"/site/{file.relative_to(site).as_posix()}"] = file.read_bytes()
-    files = {path: gzip.compress(data, 6) for path, data in files.items()}
+    files = beside_stock(site)
     with chromium() as browser:
         for name, speed in LINES.items():
             ours, stock, single = [], [], []

@@ -41,7 +41,7 @@ NO_BACKGROUND_TRAFFIC = [
 INSTALL = f"{sys.executable} -m playwright install"
 
 
-def launch_chromium(playwright: Playwright) -> Browser:
+def find_chromium(playwright: Playwright) -> str:
     named = os.environ.get(SETTING)
     places = [named] if named else [*NAMES, playwright.chromium.executable_path]
     program = next(filter(None, map(shutil.which, places)), None)
@@ -52,6 +52,11 @@ def launch_chromium(playwright: Playwright) -> Browser:
             f"No browser was found. Install Chrome, Edge or Chromium, name it in {SETTING}, "
             f"or run: {INSTALL} chromium"
         )
+    return program
+
+
+def launch_chromium(playwright: Playwright) -> Browser:
+    program = find_chromium(playwright)
     try:
         return playwright.chromium.launch(executable_path=program, args=NO_BACKGROUND_TRAFFIC)
     except Error as error:
