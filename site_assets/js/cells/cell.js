@@ -8,7 +8,7 @@ import { Edit } from "./edit.js";
 import { listenToInteracts } from "./interact.js";
 import { asText, drawOutputs } from "./output.js";
 import { textOutput } from "./reply.js";
-import { MEGABYTES, runCell, warmUp } from "./runner.js";
+import { MEGABYTES, runAhead, runCell, warmUp } from "./runner.js";
 
 /** @typedef {import("./reply.js").Output} Output */
 /** @typedef {import("./reply.js").Outcome} Outcome */
@@ -251,10 +251,18 @@ export class Cell {
     const openEditor = /** @type {any} */ (window).labpressEditor;
     this.#editor ??= openEditor(this.part(".cell-code"), this.code, {
       label: `${say("cell.code_of", { name: this.name })}. ${say("cell.keys")}`,
-      onChange: (code) => code === this.code || this.edit.change(code),
+      onChange: (code) => code === this.code || this.#typed(code),
       onRun: () => void this.run(),
     });
     return this.#editor;
+  }
+
+  /** @param {string} code */
+  #typed(code) {
+    this.edit.change(code);
+    const cells = this.#above;
+    if (this.tests !== undefined || cells.some((cell) => cell.code !== cell.original)) return;
+    void runAhead(cells.map((cell) => cell.source(cell.code)), this.source(this.original));
   }
 
   /** Shows the code as it has been edited, here or elsewhere. It runs only when the reader asks. */

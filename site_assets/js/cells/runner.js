@@ -25,6 +25,7 @@ import { readReply, textOutput } from "./reply.js";
  * @property {(phase: string) => void} onPhase
  * @property {(kind: string, text: string) => void} onText
  * @property {() => void} onRestart The cell runs again from its top, since it had to wait for a pack.
+ * @property {boolean} [ahead] Nobody has asked for this run yet.
  */
 
 export const MEGABYTES = 512;
@@ -32,12 +33,16 @@ const GRACE = 2000; // ms after the deadline, when a loop that no interrupt reac
 const MOST_STREAMED = 5_000_000; // Python keeps to a lower limit, unless the code gets around it
 const MOST_UNLINKED = 1000; // libraries that reruns have left behind
 const ENDED = ["done", "raised"]; // as the cell would have ended in any Python
+// What a run that nobody has asked for may take, for each cell above and for the cell itself.
+const SECONDS_AHEAD = { above: 3, own: 0.5 };
+const GIVEN_UP = '{"ending": "timeout", "outputs": []}';
 
 const options = { stateful: true, memoryLimit: MEGABYTES * 2 ** 20, startWith: ["cells", "ipython"] };
 const python = new Python(config.runtime, options);
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 let waiting = 0;
+let unused = true;
 /** @type {Promise<History | undefined> | undefined} */
 let starting;
 
@@ -76,6 +81,7 @@ async function warmUpFor(cells) {
 /** @template T @param {() => Promise<T>} work */
 function inTurn(work) {
   waiting++;
+  unused = false;
   const result = queue.then(work);
   queue = result.catch(() => {}).then(() => waiting--);
   return result;
@@ -99,6 +105,21 @@ export function runCell(above, cell, watcher) {
     signal.addEventListener("abort", () => resolve({ ending: "stopped" }));
     void inTurn(async () => signal.aborted || resolve(await supervise(above, cell, watcher)));
   });
+}
+
+/**
+ * Uses the time in which the reader types before the page's first Run. The cells above run, and then
+ * the cell as the author wrote it, which fetches its packs and is undone. A new package can wait,
+ * since the edit may have no use for it.
+ * @param {Source[]} above @param {Source} cell
+ */
+export async function runAhead(above, cell) {
+  if (!unused || !(await warmUpFor(above)) || !unused) return;
+  const code = cell.stored || config.cellImports?.[cell.name] ? "" : cell.code;
+  const brief = above.map((each) => ({ ...each, seconds: Math.min(Number(each.seconds), SECONDS_AHEAD.above) }));
+  const { signal } = new AbortController();
+  const nobody = { signal, ahead: true, onPhase() {}, onText() {}, onRestart() {} };
+  await inTurn(() => supervise(brief, { name: "", code, seconds: SECONDS_AHEAD.own }, nobody));
 }
 
 /**
@@ -135,7 +156,7 @@ async function runAfter(history, above, target, ask) {
 }
 
 /** @param {Source[]} above @param {Source} target @param {Watcher} watcher @returns {Promise<Outcome>} */
-async function supervise(above, target, { signal, onPhase, onText, onRestart }) {
+async function supervise(above, target, { signal, onPhase, onText, onRestart, ahead }) {
   let ending = "";
   let streamed = 0;
   let backstop = 0;
@@ -157,11 +178,15 @@ async function supervise(above, target, { signal, onPhase, onText, onRestart }) 
   };
   const onPack = () => (clearTimeout(backstop), onRestart());
   /** @param {object} request @param {Source} cell */
-  const ask = (request, cell) => {
+  const ask = async (request, cell) => {
+    if (ahead && waiting > 1) return GIVEN_UP;
     const deadline = Number((current = cell).seconds) * 1000;
+    const dueAt = performance.now() + deadline;
     backstop = setTimeout(() => end("timeout"), deadline + GRACE);
     const asked = python.ask({ ...request, stream: cell === target && !cell.move }, { onOutput, onPack, deadline });
-    return asked.finally(() => clearTimeout(backstop));
+    const text = await asked.finally(() => clearTimeout(backstop));
+    // The code may have caught an interrupt that a real run would not have had.
+    return ahead && performance.now() >= dueAt ? GIVEN_UP : text;
   };
   /** @param {Outcome} outcome */
   const blamed = (outcome) => {
