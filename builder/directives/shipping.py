@@ -21,7 +21,8 @@ def used_by(runs: Sequence[Result]) -> set[str]:
 
 def uses_of(runs: Sequence[Result]) -> Uses:
     labs = [run for run in runs if CELLS not in run.used("ours")]
-    return Uses(_all(runs, "imported"), _all(labs, "imported"), _all(runs, "packaged"))
+    imports = _all(runs, "imported"), _all(labs, "imported")
+    return Uses(*imports, _all(runs, "packaged"), _all(runs, "standard"))
 
 
 def done_without(runs: Sequence[Result], packages: Packages) -> list[str]:

@@ -22,8 +22,9 @@ LEFT = "left-"  # begins the name of a file there that is to go to the cache, an
 # listed; a path of labpress; a variable, or with no name all; a file elsewhere; the clock or such.
 type Kind = Literal["read", "looked at", "ours", "variable", "outside", "unsteady"] | Others
 # A module for which the job needed a package; one that a library did without; a package's file;
-# a file of the project that the job wrote anew; the key of what it left for the cache.
-type Others = Literal["imported", "missed", "packaged", "replaced", "left"]
+# a module of Python or NumPy that a package imported; a file of the project that the job wrote
+# anew; the key of what it left for the cache.
+type Others = Literal["imported", "missed", "packaged", "standard", "replaced", "left"]
 
 
 class Input(NamedTuple):
@@ -34,7 +35,7 @@ class Input(NamedTuple):
 def state_of(used: Input, files: Files, packages: "Packages") -> str:
     """`Files.outline` is part of every key, so it is left out here."""
     kind, name = used
-    if kind in ("imported", "missed", "packaged", "replaced"):
+    if kind in ("imported", "missed", "packaged", "standard", "replaced"):
         return packages.version([name]) if kind == "imported" else ""
     if kind == "left":  # if the cache has dropped it, the job must make it again
         return "" if holds("results", name) else os.urandom(16).hex()

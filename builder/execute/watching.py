@@ -46,6 +46,7 @@ SEEN: list[tuple[str, str]] = []  # all that it has used so far, in order
 REFUSED: set[str] = set()  # audit events that come to nothing in this job
 # The times of these magics are never compared, and the other lists folders as an import does.
 MACHINERY = re.compile(r"IPython.core.magics.execution\.py$|importlib.metadata.__init__\.py$")
+STANDARD = {*sys.stdlib_module_names, "numpy"}
 MONITOR = 4  # the number of a tool of sys.monitoring that no debugger or profiler claims
 
 
@@ -85,6 +86,8 @@ class Watcher:
             self.note("packaged", name)
             if not STEADY.match(name):
                 self.note("read", "./")  # compiled code may open any file
+        elif event == "import" and values[0].partition(".")[0] in STANDARD and _for_package():
+            self.note("standard", values[0])
 
     def _on_call(self, _code: CodeType, _offset: int, function: Any, first: object) -> object:
         name = function.__qualname__ if type(function) is type(len) else ""
@@ -178,6 +181,14 @@ def _in_package(path: str) -> str:
         if (path + os.sep).startswith(folder + os.sep):
             return path[len(folder) + 1 :].replace(os.sep, "/") or "."
     return ""
+
+
+def _for_package() -> bool:
+    """Whether a package's code is behind the running call."""
+    frame: FrameType | None = sys._getframe() if PACKAGES else None
+    while frame and not frame.f_code.co_filename.startswith((*PACKAGES,)):
+        frame = frame.f_back
+    return bool(frame)
 
 
 def _matters() -> bool:

@@ -7,8 +7,8 @@ from pathlib import Path
 from builder.cache import fingerprint
 from builder.listing import Files
 from builder.making.snapshot import INSIDE, LINK, take_snapshot, without_data
+from builder.making.tables import TABLES, set_apart
 from builder.runtime.downloads import PINS, pinned_wheels, read_pins
-from builder.runtime.interpreter import EVERY_LIBRARY
 from builder.runtime.packs import PackSet, archive, module_name, modules_in, remember_once
 from builder.runtime.pyodide import compress, in_pyodide, recipe, unzip, zipped
 from builder.runtime.target import NUMPY_CORE, SITE_PACKAGES, STANDARD_LIBRARY
@@ -33,14 +33,32 @@ UNUSED = re.compile(
 LAPACK = "numpy.linalg._umath_linalg"  # the snapshot has a stand-in: see labpress_page.py
 # A pack brings those that its compiled modules import from, because one of those modules cannot
 # start again after an import has failed half-way through it.
-NEEDS = {name: ["python-common"] for name in ("numpy-rest", "python-rest", "ipython")}
+NEEDS = {
+    "python-common": [],
+    "python-science": ["python-common"],
+    "python-rest": ["python-common", "python-science"],
+    "charset-normalizer": ["python-common", "python-science", "python-rest", *TABLES],
+    "lapack": [],
+    "numpy-random": ["python-common"],
+    "numpy-rest": ["lapack"],
+    "ipython": ["python-common", "unicode-names"],
+}
 SHELL = ("ipython", "matplotlib_inline", "pygments", "traitlets")
+BY_PATH = {  # the first pattern that matches names the pack
+    "(numpy|charset_normalizer)-": "python-science",  # what importlib.metadata reads
+    "numpy/linalg/": "lapack",
+    "numpy/random/": "numpy-random",
+    "numpy/": "numpy-rest",
+    "charset_normalizer/": "charset-normalizer",
+    "|".join(SHELL): "ipython",
+}
 
 
 def interpreter() -> Files:
-    code = recipe(Path(__file__), INSIDE, INSIDE.with_name("snapshot.py"), LINK, COMPILER, *PINS)
+    steps = [Path(__file__).with_name(f"{name}.py") for name in ("snapshot", "tables")]
+    code = recipe(Path(__file__), *steps, INSIDE, LINK, COMPILER, *PINS)
     node = node_program().stat().st_size  # stands for its version, which leaves a mark in memory
-    key = fingerprint(code, *EVERY_LIBRARY, str(node))
+    key = fingerprint(code, str(node))
     return remember_once(key, lambda: _make_packs().as_files())
 
 
@@ -61,7 +79,8 @@ def _make_packs() -> PackSet:
             for path in library
         }
         snapshot = take_snapshot({places[path]: data for path, data in library.items()})
-        memory = {"snapshot": archive(snapshot.files)}
+        assert not snapshot.modules & {tables.module for tables in TABLES.values()}
+        memory = {name: archive(files) for name, files in set_apart(snapshot.files).items()}
         compressed_memory = pool.submit(compress, memory)
         groups, built_in = _divide(library, snapshot.modules - {LAPACK})
         files = {
@@ -72,10 +91,12 @@ def _make_packs() -> PackSet:
 
     packs = PackSet()
     packs.modules = sorted({*filter(None, map(module_name, library)), *built_in, *snapshot.modules})
+    later: dict[str, dict[str, object]] = {
+        **{name: {"modules": [tables.module], "inMemory": True} for name, tables in TABLES.items()},
+        **{name: {"modules": modules_in(groups[name]), "needs": NEEDS[name]} for name in NEEDS},
+    }
     for name, blob in (code | memory | files).items():
-        later = {"modules": modules_in(groups.get(name, ())), "needs": NEEDS.get(name, [])}
-        facts = later if name in groups.keys() - {"python"} else {}
-        packs.add_compressed(name, frames[name], len(blob), **facts)
+        packs.add_compressed(name, frames[name], len(blob), **later.get(name, {}))
     return packs
 
 
@@ -92,20 +113,21 @@ def _divide(library: Files, imported: set[str]) -> tuple[dict[str, list[str]], s
     wanted = ("numpy/", "sitecustom", *SHELL)
     traced = {path: library[path] for path in library if path.lower().startswith(wanted)}
     lists = in_pyodide(INSIDE / "trace.py", traced)["modules"]
-    first, common, built_in = map(set, json.loads(lists))
-    groups: dict[str, list[str]] = {name: [] for name in ("python", *EVERY_LIBRARY, "ipython")}
+    first, common, science, built_in = map(set, json.loads(lists))
+    groups: dict[str, list[str]] = {name: [] for name in ("python", *NEEDS)}
     for path in library:
         module = module_name(path)
         if module in built_in or module in imported:
             continue
+        named = [pack for pattern, pack in BY_PATH.items() if re.match(pattern, path.lower())]
         if module in first and module != LAPACK:
             group = "python"
-        elif path.startswith("numpy/"):
-            group = "numpy-rest"
-        elif path.lower().startswith(SHELL):
-            group = "ipython"
+        elif named:
+            group = named[0]
+        elif module in common:
+            group = "python-common"
         else:
-            group = "python-common" if module in common else "python-rest"
+            group = "python-science" if module in science else "python-rest"
         groups[group].append(path)
     return groups, built_in
 

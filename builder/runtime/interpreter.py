@@ -1,16 +1,27 @@
 """The packs that are the same for every project: Pyodide, the standard library, NumPy, IPython."""
 
+from collections.abc import Collection
 from functools import cache
 
 from builder.runtime.packs import PackSet
 from builder.toolchain import finished
 
-EVERY_LIBRARY = ["python-common", "python-rest", "numpy-rest"]
+# Packages always come with these, since the build cannot see whether they use them: its own
+# Python has loaded most of their modules already.
+USUAL_LIBRARIES = ["python-common", "python-science", "unicode-names", "lapack", "numpy-random"]
+EVERY_LIBRARY = [*USUAL_LIBRARIES, "python-rest", "numpy-rest", "east-asian"]
 
 
 @cache
 def finished_packs(part: str) -> PackSet:
     return PackSet.from_files(finished(part))
+
+
+def libraries_for(modules: Collection[str]) -> list[str]:
+    """The packs to fetch with packages that were seen to import these modules."""
+    packs = finished_packs("interpreter").packs
+    seen = [name for name in EVERY_LIBRARY if {*packs[name]["modules"]}.intersection(modules)]
+    return list(dict.fromkeys([*USUAL_LIBRARIES, *seen]))
 
 
 def page_modules() -> list[str]:

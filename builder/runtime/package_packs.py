@@ -6,7 +6,7 @@ from pathlib import Path
 from builder.cache import fingerprint
 from builder.runtime.cutting import LEVEL, pack_name, packs_of, places_of, top_modules
 from builder.runtime.distribution import Listed
-from builder.runtime.interpreter import EVERY_LIBRARY
+from builder.runtime.interpreter import EVERY_LIBRARY, libraries_for
 from builder.runtime.named import Named
 from builder.runtime.packages import Packages
 from builder.runtime.packs import PackSet, archive, notice, remember_once
@@ -19,9 +19,13 @@ _loaded: dict[str, PackSet] = {}  # by key, since a book asks once for each page
 
 
 def package_packs(
-    packages: Packages, imported: Collection[str], by_labs: Collection[str], used: Collection[str]
+    packages: Packages,
+    imported: Collection[str],
+    by_labs: Collection[str],
+    used: Collection[str],
+    standard: Collection[str],
 ) -> list[PackSet]:
-    """The page's code `imported` these modules, and `used` these files of packages."""
+    """The arguments after the first are the fields of `Uses`."""
     entries = packages.providing(imported)
     sets = packs_of(entries, packages.font_list)
     places = {place for path in used for place in places_of(path)}
@@ -31,14 +35,17 @@ def package_packs(
     def every_pack(chosen: Sequence[Listed]) -> list[str]:
         return [name for entry in chosen for name in sets[entry.name].packs]
 
+    def bringing(needs: list[str]) -> dict[str, list[str]]:
+        return {"needs": [*libraries_for(standard), *needs], "mayNeed": EVERY_LIBRARY}
+
     made = []
     for entry in entries:
         main, needs = pack_name(entry.name), every_pack(packages.closure([entry.name]))
         needs = [name for name in needs if name in in_use or main not in in_use]
-        made.append(sets[entry.name].with_facts([main], needs=[*EVERY_LIBRARY, *needs]))
+        made.append(sets[entry.name].with_facts([main], **bringing(needs)))
     if packages.named.pins:
         needs = [name for name in every_pack(packages.providing([])) if name in in_use]
-        made.append(_named_pack(packages.named).with_facts([NAMED], needs=[*EVERY_LIBRARY, *needs]))
+        made.append(_named_pack(packages.named).with_facts([NAMED], **bringing(needs)))
     for_labs = {NAMED, *every_pack(packages.providing(by_labs))}
     return [each.with_facts(for_labs, forLabs=True) for each in made]
 

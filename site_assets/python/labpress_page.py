@@ -42,7 +42,10 @@ def require(pack: str) -> None:
 
 
 class LaterModules:
-    """It knows the modules that have not arrived. A mere folder of such a name yields to them."""
+    """It knows the modules that have not arrived, and the built-in ones whose tables have not.
+
+    A mere folder of such a name yields to them.
+    """
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name not in pack_of:
@@ -50,7 +53,7 @@ class LaterModules:
         if (spec := PathFinder.find_spec(name, path)) and spec.origin:
             return spec
         require(pack_of[name])
-        return PathFinder.find_spec(name, path)
+        return None  # the finders that follow now find it
 
 
 def fetch_on_use(event: str, values: tuple[Any, ...]) -> None:
@@ -123,7 +126,7 @@ def close(number: int) -> None:
 vars(lapack)["__getattr__"] = load_lapack
 read_time_zone()
 sys.path[0] = str(Path.cwd())
-sys.meta_path.insert(sys.meta_path.index(PathFinder), LaterModules())
+sys.meta_path.insert(sys.meta_path.index(BuiltinImporter), LaterModules())
 if worker.hasParts:
     sys.addaudithook(fetch_on_use)
 os.environ["MPLCONFIGDIR"] = f"{LIBRARY}/site-packages/matplotlib-settings"  # it lists the fonts

@@ -39,12 +39,14 @@ async function main() {
     },
   });
   save("modules", pyodide.runPython(code));
-  const functions = [engine, numpy]
-    .flatMap(WebAssembly.Module.exports)
-    .filter(({ name, kind }) => kind === "function" && name in emscripten.GOT)
-    .map(({ name }) => [name, emscripten.GOT[name].value]);
+  const numbers = (module) =>
+    WebAssembly.Module.exports(module).map(({ name, kind }) => [name, kind === "function" && emscripten.GOT[name]?.value]);
+  const functions = {
+    engine: numbers(engine).map(([, number]) => number || 0), // its thousands of names are in the page
+    numpy: numbers(numpy).filter(([, number]) => number),
+  };
   const references = emscripten.API.serializeHiwireState();
-  save("state", JSON.stringify({ functions: Object.fromEntries(functions), references }));
+  save("state", JSON.stringify({ ...functions, references }));
   // Below the stack lie the engine's variables, and above it the heap.
   const stack = [emscripten._emscripten_stack_get_end(), emscripten._emscripten_stack_get_base()];
   save("0", emscripten.HEAPU8.subarray(0, stack[0]));

@@ -1,4 +1,4 @@
-"""List the modules that most labs import, and then those that a reader's code is likely to.
+"""List the modules that most labs import, then those that cells are likely to, then packages.
 
 The lists are the same for every project, so that no edit changes a pack.
 """
@@ -13,6 +13,11 @@ FIRST = """
     html numpy.typing random string urllib.parse
 """
 COMMON = "bdb difflib hashlib numpy.fft numpy.polynomial numpy.random pprint statistics"
+
+FOR_PACKAGES = """
+    _strptime calendar concurrent.futures.thread gzip importlib.metadata locale pkgutil plistlib
+    pydoc subprocess tarfile unittest uuid xml.parsers.expat zoneinfo
+"""
 
 
 def imported(names: str) -> list[str]:
@@ -34,4 +39,5 @@ shell = import_module("IPython").InteractiveShell
 shell.init_history = lambda self: setattr(self, "history_manager", None)  # it would need a thread
 shell.init_completer = lambda self: None
 shell(ipython_dir="/tmp")
-Path("out/modules").write_text(json.dumps([first, imported(COMMON), built_in]))
+lists = [first, imported(COMMON), imported(FOR_PACKAGES), built_in]
+Path("out/modules").write_text(json.dumps(lists))

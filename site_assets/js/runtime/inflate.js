@@ -1,7 +1,7 @@
 /**
  * Reading the response fails if the bytes are damaged.
- * @param {Uint8Array<ArrayBuffer>} bytes @param {"deflate" | "gzip"} [format]
+ * @param {Uint8Array<ArrayBuffer>} bytes
  */
-export function inflate(bytes, format = "deflate") {
-  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream(format)));
+export function inflate(bytes) {
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate")));
 }

@@ -1,6 +1,6 @@
 // Python in a worker: its status, and whose turn it is.
 
-import { loadPack } from "./packs.js";
+import { loadInTurn } from "./packs.js";
 import { Session } from "./session.js";
 
 /** @typedef {"idle" | "loading" | "ready" | "failed"} Phase */
@@ -103,7 +103,7 @@ export class Python extends EventTarget {
     if (!names.length) return;
     const started = this.start();
     const downloads = names.flatMap((name) => [...(packs[name].needs ?? []), name]);
-    await Promise.allSettled([started, ...downloads.map((name) => loadPack(packs[name]))]);
+    await Promise.allSettled([started, ...loadInTurn(downloads.map((name) => packs[name]))]);
     if (this.status.phase === "ready") await this.#session?.call("install", ...names).catch(() => {});
   }
 

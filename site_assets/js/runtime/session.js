@@ -1,7 +1,7 @@
 // One worker, from its start to its end: feeding it packs, and calling it.
 
 import { say } from "../words.js";
-import { discardPack, gunzip, loadPack } from "./packs.js";
+import { discardPack, gunzip, loadInTurn, loadPack } from "./packs.js";
 
 /** @typedef {{packs: Record<string, import("./packs.js").Pack>, target: import("./worker/link.js").Target}} RuntimeConfig */
 /** @typedef {{stateful?: boolean, memoryLimit?: number, startWith?: string[]}} Options */
@@ -50,10 +50,9 @@ export class Session {
     const parts = all.flatMap((name) => packs[name].parts);
     const total = parts.reduce((sum, part) => sum + part.size, 0);
     let loaded = 0;
-    const load = (/** @type {string} */ name) =>
-      loadPack(packs[name], (size) => onProgress((DOWNLOAD_SHARE * (loaded += size)) / total));
+    const onPart = (/** @type {number} */ size) => onProgress((DOWNLOAD_SHARE * (loaded += size)) / total);
 
-    const early = all.map(load);
+    const early = [ENGINE_PACKS, first].flatMap((names) => loadInTurn(names.map((name) => packs[name]), onPart));
     Promise.all(early).catch(this.#onFailure);
 
     const code = await gunzip(await early[0]).catch(() => {
@@ -64,7 +63,7 @@ export class Session {
     const booting = this.call("boot", { ...options, ...this.#config, compiled, first });
     // The worker wants these at once. By the time it says so, this thread may be busy.
     this.#sentAhead = new Set(all.slice(compiled ? all.indexOf("snapshot") : 1));
-    for (const name of this.#sentAhead) this.#feed(name);
+    for (const name of this.#sentAhead) this.#feed(name, early[all.indexOf(name)]);
     const fresh = await booting;
     compiled ??= fresh;
   }
@@ -86,9 +85,9 @@ export class Session {
     this.#calls.clear();
   }
 
-  /** @param {ArrayBuffer} code */
+  /** @param {BlobPart[]} code */
   #spawn(code) {
-    const address = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
+    const address = URL.createObjectURL(new Blob(code, { type: "text/javascript" }));
     const worker = (this.#worker = new Worker(address, { name: IS_IOS ? "ios" : "" }));
     const forget = () => URL.revokeObjectURL(address);
     worker.addEventListener("message", forget, { once: true });
@@ -120,10 +119,10 @@ export class Session {
   }
 
   /** @param {string} name */
-  #feed(name) {
-    const pack = this.#config.packs[name];
-    loadPack(pack).then(
-      (parts) => this.#worker?.postMessage({ pack: name, parts, size: pack.size }),
+  #feed(name, loading = loadPack(this.#config.packs[name])) {
+    const { size } = this.#config.packs[name];
+    loading.then(
+      (parts) => this.#worker?.postMessage({ pack: name, parts, size }),
       (error) => this.#worker?.postMessage({ pack: name, problem: error.message }),
     );
   }

@@ -87,7 +87,7 @@ def test_live_outputs_are_the_baked_ones_and_load_only_what_they_need(page, site
     assert "ipython-1" not in fetched
     assert "NameError" in run(page, "await", "print(1)\nprnt")[1]["text/plain"]
     assert "ipython-1" in fetched
-    assert not fetched & {"rich", "typeset", "library-1", "python-rest-1", "numpy-rest-1"}
+    assert not fetched & {"rich", "typeset", "library-1", "python-rest-1", "lapack-1"}
     run(page, "await", CELLS["await"])
     for name in ALIKE:
         baked = output(page, name).inner_html()

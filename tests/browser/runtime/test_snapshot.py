@@ -71,7 +71,7 @@ def test_lapack_can_be_found_and_reloaded_before_it_has_arrived(open_console):
     console = open_console()
     code = "import importlib.util, numpy as np"
     assert console.ask(f"importlib.util.find_spec({LAPACK!r}).name", code) == LAPACK
-    assert "numpy-rest" not in console.packs
+    assert "lapack" not in console.packs
     code = "importlib.reload(np.linalg._umath_linalg)"
     assert console.ask("np.linalg.inv([[2]]).item()", code) == "0.5"
 

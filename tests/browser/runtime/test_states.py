@@ -22,7 +22,7 @@ SEEN = """(
 
 @pytest.fixture
 def reader(open_console):
-    console = open_console(stateful=True, startWith=["numpy-rest", "python-rest"])
+    console = open_console(stateful=True, startWith=["numpy-random", "numpy-rest", "python-rest"])
     console.states = lambda *values: console.page.evaluate("v => python.states(...v)", values)
     start = "import js, os, sys, types; kept = types.SimpleNamespace(); log = open('log', 'wb', 0)"
     console.ask(code=f"{start}; log.write(b'-')")

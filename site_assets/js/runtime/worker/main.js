@@ -1,6 +1,7 @@
 // The worker. It does what the page calls for; ../python.js decides whose turn it is.
 
 import { interruptWhen, startPyodide } from "./adapt.js";
+import { writeMemory } from "./snapshot.js";
 import { States } from "./states.js";
 import { deliver, PackError, packBytes, packFiles, writeFiles } from "./unpack.js";
 
@@ -60,15 +61,15 @@ async function boot({ compiled, first, target, stateful, memoryLimit, ...config 
 
 /**
  * The packs that come with one. A package's parts go last, since they replace its placeholders.
- * Only a Python with saved states can undo half an import, so any other takes all that labs use.
+ * Only a Python with saved states can undo half an import, so any other takes all that it may need.
  * @param {string} pack
  */
 function withNeeds(pack) {
-  const { needs = [], partOf, forLabs } = packs[pack];
+  const { needs = [], mayNeed = [], partOf, forLabs } = packs[pack];
   const along = Object.keys(packs).filter(
     (name) => (partOf && packs[name].partOf === partOf) || (forLabs && !states && packs[name].forLabs),
   );
-  const all = [...new Set([...needs, ...along, pack])];
+  const all = [...new Set([...needs, ...(states ? [] : mayNeed), ...along, pack])];
   return [...all.filter((name) => !packs[name].partOf), ...all.filter((name) => packs[name].partOf)];
 }
 
@@ -90,8 +91,10 @@ async function install(...wanted) {
 /** Gives Python a pack's files, and returns whether they had arrived. @param {string} pack */
 function unpack(pack) {
   if (!withNeeds(pack).every((name) => arrived.has(name))) return false;
-  for (const name of withNeeds(pack)) {
-    if (!unpacked.has(name)) writeFiles(python.pyodide.FS, arrived.get(name) ?? []);
+  for (const name of withNeeds(pack).filter((each) => !unpacked.has(each))) {
+    const files = arrived.get(name) ?? [];
+    if (packs[name].inMemory) writeMemory(python.parts.exports, files);
+    else writeFiles(python.pyodide.FS, files);
     unpacked.add(name);
   }
   return true;

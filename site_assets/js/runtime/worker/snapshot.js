@@ -4,11 +4,18 @@ import { link, NUMPY_FIRST_FUNCTION } from "./link.js";
 
 const SPARE_FUNCTIONS = 64; // Emscripten adds a few of its own, more in some browsers
 
+/** @param {any} engine Its exports. @param {import("./unpack.js").Files} stretches Each after its address. */
+export function writeMemory(engine, stretches) {
+  const memory = new Uint8Array(engine.memory.buffer);
+  for (const [address, bytes] of stretches) memory.set(bytes, Number(address));
+}
+
 export class Snapshot {
   /** @type {[string, Uint8Array][]} Each stretch of memory, after its address. */
   #stretches;
-  /** @type {{functions: Record<string, number>, references: unknown}} */
-  #state;
+  /** @type {[string, number][]} Each function whose address was taken, and that address. */
+  #functions;
+  #references;
   #emscripten;
   #engine;
 
@@ -19,7 +26,10 @@ export class Snapshot {
    */
   constructor(files, emscripten, engine) {
     const { state, ...stretches } = Object.fromEntries(files);
-    this.#state = JSON.parse(new TextDecoder().decode(state));
+    const saved = JSON.parse(new TextDecoder().decode(state));
+    const ofEngine = Object.keys(engine).map((name, place) => [name, saved.engine[place]]);
+    this.#functions = [...ofEngine.filter(([, number]) => number), ...saved.numpy];
+    this.#references = saved.references;
     this.#stretches = Object.entries(stretches);
     this.#emscripten = emscripten;
     this.#engine = engine;
@@ -28,7 +38,7 @@ export class Snapshot {
   /** Readies the engine for Emscripten's start, and returns the exports to start it with. */
   prepare() {
     const engine = this.#engine;
-    this.#writeMemory();
+    writeMemory(this.#engine, this.#stretches);
     this.#numberFunctions();
     // The engine's constructors ran before the snapshot. This is what they do outside memory.
     const construct = () => {
@@ -43,7 +53,7 @@ export class Snapshot {
   linkNumpy(module, target) {
     const numpy = link(this.#emscripten, module, target);
     const table = this.#emscripten.wasmTable;
-    for (const [name, number] of Object.entries(this.#state.functions)) {
+    for (const [name, number] of this.#functions) {
       if (number >= table.length) table.grow(number + 1 - table.length);
       table.set(number, this.#engine[name] ?? numpy[name]);
     }
@@ -59,24 +69,19 @@ export class Snapshot {
     const words = this.#emscripten.HEAPU32;
     const at = (_PyRuntime.value + words[_PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET.value / 4]) / 4;
     const trampoline = words[at];
-    this.#writeMemory();
+    writeMemory(this.#engine, this.#stretches);
     this.#stretches = [];
     words[at] = trampoline;
     const zoneNames = new Uint32Array(words.buffer, tzname.value, 2);
     this.#emscripten.__tzset_js(timezone.value, daylight.value, ...zoneNames);
-    return this.#state.references;
-  }
-
-  #writeMemory() {
-    const memory = new Uint8Array(this.#engine.memory.buffer);
-    for (const [address, bytes] of this.#stretches) memory.set(bytes, Number(address));
+    return this.#references;
   }
 
   /** Left to itself, Emscripten would take longer, and in WebKit it would count differently. */
   #numberFunctions() {
     const { GOT } = this.#emscripten;
     for (const name in GOT) if (name.startsWith("emscripten_gl")) GOT[name].value = 0; // no screen
-    for (const [name, number] of Object.entries(this.#state.functions)) {
+    for (const [name, number] of this.#functions) {
       (GOT[name] ??= new WebAssembly.Global({ value: "i32", mutable: true })).value = number;
     }
     const table = this.#engine.__indirect_function_table;

@@ -3,7 +3,6 @@
 import { ZSTDDecoder } from "zstddec";
 
 import { fromBase64 } from "./base64.js";
-import { fromBase85 } from "./base85.js";
 
 /** @typedef {{parts: any[], size?: number}} Delivery */
 /** @typedef {Iterable<[string, Uint8Array]>} Files */
@@ -30,12 +29,19 @@ export function deliver(message) {
 export async function packBytes(name) {
   const [{ parts, size }] = await Promise.all([ask("wants", name), decoder.init()]);
   try {
-    const bytes = decoder.decode(fromBase85(parts), size);
+    const bytes = decoder.decode(joined(parts), size);
     if (bytes.length === size) return /** @type {Uint8Array<ArrayBuffer>} */ (bytes);
   } catch {
     // The decoder trapped, which means damage just as a wrong checksum does.
   }
   throw await ask("undecodable", name).catch((problem) => problem);
+}
+
+/** @param {Uint8Array[]} parts */
+function joined(parts) {
+  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  parts.reduce((start, part) => (whole.set(part, start), start + part.length), 0);
+  return whole;
 }
 
 /** @param {string} name @param {boolean} [readable] It is text, and not compressed. */

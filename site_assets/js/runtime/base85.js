@@ -4,18 +4,14 @@ const DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#
 const VALUES = new Uint8Array(256);
 for (let value = 0; value < DIGITS.length; value++) VALUES[DIGITS.charCodeAt(value)] = value;
 
-/** @param {unknown[]} parts Text. All but the last are whole groups of five digits. */
-export function fromBase85(parts) {
-  const length = parts.reduce((/** @type {number} */ sum, part) => sum + String(part).length, 0);
-  const groups = Math.ceil(length / 5);
-  const missing = 5 * groups - length;
-  const digits = new Uint8Array(5 * groups).fill(DIGITS.charCodeAt(84), length);
-  let filled = 0;
-  for (const part of parts) {
-    filled += new TextEncoder().encodeInto(String(part), digits.subarray(filled)).written;
-  }
+/** @param {string} text */
+export function fromBase85(text) {
+  const groups = Math.ceil(text.length / 5);
+  const missing = 5 * groups - text.length;
+  const digits = new Uint8Array(5 * groups).fill(DIGITS.charCodeAt(84), text.length);
+  new TextEncoder().encodeInto(text, digits);
   decodeInPlace(digits, groups);
-  return digits.subarray(0, 4 * groups - missing);
+  return digits.slice(0, 4 * groups - missing);
 }
 
 /** @param {Uint8Array} digits @param {number} groups */
