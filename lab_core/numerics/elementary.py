@@ -78,9 +78,10 @@ def log(x: Numbers) -> Array:
     mantissa, doublings = _near_one(x)
     ratio = (mantissa - 1) / (mantissa + 1)
     rest = 2 * ratio * horner(ARTANH_SERIES, ratio * ratio)
-    result = doublings * LOG_2[0] + (rest + doublings * LOG_2[1])
-    edges = np.where(x == 0, -np.inf, np.where(x > 0, np.inf, np.nan))
-    return np.where((x > 0) & (x < np.inf), result, edges)[()]
+    result: Array = doublings * LOG_2[0] + (rest + doublings * LOG_2[1])
+    if (usual := (x > 0) & (x < np.inf)).all():
+        return result
+    return np.where(usual, result, np.where(x == 0, -np.inf, np.where(x > 0, np.inf, np.nan)))[()]
 
 
 def log10(x: Numbers) -> Array:

@@ -6,6 +6,7 @@ iterated to convergence, so whatever misfit remains is the model's own.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import fsum, sqrt
 from operator import mul
 from typing import NamedTuple
@@ -16,6 +17,7 @@ MOST_ROWS = 64
 LARGEST_INPUT = 1
 LARGEST_TARGET = 10
 RANK_CUTOFF = 1e-12  # of the design's Frobenius norm
+DEPENDENT = "A column of the design matrix is almost a combination of the others."
 
 
 class Row(NamedTuple):
@@ -64,30 +66,36 @@ def horner(coefficients: Vector, x: float) -> float:
     return value
 
 
+@lru_cache(maxsize=4)  # new targets leave it as it was
+def factorise(x: tuple[float, ...], highest: int) -> tuple[list[Vector], list[Vector]]:
+    """The columns of Q and of R, for as many powers of x as are independent."""
+    basis: list[Vector] = []
+    r_columns: list[Vector] = []
+    power, squares, weakest = [1.0] * len(x), 0.0, float("inf")
+    for _ in range(min(highest + 1, len(set(x)))):
+        remainder, parts = orthogonalise(power, basis)
+        length = sqrt(inner(remainder, remainder))
+        squares, weakest = squares + inner(power, power), min(weakest, length)
+        if weakest <= RANK_CUTOFF * sqrt(squares):
+            break
+        basis.append([value / length for value in remainder])
+        r_columns.append([*parts, length])
+        power = list(map(mul, power, x))
+    return basis, r_columns
+
+
 def fits_by_degree(rows: Sequence[Row], highest: int) -> Iterator[Fit]:
     """The fit of each degree from 0 up. Each adds a column, so they share one factorisation."""
     check_rows(rows)
-    x, y = [row.x for row in rows], [row.y for row in rows]
-    basis: list[Vector] = []
-    r_columns: list[Vector] = []
-    qty: list[float] = []
-    power, squares, weakest = [1.0] * len(x), 0.0, float("inf")
+    x = tuple(float(row.x) + 0.0 for row in rows)  # the cache cannot tell −0 from 0
+    y = [row.y for row in rows]
+    basis, r_columns = factorise(x, highest)
+    qty = [inner(q, y) for q in basis]
     for degree in range(highest + 1):
-        reason = too_few_inputs(x, degree)
-        if not reason:
-            remainder, parts = orthogonalise(power, basis)
-            length = sqrt(inner(remainder, remainder))
-            squares, weakest = squares + inner(power, power), min(weakest, length)
-            if weakest <= RANK_CUTOFF * sqrt(squares):
-                reason = "A column of the design matrix is almost a combination of the others."
-        if reason:
-            yield Fit(None, reason)
-            continue
-        basis.append([value / length for value in remainder])
-        r_columns.append([*parts, length])
-        qty.append(inner(basis[-1], y))
-        yield Fit(back_substitute(r_columns, qty))
-        power = list(map(mul, power, x))
+        if degree < len(basis):
+            yield Fit(back_substitute(r_columns, qty[: degree + 1]))
+        else:
+            yield Fit(None, too_few_inputs(x, degree) or DEPENDENT)
 
 
 def least_squares(rows: Sequence[Row], degree: int) -> Fit:

@@ -15,6 +15,7 @@ type Cells = np.typing.NDArray[np.uint64]
 CELLS = 64  # along each side
 COLUMNS = CELLS + 1  # the last stands for all that is outside
 BELOW = np.array([(1 << row) - 1 for row in range(CELLS + 1)], dtype=np.uint64)
+GAP = np.array([np.nan])
 SIDES = np.array([[0.0], [1.0]])  # of a column
 
 
@@ -41,9 +42,8 @@ def outlines(curves: Sequence[tuple[Array, Array]]) -> tuple[Array, Array]:
         for owner, (across, up) in enumerate(curves)
         for heights in ([up] if up.ndim == 1 else [np.fmin.reduce(up), np.fmax.reduce(up)])
     ]
-    owners = np.repeat([owner for owner, _, _ in strands], [len(x) + 1 for _, x, _ in strands])
-    gap = np.full(1, np.nan)
-    joined = [np.concatenate([a for one in strands for a in (one[axis], gap)]) for axis in (1, 2)]
+    owners = np.array([each[0] for each in strands]).repeat([len(each[1]) + 1 for each in strands])
+    joined = [np.concatenate([a for one in strands for a in (one[axis], GAP)]) for axis in (1, 2)]
     xs, ys = within(np.array(joined), -REACH, REACH) * CELLS
     # A segment leads from each point to the next. Before a gap it has no length.
     known = np.isfinite(xs + ys)
@@ -77,7 +77,7 @@ class Spans:
     def __init__(self, left: Array, right: Array) -> None:
         self._edges = edges(np.stack([left, right], axis=-1))
 
-    def columns(self, *index: np.intp) -> slice:
+    def columns(self, *index: int) -> slice:
         return slice(*self._edges[index])
 
     def meet(self, cells: Cells) -> Cells:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, replace
+from functools import cached_property
 from typing import Literal
 
 from lab_core.kit.display.markup import button, escape, label_html, tag
@@ -41,7 +42,7 @@ class Plot(Panel):
             raise TypeError('`x` and `y` of a Plot are each a label, or Axis("label", (low, high))')
         if self.aspect != "auto":
             one_of(("auto", "equal"), "aspect", self.aspect)
-            if any(axis.scale != "linear" for axis in self._axes()):
+            if any(axis.scale != "linear" for axis in self._axes):
                 raise ValueError('aspect="equal" needs two linear axes')
 
     def html(self) -> str:
@@ -51,7 +52,7 @@ class Plot(Panel):
         return self._html(handles=False, downloads=downloads)
 
     def _html(self, handles: bool, downloads: bool) -> str:
-        x, y = self._axes()
+        x, y = self._axes
         canvas, drawing = self._draw()
         # In a lab a label can move to the legend at any edit, and the plot must not jump then.
         spare = "".join([tag("i", "", data_spare=label_text(text)) for text in canvas.on_curves])
@@ -84,7 +85,7 @@ class Plot(Panel):
 
     def svg(self) -> str:
         """The plot as a file that needs no style sheet."""
-        x, y = self._axes()
+        x, y = self._axes
         canvas, drawing = self._draw(typeset=False)
         legend, left = "", LEFT
         for swatch, text in canvas.legend:
@@ -128,7 +129,7 @@ class Plot(Panel):
         return svg.translate(dict.fromkeys([*range(32), 0xFFFE, 0xFFFF], " ")) + "\n"  # not in XML
 
     def csv(self) -> str:
-        x, y = self._axes()
+        x, y = self._axes
         return as_csv(self.marks, label_text(x.label), label_text(y.label))
 
     def files(self) -> Files:
@@ -138,22 +139,23 @@ class Plot(Panel):
         return self
 
     def unfinished(self) -> Panel:
-        _, y = self._axes()
+        _, y = self._axes
         description = so_far(self._description())
         return replace(self, y=replace(y, label=so_far(y.label)), description=description)
 
+    @cached_property
     def _axes(self) -> tuple[Axis, Axis]:
         x, y = (Axis(axis) if isinstance(axis, str) else axis for axis in (self.x, self.y))
         return x, y
 
     def _description(self) -> str:
-        x, y = self._axes()
+        x, y = self._axes
         default = say("plot.default_description", x=label_text(x.label), y=label_text(y.label))
         title = self.title and f"{label_text(self.title)}. "
         return label_text(self.description) or title + default
 
     def _draw(self, typeset: bool = True) -> tuple[Canvas, str]:
-        x, y = self._axes()
+        x, y = self._axes
         marks = coloured([mark for mark in self.marks if mark])
         extents = [] if x.range and y.range else [mark.extent() for mark in marks]
         snug = any(mark.snug for mark in marks)

@@ -28,10 +28,11 @@ TURNING = 8  # how far a label moves along its curve before it would rather chan
 LIFTS = np.array([1.0, -1.0]).reshape(2, 1, 1)
 LEANS = np.array([0, 1, -1]).reshape(3, 1)
 STEPS = np.arange(CELLS)
-NOWHERE = np.full((2, CELLS), -np.inf)
+NONE = np.empty(0)
 
 # The rows that a text takes, by the room wanted above and below it and by its bottom row.
-BOTTOMS = np.arange(CELLS + 1.0)
+BOTTOMS = np.arange(CELLS + OVERHANG - LINE + 2.0)  # the last stands for all that is off the plot
+OFF_THE_PLOT = np.append(np.zeros(len(BOTTOMS) - 1), np.inf)  # as a cost
 ROOMS = np.arange(CELLS + CLEARANCE + 1.0)[:, None]
 BANDS = rows(BOTTOMS - ROOMS, BOTTOMS + LINE + ROOMS)
 TO_BOTTOM = np.where(LIFTS > 0, 1.0, -LINE)  # from the spot's row, which the text leaves free
@@ -82,58 +83,80 @@ def arrange(
         return
     low, high = outlines([(across, up) for across, up, _ in curves])
     crossed = rows(low, high + 1)
-    taken = cells_at(*(np.concatenate([[], *(pair[axis] for pair in dots)]) for axis in (0, 1)))
+    so_far = np.bitwise_or.accumulate(crossed)
+    crossed_twice = np.bitwise_or.reduce(crossed[1:] & so_far[:-1])
+    others = crossed_twice | (so_far[-1] ^ crossed)  # for each curve, what the rest of them cross
+    sides = _sides(low[:, :CELLS], high[:, :CELLS])
+    taken = cells_at(*(np.concatenate([NONE, *(pair[axis] for pair in dots)]) for axis in (0, 1)))
     for index, (across, _, label) in enumerate(curves):
         if not label:
             continue
         width = width_of(label.text) * narrowing
-        own = crossed[index]
-        others = np.bitwise_or.reduce(crossed[np.arange(len(curves)) != index])
         if len(across) == 2 and across[0] == across[1]:
             spots = _beside(across[0] * CELLS, low[index].min(), high[index].max(), width)
-            own = np.zeros_like(own)  # the text begins in the line's own column
+            own = None  # the text begins in the line's own column
         else:
-            spots = _along(label, low[index, :CELLS], high[index, :CELLS], width)
-        yield label, _take_best(spots, own, others, taken)
+            spots, own = _along(label, sides[index], width), crossed[index]
+        yield label, _take_best(spots, own, others[index], taken)
 
 
 def width_of(text: str) -> float:
-    return CHARACTER * sum(1 + (letter >= "\u2e80") for letter in label_text(text)) + 1
+    letters = label_text(text)
+    broad = 0 if letters.isascii() else sum(letter >= "\u2e80" for letter in letters)
+    return CHARACTER * (len(letters) + broad) + 1
 
 
-def _take_best(spots: Spots, own: Cells, others: Cells, taken: Cells) -> Spot | None:
-    layout, wanted = spots.layout, np.floor(spots.up) + TO_BOTTOM
-    bottom = within(wanted, 0, CELLS + OVERHANG - LINE).astype(np.intp)
+def _take_best(spots: Spots, own: Cells | None, others: Cells, taken: Cells) -> Spot | None:
+    layout = spots.layout
+    bottom = within(np.floor(spots.up) + TO_BOTTOM, -1, BOTTOMS[-1]).astype(np.intp)
     reach = np.ceil(spots.fall + CLEARANCE).astype(np.intp)
     clashes = layout.room.meet(others) & BANDS[reach, bottom]
-    clashes = clashes | layout.room.meet(taken) & BANDS[CLEARANCE][bottom]
-    clashes |= layout.text.meet(own) & BANDS[0][bottom]
-    cost = np.where((clashes == 0) & (bottom == wanted), spots.cost + layout.cost, np.inf)
-    lift, lean, step = np.unravel_index(cost.argmin(), cost.shape)
-    if cost[lift, lean, step] == np.inf:
+    clashes |= layout.room.meet(taken) & BANDS[CLEARANCE][bottom]
+    if own is not None:
+        clashes |= layout.text.meet(own) & BANDS[0][bottom]
+    cost = spots.cost + OFF_THE_PLOT[bottom]
+    cost[clashes != 0] = np.inf
+    side, step = divmod(int(cost.argmin()), CELLS)
+    lift, lean = divmod(side, len(LEANS))
+    if not cost.item(lift, lean, step) < np.inf:
         return None
-    taken[layout.text.columns(lean, step)] |= BANDS[0, bottom[lift, 0, step]]
-    across, up = float(layout.across[step]), float(spots.up[lift, 0, step])
-    return Spot(across / CELLS, up / CELLS, int(LEANS[lean, 0]), int(LIFTS[lift, 0, 0]))
+    taken[layout.text.columns(lean, step)] |= BANDS[0, bottom.item(lift, 0, step)]
+    across, up = layout.across.item(step), spots.up.item(lift, 0, step)
+    return Spot(across / CELLS, up / CELLS, LEANS.item(lean), int(LIFTS.item(lift)))
 
 
-def _along(label: Label, low: Array, high: Array, width: float) -> Spots:
+def _sides(low: Array, high: Array) -> Array:
+    """How far out each side of each curve lies, with room to look past both ends of the plot."""
+    sides = np.full((len(low), 2, 3 * CELLS), -np.inf)
+    shown = (high >= 0) & (low <= CELLS)
+    np.copyto(sides[:, 0, CELLS:-CELLS], high, where=shown)
+    np.copyto(sides[:, 1, CELLS:-CELLS], -low, where=shown)
+    return sides
+
+
+def _along(label: Label, sides: Array, width: float) -> Spots:
     """A spot on each side of a curve, in each column."""
-    # How far out each side lies, with room to look past both ends of the plot.
-    sides = np.where((high >= 0) & (low <= CELLS), [high, -low], NOWHERE)
-    inner = np.concatenate([NOWHERE, sides, NOWHERE], axis=1)[:, _toward_the_middle(width)].min(1)
-    out = np.maximum(sides, -2 * CELLS)[:, None]
+    on_a_phone, on_a_screen = _toward_the_middle(width)
+    inner = np.minimum(sides.take(on_a_phone, 1), sides.take(on_a_screen, 1))
+    out = np.maximum(sides[:, None, CELLS:-CELLS], -2.0 * CELLS)
     fall = within(out - inner, 0, _half_length(width))
-    cost = abs(STEPS - label.goal * CELLS) + TURNING * (label.lift != LIFTS) + fall / 4
+    cost = _detours(width, label.goal, label.lift) + fall / 4
     return Spots(_layout(width, None), LIFTS * out, fall, cost)
 
 
+@lru_cache(maxsize=32)
+def _detours(width: float, goal: float, lift: int) -> Array:
+    """How far each spot is from the one that the label would like."""
+    return abs(STEPS - goal * CELLS) + TURNING * (lift != LIFTS) + _layout(width, None).cost
+
+
+@lru_cache(maxsize=32)
 def _beside(across: float, low: float, high: float, width: float) -> Spots:
     """A spot on each side of an upright line, in each row. The highest is best."""
-    up = STEPS + abs(LIFTS)
+    up, layout = STEPS + abs(LIFTS), _layout(width, across)
     usable = (LIFTS < 0) & (low + LINE <= up) & (up <= high) & (LEANS != 0)
-    cost = np.where(usable, TURNING * (LEANS < 0) - up, np.inf)
-    return Spots(_layout(width, across), up, _half_length(width), cost)
+    cost = np.where(usable, TURNING * (LEANS < 0) - up, np.inf) + layout.cost
+    return Spots(layout, up, _half_length(width), cost)
 
 
 def _half_length(width: float) -> float:

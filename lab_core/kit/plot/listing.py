@@ -1,7 +1,8 @@
 """A plot's data, for readers who want the numbers: a sample in the page, and all of it as CSV."""
 
+import re
 from collections.abc import Sequence
-from math import isfinite, isnan
+from math import inf
 
 import numpy as np
 
@@ -49,8 +50,8 @@ def _series(marks: Sequence[Mark | None]) -> list[tuple[str, list[Array]]]:
 
 
 def _points(columns: list[Array]) -> str:
-    numbers = [
-        f"{value:.4g}" if isfinite(value) else rounded(None if isnan(value) else value)
-        for value in np.array(columns).ravel("F").tolist()
-    ]
-    return f" ({', '.join(['%s'] * len(columns))})" * len(columns[0]) % tuple(numbers)
+    point = f" ({', '.join(['%.4g'] * len(columns))})"
+    text = point * len(columns[0]) % tuple(np.array(columns).ravel("F").tolist())
+    if "n" not in text:
+        return text
+    return re.sub("nan|-?inf", lambda found: rounded(None if found[0] == "nan" else inf), text)

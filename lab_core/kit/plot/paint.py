@@ -1,5 +1,6 @@
 """The colours and shapes of marks, as pieces of SVG."""
 
+from functools import lru_cache
 from typing import Literal
 
 from lab_core.kit.options import one_of
@@ -29,6 +30,7 @@ def percent(share: float) -> str:
     return f"{100 * share:.2f}".rstrip("0").rstrip(".") + "%"
 
 
+@lru_cache(maxsize=64)
 def ink(colour: str) -> str:
     """For one of our names, or for a colour map's "#rrggbb", which no theme changes."""
     if colour.startswith("#"):

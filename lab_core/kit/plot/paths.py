@@ -7,16 +7,15 @@ import numpy as np
 from lab_core.numerics.arrays import Array, Mask
 
 GRID = 2000  # path coordinates are whole numbers on this grid, finer than any screen's pixels
-REACH = 40  # plot sizes; far enough that a clipped segment keeps its direction
+REACH = 40.0  # plot sizes; far enough that a clipped segment keeps its direction
 COLUMNS = 700  # about one for each pixel of the widest plot
 MOST_DOTS = 4000
 
 
 def _grid(across: Array, up: Array) -> np.ndarray:
-    points = np.empty((len(across), 2))
-    points[:, 0], points[:, 1] = across, 1 - up
-    grid: np.ndarray = np.rint(np.maximum(np.minimum(points, REACH), -REACH) * GRID)
-    return grid.astype(np.int32)
+    points = np.maximum(np.minimum(np.array([across, 1.0 - up]), REACH), -REACH)
+    grid: np.ndarray = np.rint(points * float(GRID))
+    return grid.T.astype(np.int32, order="C")
 
 
 def _each(pattern: str, rows: np.ndarray) -> str:

@@ -39,6 +39,8 @@ class Axis:
 
 def floats(values: Values) -> Array:
     """NumPy alone would drop imaginary parts, and show what a mask hides."""
+    if type(values) is np.ndarray and values.dtype == np.float64:  # as most are
+        return values
     array = np.asarray(values)
     if array.dtype.kind == "c":
         raise TypeError("complex numbers cannot be shown; take abs(z), z.real or z.imag")
@@ -66,11 +68,11 @@ def decade(value: float) -> int:
 
 def _warp(kind: Kind, values: Array) -> Array:
     if kind == "linear":
-        return values / 4  # so that the width of any finite range is finite
+        return values * 0.25  # so that the width of any finite range is finite
     from lab_core.numerics.elementary import log  # linear plots start sooner without it
 
     if kind == "log":
-        return log(np.clip(values, SMALLEST, LARGEST))
+        return log(np.minimum(np.maximum(values, SMALLEST), LARGEST))
     size = np.minimum(abs(values), LARGEST / 2)
     hypotenuse = np.where(size < 1e100, np.sqrt(1 + np.square(np.minimum(size, 1e100))), size)
     return np.where(size < 1e-5, values, np.sign(values) * log(size + hypotenuse))
@@ -90,11 +92,11 @@ class Scale(NamedTuple):
     low: float
     high: float
 
+    @np.errstate(all="ignore")
     def place(self, values: Values) -> Array:
         """Each value's share of the way from low to high. NaN and None give NaN."""
         low, high = _ends(self)
-        with np.errstate(all="ignore"):
-            return (_warp(self.kind, floats(values)) - low) / (high - low)
+        return (_warp(self.kind, floats(values)) - low) / (high - low)
 
     def value_at(self, share: float) -> float:
         """The value under a pointer, to as many digits as a pointer can mean."""

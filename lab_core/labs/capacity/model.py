@@ -57,7 +57,7 @@ def square(value: float | None) -> float | None:
 def mean_squared_error(coefficients: Vector | None, rows: Sequence[Row]) -> float | None:
     if coefficients is None:
         return None
-    residuals = [horner(coefficients, row.x) - row.y for row in rows]
+    residuals = [horner(coefficients, x) - y for _, x, y in rows]
     return mean([r * r for r in residuals])
 
 

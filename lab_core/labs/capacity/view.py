@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from lab_core.kit import Menu, Note, Panel, Readout, Table, approx, exact
 from lab_core.labs._partitions import NAMES, TEST_REUSED
@@ -142,8 +143,13 @@ def _small(value: float | None) -> str:
     return approx(0.0 if value is not None and value * value < ROUNDING_LEVEL else value, 5)
 
 
+@cache
+def _menu(row: str, partition: str) -> Menu:
+    return Menu(partition, NAMES, f"Partition of {row}", move, [row])
+
+
 def _row_cells(row: ScoredRow) -> list[object]:
-    menu = Menu(row.partition, NAMES, f"Partition of {row.id}", move, [row.id])
+    menu = _menu(row.id, row.partition)
     if row.target is None:
         return [row.id, menu, exact(row.x), "hidden", _small(row.prediction), *["hidden"] * 3]
     errors = (

@@ -55,13 +55,15 @@ def coefficient_plot(result: Result, degree: int, truncate: int) -> Plot | None:
     sizes = abs(values)
     top = min(3 * float(sizes.max()), 1e308) or 1
     bottom = max(float(sizes.min()) / 3, min(top * 1e-9, float(sizes[0]) / 3), 1e-300)
-    positive = Scatter(degrees[values > 0], sizes[values > 0], "positive", size=6)
-    negative = Scatter(degrees[values < 0], sizes[values < 0], "negative", colour="orange", size=7)
+    positive = Scatter(degrees[values > 0], sizes[values > 0], "positive", colour="blue", size=6)
+    negative = Scatter(
+        degrees[values < 0], sizes[values < 0], "negative", colour="orange", shape="ring", size=7
+    )
     return Plot(
         [
             Rule(x=truncate, label="kept up to here") if truncate < degree else None,
             positive,
-            replace(negative, shape="ring"),
+            negative,
         ],
         x=degree_axis("Degree of the term", degree),
         y=Axis("Size of the coefficient", (bottom, top), scale="log"),
