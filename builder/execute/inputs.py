@@ -22,7 +22,7 @@ LEFT = "left-"  # begins the name of a file there that is to go to the cache, an
 # listed; a path of labpress; a variable, or with no name all; a file elsewhere; the clock or such.
 type Kind = Literal["read", "looked at", "ours", "variable", "outside", "unsteady"] | Others
 # A module for which the job needed a package; one that a library did without; a package's file;
-# a module of Python or NumPy that a package imported; a file of the project that the job wrote
+# a module of Python or NumPy that it or a package imported; a file of the project that it wrote
 # anew; the key of what it left for the cache.
 type Others = Literal["imported", "missed", "packaged", "standard", "replaced", "left"]
 

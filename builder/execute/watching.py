@@ -86,7 +86,7 @@ class Watcher:
             self.note("packaged", name)
             if not STEADY.match(name):
                 self.note("read", "./")  # compiled code may open any file
-        elif event == "import" and values[0].partition(".")[0] in STANDARD and _for_package():
+        elif event == "import" and values[0].partition(".")[0] in STANDARD and _for_author():
             self.note("standard", values[0])
 
     def _on_call(self, _code: CodeType, _offset: int, function: Any, first: object) -> object:
@@ -183,10 +183,10 @@ def _in_package(path: str) -> str:
     return ""
 
 
-def _for_package() -> bool:
-    """Whether a package's code is behind the running call."""
-    frame: FrameType | None = sys._getframe() if PACKAGES else None
-    while frame and not frame.f_code.co_filename.startswith((*PACKAGES,)):
+def _for_author() -> bool:
+    """Whether the author's code or a package's is behind the running call, however far."""
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_code.co_filename.startswith((*INSTALLED, *OURS, "<frozen")):
         frame = frame.f_back
     return bool(frame)
 

@@ -31,8 +31,11 @@ def work(scratch: Path) -> None:
     finder.start()
     finder.watch_failures()
     from lab_core.cells.chance import seed
+    from lab_core.kit.importing import after_import
 
     seed()
+    # The page has no system's time zones, so there dateutil reads the ones that come with it.
+    after_import("dateutil.tz.tz", lambda module: module.TZPATHS.clear())
     with (scratch / "answers").open("wb", buffering=0) as answers:
         faulthandler.dump_traceback_later(MOST_SECONDS, file=2, exit=True)
         for answer in getattr(import_module(f"builder.execute.tasks.{module}"), function)(request):

@@ -26,7 +26,7 @@ class Uses(NamedTuple):
     imported: Collection[str] = ()  # the modules for which it needed one of Pyodide's packages
     by_labs: Collection[str] = ()  # those of them that labs needed
     files: Collection[str] = ()  # that it opened inside packages
-    standard: Collection[str] = ()  # modules of Python and NumPy that packages imported
+    standard: Collection[str] = ()  # modules of Python and NumPy that it or a package imported
 
 
 def pack_runtime(

@@ -18,7 +18,7 @@ def finished_packs(part: str) -> PackSet:
 
 
 def libraries_for(modules: Collection[str]) -> list[str]:
-    """The packs to fetch with packages that were seen to import these modules."""
+    """The packs to fetch with a package, on a page whose code imported these modules."""
     packs = finished_packs("interpreter").packs
     seen = [name for name in EVERY_LIBRARY if {*packs[name]["modules"]}.intersection(modules)]
     return list(dict.fromkeys([*USUAL_LIBRARIES, *seen]))

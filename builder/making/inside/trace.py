@@ -15,8 +15,8 @@ FIRST = """
 COMMON = "bdb difflib hashlib numpy.fft numpy.polynomial numpy.random pprint statistics"
 
 FOR_PACKAGES = """
-    _strptime calendar concurrent.futures.thread gzip importlib.metadata locale pkgutil plistlib
-    pydoc subprocess tarfile unittest uuid xml.parsers.expat zoneinfo
+    _strptime calendar concurrent.futures.thread fileinput gzip importlib.metadata locale pkgutil
+    plistlib pydoc subprocess tarfile unittest uuid xml.parsers.expat zoneinfo
 """
 
 

@@ -103,7 +103,8 @@ export class Python extends EventTarget {
     if (!names.length) return;
     const started = this.start();
     const downloads = names.flatMap((name) => [...(packs[name].needs ?? []), name]);
-    await Promise.allSettled([started, ...loadInTurn(downloads.map((name) => packs[name]))]);
+    loadInTurn(downloads.map((name) => packs[name]));
+    await started; // from here on the worker decodes each pack as it arrives
     if (this.status.phase === "ready") await this.#session?.call("install", ...names).catch(() => {});
   }
 

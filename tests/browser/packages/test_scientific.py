@@ -120,6 +120,31 @@ def test_a_reader_downloads_only_what_the_cells_that_they_run_import(site, page)
     assert run(page, 0, BEYOND_THE_BUILD) == "True"
 
 
+def test_no_cell_starts_again_for_a_pack_that_the_build_saw_it_use(site, page):
+    page.add_init_script("""
+        const post = Worker.prototype.postMessage;
+        window.calls = [];
+        Worker.prototype.postMessage = function (message) {
+          calls.push(message.name);
+          post.call(this, message);
+        };""")
+    page.goto((site / "index.html").as_uri())
+    assert run(page, 4) == PRINTED[4]
+    calls = page.evaluate("calls")
+    assert (calls.count("step"), calls.count("restore")) == (1 + len(CELLS), 0)
+
+
+def test_typing_fetches_the_packages_of_the_cells_above_only(site, page):
+    fetched = watch_packages(page)
+    page.goto((site / "index.html").as_uri())
+    cell = page.locator('.cell[data-number="2"]')
+    cell.locator('[data-action="edit"]').click()
+    with page.expect_request("**/package-matplotlib-1.*"):
+        cell.locator(".cm-content").fill("print(plt.__name__)")
+    assert run(page, 2) == "matplotlib.pyplot"
+    assert "pandas" not in fetched
+
+
 def test_the_single_file_has_them_all(project, build_site, page):
     page.goto((build_site(project, single_file=True) / "index.html").as_uri())
     for number in (4, 3, 2, 1):
