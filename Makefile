@@ -18,7 +18,7 @@ site: .venv/site.done
 test: browser .venv/dev.done $(NPM)
 	$(BIN)/python -m pytest $(WORKERS) $(ARGS)
 
-# Needs Wine, QEMU and micromamba: see docs/install.md.
+# Needs Wine, QEMU and micromamba: see docs/developing.md.
 platforms: browser .venv/dev.done
 	$(BIN)/python -m pytest tests/platforms -m emulators $(ARGS)
 

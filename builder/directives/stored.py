@@ -142,6 +142,8 @@ class Stored:
             advice = f"{missing} {why}"
         elif fault["type"] == "FileNotFoundError" and self._files.name_of(missing)[:2] == "..":
             advice = "to reach above the notebook's folder, build the whole course as a book"
+        elif fault["type"] == "FileNotFoundError" and Path(missing).name.startswith("."):
+            advice = "hidden files are kept from a page's code, so that no secret is published"
         elif fault["type"] == "FileNotFoundError":
             advice = "put the file in the notebook's folder, or below it"
         else:

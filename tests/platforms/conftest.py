@@ -27,7 +27,7 @@ def install(tmp_path_factory, conda_platform, triple, site_packages, *, conda=()
 
 
 def needed(program):
-    assert shutil.which(program), f"These tests need {program} on PATH: see docs/install.md"
+    assert shutil.which(program), f"These tests need {program} on PATH: see docs/developing.md"
     return program
 
 

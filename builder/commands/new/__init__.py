@@ -27,7 +27,7 @@ def add_workflow(folder: Path) -> str:
     workflow = folder / WORKFLOW
     if not (workflow.is_file() and f"{FOLDER}/requirements.txt".encode() in workflow.read_bytes()):
         _add(folder, _workflow())
-        return f"Wrote the workflow to {folder / '.github'}."
+        return f"Wrote {workflow}. Before you push, make its `labpress build` match your own."
     earlier, pinned = [*(folder / FOLDER).glob("labpress-*")], pinned_labpress()
     write_files(folder, pinned)
     for copy in {*earlier} - {folder / name for name in pinned}:
