@@ -54,9 +54,9 @@ def main() -> None:
 
 
 def default_path() -> Path:
-    """A book may keep its pages in content/, and the list of them here."""
-    listed = any(Path(name).is_file() for name in ("_toc.yml", "myst.yml", "_quarto.yml"))
-    return Path("content") if Path("content/index.md").is_file() and not listed else Path()
+    from builder.project.contents import default_project
+
+    return default_project(Path())
 
 
 @main.command()
@@ -183,7 +183,7 @@ def run(lab: str, state: str, files: tuple[str, ...], project: Path | None) -> N
 @click.argument("folder", type=PATH, metavar="DIR")
 @click.option("--example", is_flag=True, help="Copy the full chapter on double descent.")
 @click.option("--book", is_flag=True, help="Start a book of two chapters.")
-@click.option("--workflow", is_flag=True, help="Only add or upgrade the GitHub Pages workflow.")
+@click.option("--workflow", is_flag=True, help="Only add the GitHub workflow, for DIR or a file.")
 def new(folder: Path, example: bool, book: bool, workflow: bool) -> None:
     """Start a chapter or a book."""
     from builder.commands.new import add_workflow, new_project

@@ -1,14 +1,17 @@
 """`labpress new`: a first chapter or book, ready to build and to publish."""
 
+import json
 import os
+import shlex
 from pathlib import Path
 
 from builder.commands.new.pin import FOLDER, pinned_labpress
 from builder.listing import Files, read_files, write_files
-from builder.problems import LabpressError
+from builder.problems import LabpressError, Problems
 
 HERE = Path(__file__).parent
 WORKFLOW = ".github/workflows/pages.yml"
+BUILD = "labpress build --strict"  # its line there
 
 
 def new_project(folder: Path, example: bool = False, book: bool = False) -> None:
@@ -20,19 +23,40 @@ def new_project(folder: Path, example: bool = False, book: bool = False) -> None
     _add(folder, files)
 
 
-def add_workflow(folder: Path) -> str:
-    """Says what it did. An earlier workflow stays, since it may hold --no-solutions."""
+def add_workflow(path: Path) -> str:
+    """For a project's folder, or for one page of the project in the current folder.
+
+    Says what it did. An earlier workflow stays, since it may hold --no-solutions.
+    """
+    folder, page = (Path(), _from_here(path)) if path.is_file() else (path, "")
     if not folder.is_dir():
-        raise LabpressError(f"{folder} is not a folder. Name the project's folder, or give a dot.")
+        raise LabpressError(f"{path} does not exist. Name the project's folder, or a page in it.")
     workflow = folder / WORKFLOW
-    if not (workflow.is_file() and f"{FOLDER}/requirements.txt".encode() in workflow.read_bytes()):
-        _add(folder, _workflow())
-        return f"Wrote {workflow}. Before you push, make its `labpress build` match your own."
+    is_ours = workflow.is_file() and f"{FOLDER}/requirements.txt".encode() in workflow.read_bytes()
+    if page or not is_ours:
+        _add(folder, _workflow(page))
+        return f"Wrote {workflow}, which publishes {page or _pages(folder)}."
     earlier, pinned = [*(folder / FOLDER).glob("labpress-*")], pinned_labpress()
     write_files(folder, pinned)
     for copy in {*earlier} - {folder / name for name in pinned}:
         copy.unlink()
     return f"Kept {workflow}, which now installs this version of labpress."
+
+
+def _from_here(page: Path) -> str:
+    if not page.resolve().is_relative_to(here := Path.cwd().resolve()):
+        raise LabpressError(f"Run this in the top folder of the repository that holds {page}.")
+    return page.resolve().relative_to(here).as_posix()
+
+
+def _pages(folder: Path) -> str:
+    from builder.project.contents import default_project, open_contents
+
+    try:
+        entries = open_contents(default_project(folder), Problems()).entries
+    except LabpressError:  # the first build will say what is wrong
+        return "what `labpress build` makes of this folder"
+    return ", ".join(entry.source for entry in entries if entry.source)
 
 
 def _example() -> Path:
@@ -41,8 +65,11 @@ def _example() -> Path:
     return packaged if packaged.is_dir() else HERE.parents[2] / "content"
 
 
-def _workflow() -> Files:
-    return {WORKFLOW: (HERE / "pages.yml").read_bytes()} | pinned_labpress()
+def _workflow(page: str = "") -> Files:
+    text = (HERE / "pages.yml").read_text(encoding="utf-8")
+    if page:  # quoted for the shell, and then for YAML
+        text = text.replace(BUILD, json.dumps(f"{BUILD} {shlex.quote(page)}", ensure_ascii=False))
+    return {WORKFLOW: text.encode()} | pinned_labpress()
 
 
 def _add(folder: Path, files: Files) -> None:

@@ -241,6 +241,7 @@ def test_only_the_files_that_a_notebook_uses_are_published(publish, tmp_path):
     assert built.notes == [
         "Publishing these files of yours: figures/.keep, helper.py, in/a b.csv, tools/more.py"
     ]
+    assert "'.env'; hidden files are kept" in built.warnings[0].message
     assert "big.bin is larger than 15 MB" in built.warnings[-1].message
     assert b"SECRET-MARK" not in b"".join(texts_in(tmp_path))
 

@@ -1,4 +1,5 @@
 import json
+import shlex
 import tarfile
 from importlib.metadata import Distribution
 from pathlib import Path
@@ -74,6 +75,22 @@ def test_a_checkout_gives_the_workflow_its_source(tmp_path):
     assert (tmp_path / named).stat().st_size < 1_000_000
 
 
+def test_the_author_is_told_which_pages_a_workflow_publishes(tmp_path):
+    for name in ("exam", "lecture", "_draft"):
+        (tmp_path / f"{name}.qmd").write_text(f"# {name}")
+    assert add_workflow(tmp_path).endswith("which publishes exam.qmd, lecture.qmd.")
+
+
+def test_a_workflow_for_one_page_builds_no_other(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (page := Path("week 1/Ada's #1 Übung.qmd")).parent.mkdir()
+    page.write_text("# Lecture")
+    add_workflow(page)
+    jobs = yaml.safe_load(Path(".github/workflows/pages.yml").read_bytes())["jobs"]
+    commands = [shlex.split(step.get("run", "")) for step in jobs["build"]["steps"]]
+    assert ["labpress", "build", "--strict", page.as_posix()] in commands
+
+
 def test_an_upgrade_keeps_the_authors_workflow_and_replaces_the_copy(tmp_path):
     add_workflow(tmp_path)
     workflow, pin = tmp_path / ".github/workflows/pages.yml", tmp_path / ".github/labpress"
@@ -91,7 +108,7 @@ def test_a_workflow_is_added_neither_over_another_nor_to_a_mistyped_folder(tmp_p
     workflow.write_text("run: jekyll build")
     with pytest.raises(LabpressError, match="already exists"):
         add_workflow(tmp_path)
-    with pytest.raises(LabpressError, match="is not a folder"):
+    with pytest.raises(LabpressError, match="does not exist"):
         add_workflow(tmp_path / "cuorse")
     assert names(tmp_path) == {".github/workflows/pages.yml"}
 
