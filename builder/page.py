@@ -54,6 +54,7 @@ def execute(
     quick = plan.preview and not files.beside and sum(files.sizes.values()) <= MOST_BYTES
     embeds, executor = embeds_in(page.tree), Executor(files, packages, plan.stop)
     outcome = bake(project, embeds, executor, problems, not quick)
+    # If a library did without a package that the page has anyway, run again with it.
     while more := done_without(outcome.live, packages):
         executor.given += more
         outcome = bake(project, embeds, executor, problems, not quick)
@@ -80,9 +81,9 @@ def make_page(
     rendered = render(page, outcome.drawings, problems, plan.contents.is_book)
     problems.stop_on_errors()
 
-    ours = any("lab_core/labs/__init__.py" in run.used("ours") for run in outcome.live)
+    uses_our_labs = any("lab_core/labs/__init__.py" in run.used("ours") for run in outcome.live)
     uses = uses_of(outcome.live)
-    runtime = pack_runtime(shipped, packages, uses, ours) if outcome.live else None
+    runtime = pack_runtime(shipped, packages, uses, uses_our_labs) if outcome.live else None
     if not plan.preview:  # the download changes with every edit, which would force a reload
         sources = runtime.sources if runtime else {}
         download = notebook_download(page, rendered, outcome, sources, files.listed)

@@ -61,17 +61,17 @@ def _read(page: Path) -> list[BuiltPage]:
     if config and not config.keys() & {"runtime", "root"}:
         return []  # a lone page with no Python
     folder = page.parents[config.get("root", "").count("/") if config else 0]
-    carried = goldens_in(html)
-    if not carried and not (folder / INDEX_FILE).is_file():
+    inline = goldens_in(html)
+    if not inline and not (folder / INDEX_FILE).is_file():
         raise LabpressError(
             f"{page} has no {INDEX_FILE} in it or beside it. Verify the folder that "
             "`labpress build` wrote, or the file that `labpress build --single-file` wrote."
         )
-    first, *lines = carried.splitlines() if carried else [(folder / INDEX_FILE).read_bytes()]
+    first, *lines = inline.splitlines() if inline else [(folder / INDEX_FILE).read_bytes()]
     index = json.loads(first)
     if index["version"] not in (1, INDEX_VERSION):
         raise LabpressError(f"{page} was built by another version of labpress. Build it again.")
-    if not carried:
+    if not inline:
         return _read_folder(folder, index)
     goldens = [*map(_golden_of_version_1, index["goldens"]), *map(_golden, lines)]
     sources = sources_in(html)

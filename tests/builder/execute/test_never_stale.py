@@ -316,8 +316,7 @@ def everything(write_project):
         {
             "index.md": EVERYTHING,
             "part.md": "Part",
-            "labs/share.py": "    from labs.scale import SCALE\n"
-            + SHARE_LAB.replace("6 /", "SCALE /"),
+            "labs/share.py": "from labs.scale import SCALE\n" + SHARE_LAB.replace("6 /", "SCALE /"),
             "labs/scale.py": 'SCALE = int(open("data/six.txt").read())',
             "data/six.txt": "6",
             "words.json": '{"lab.reset": "Back"}',
