@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from builder.listing import default_project
 from builder.problems import LabpressError, disk_failure
 
 PATH = click.Path(path_type=Path)
@@ -54,8 +55,6 @@ def main() -> None:
 
 
 def default_path() -> Path:
-    from builder.project.contents import default_project
-
     return default_project(Path())
 
 

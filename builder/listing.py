@@ -9,6 +9,12 @@ type Files = dict[str, bytes]  # by their paths, with forward slashes
 LEFTOVER = re.compile(r"^[.#]|^__pycache__$|~$|\.(bak|orig|rej|swp|tmp)$")  # of editors and tools
 
 
+def default_project(folder: Path) -> Path:
+    """What is built if nothing is named. Another tool's book may keep its pages in content/."""
+    listed = any((folder / name).is_file() for name in ("_toc.yml", "myst.yml", "_quarto.yml"))
+    return folder / "content" if (folder / "content/index.md").is_file() and not listed else folder
+
+
 def files_under(folder: Path, root: Path) -> Iterator[str]:
     """Their paths from `root`, with forward slashes."""
     for parent, folders, files in folder.walk():

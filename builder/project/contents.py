@@ -56,12 +56,6 @@ class Contents(NamedTuple):
     cell_defaults: Mapping[str, Mapping[str, str]] = {}  # Quarto's, by folder
 
 
-def default_project(folder: Path) -> Path:
-    """What is built if nothing is named. Another tool's book may keep its pages in content/."""
-    listed = any((folder / name).is_file() for name in LISTS)
-    return folder / "content" if (folder / "content/index.md").is_file() and not listed else folder
-
-
 def open_contents(path: Path, problems: Problems, packages: Sequence[str] = ()) -> Contents:
     """The pages at a path, of which only the front one is opened. `packages` come from --with."""
     root = (path if path.is_dir() else path.parent).resolve()

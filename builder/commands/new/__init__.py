@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 
 from builder.commands.new.pin import FOLDER, pinned_labpress
-from builder.listing import Files, read_files, write_files
+from builder.listing import Files, default_project, read_files, write_files
 from builder.problems import LabpressError, Problems
 
 HERE = Path(__file__).parent
@@ -50,7 +50,7 @@ def _from_here(page: Path) -> str:
 
 
 def _pages(folder: Path) -> str:
-    from builder.project.contents import default_project, open_contents
+    from builder.project.contents import open_contents
 
     try:
         entries = open_contents(default_project(folder), Problems()).entries
