@@ -14,7 +14,7 @@ from builder.publish.hosted import PAGE, hosted_files
 from builder.publish.inline_goldens import goldens_block
 from builder.publish.single import one_file
 from builder.publish.web_page import WebPage
-from builder.read import is_withheld
+from builder.read.solutions.files import is_withheld
 from builder.resolve import BookIndex, resolve_page
 from builder.runtime import Packages
 
@@ -75,8 +75,8 @@ def make_pages(plan: Plan, problems: Problems) -> list[WebPage]:
 
 def _notes(book: Contents, pages: Sequence[WebPage]) -> list[str]:
     notes = dict.fromkeys(note for page in pages for note in page.notes)
-    if book.is_book and (left := [e.source for e in book.entries if is_withheld(e, book.settings)]):
-        notes[f"Leaving out these pages, which are named as solutions: {', '.join(left)}"] = None
+    if left := [e.source for e in book.entries if is_withheld(e.source, book.settings)]:
+        notes[f"Leaving out these pages, which are solutions: {', '.join(left)}"] = None
     if own := sorted({name for page in pages for name in page.files}):
         notes[f"Publishing these files of yours: {', '.join(own)}"] = None
     return [*notes]

@@ -1,7 +1,7 @@
 """One page, from its file to all that it publishes."""
 
+from collections.abc import Mapping
 from functools import partial
-from itertools import starmap
 from typing import NamedTuple
 
 from builder.directives.baking import bake
@@ -11,8 +11,8 @@ from builder.directives.table import DIRECTIVES
 from builder.execute.executor import Executor
 from builder.execute.files import MOST_BYTES, Files
 from builder.execute.inputs import Input
-from builder.plan import Plan
-from builder.problems import Problems
+from builder.plan import Plan, Reach
+from builder.problems import Location, Problems
 from builder.project import Project
 from builder.project.contents import Entry, open_page
 from builder.project.metadata import tells_a_place
@@ -20,7 +20,7 @@ from builder.publish.notebook import notebook_download
 from builder.publish.web_page import WebPage, assemble
 from builder.read import read_page
 from builder.read.page import Page
-from builder.read.solutions.marks import solution_in
+from builder.read.solutions.files import doubt_about
 from builder.render import render
 from builder.resolve.embeds import embeds_in
 from builder.runtime import Packages, pack_runtime
@@ -30,8 +30,9 @@ TELLS_A_PLACE = (
     "says where it was made, and the page's code gets its files unchanged; export it again without "
     "its location, or list this very file under `files` to publish that too"
 )
-HOLDS_A_SOLUTION = (
-    "the page needs this file whole, but this line or the file's name says that it holds a solution"
+NEEDED_WHOLE = (
+    "the page needs this file whole, but it {}; if it holds no solution, list it under "
+    "`not_solutions`"
 )
 
 
@@ -61,16 +62,22 @@ def execute(
     shipped = files.published(files.sizes if quick else used_by(outcome.live))
     for warning in () if quick else missed(outcome.live, files):
         problems.warning(project.location_of("files"), warning)
-    named = {*reach.listed, *map(files.name_of, reach.listed)}
-    for name, data in () if quick else shipped.items():
-        if name not in named and tells_a_place(name, data):
-            problems.error(project.location_of("files"), f"{name} {TELLS_A_PLACE}")
-    if not project.settings.get("solutions", True):
-        for location in filter(None, starmap(solution_in, shipped.items())):
-            problems.error(location, HOLDS_A_SOLUTION)
+    _check_for_leaks(project, reach, files, {} if quick else shipped, problems)
     inputs = tuple(sorted({*executor.used, *(Input("read", name) for name in shipped)}))
     note(("python", reach, inputs), partial(executor.state_of, inputs, plan.preview))
     return Executed(outcome, files, shipped)
+
+
+def _check_for_leaks(
+    project: Project, reach: Reach, files: Files, shipped: Mapping[str, bytes], problems: Problems
+) -> None:
+    named = {*reach.listed, *map(files.name_of, reach.listed)}
+    for name, data in shipped.items():
+        if name not in named and tells_a_place(name, data):
+            problems.error(project.location_of("files"), f"{name} {TELLS_A_PLACE}")
+        path = (reach.root / name).relative_to(project.root, walk_up=True).as_posix()
+        if doubt := doubt_about(path, data, project.settings):
+            problems.error(Location(path, doubt.line), NEEDED_WHOLE.format(doubt.reason))
 
 
 def make_page(

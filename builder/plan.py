@@ -14,6 +14,7 @@ from builder.problems import Problems
 from builder.project import Project
 from builder.project.contents import Contents, open_contents
 from builder.project.words import project_words
+from builder.read.solutions.files import settle
 from lab_core.kit.words import SHIPPED_OVERRIDES, use_words
 
 
@@ -60,6 +61,6 @@ def make_plan(
 ) -> Plan:
     contents = open_contents(path, problems, with_packages)
     if not solutions:
-        contents = contents._replace(settings={**contents.settings, "solutions": False})
+        contents = settle(contents, problems)
     use_words(words := project_words(contents.root, problems))
     return Plan(contents, words, preview, Stop(stop))

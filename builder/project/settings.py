@@ -90,6 +90,8 @@ SETTINGS: dict[str, tuple[Callable[[object], object], str]] = {
     "other_books": (_addresses, "a mapping of names to addresses from https://"),
     "packages": (_list_of(_text), "a list of package names or wheel paths"),
     "files": (_list_of(_text), "a list of files, folders or patterns such as data/*.csv"),
+    "solution_files": (_list_of(_text), "a list of files, folders or patterns such as keys/*.pdf"),
+    "not_solutions": (_list_of(_text), "a list of files, folders or patterns such as slides/*.pdf"),
     "allow": (_list_of(_matching("|".join(PERMISSIONS))), f"any of {', '.join(PERMISSIONS)}"),
     "kernelspec": (_kernel_language, "a mapping, as Jupyter writes it"),
     "smartquotes": (lambda value: {"true": True, "false": False}.get(str(value)), "true or false"),

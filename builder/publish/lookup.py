@@ -19,7 +19,7 @@ def lookup_files(pages: Iterable[tuple[Entry, str, Lookup]]) -> dict[str, bytes]
         name = entry.title or title
         facts = script_json([entry.url, shown_number(entry.number, name), name]).encode()
         texts.append(b"[%s,%s]" % (facts, lookup.sections))
-        listed.append({"url": entry.url, "title": title})
+        listed.append({"url": entry.url, "title": title, "keys": lookup.keys})
         if lookup.previews:
             previews[entry.url] = lookup.previews
     search = [

@@ -1,9 +1,7 @@
 """The first step: a project's files to a Page."""
 
 import re
-from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 from builder.problems import Location, Problems
 from builder.project import Project
@@ -12,7 +10,8 @@ from builder.project.files import OTHER_PAGE
 from builder.read.directive import Directives, misplaced_roles
 from builder.read.includes import Includer
 from builder.read.page import Page
-from builder.read.solutions import as_one_solution, as_published, marks
+from builder.read.solutions import as_one_solution, as_published
+from builder.read.solutions.files import is_withheld
 from builder.read.tree import Node, Part, Parts, nodes_in, problem, rewrite, walk
 from builder.read.works import read_works
 
@@ -25,7 +24,7 @@ FORMULA_OR_ROLE = re.compile(r"\$|\\\(|\}`")
 
 def read_page(project: Project, entry: Entry, directives: Directives, problems: Problems) -> Page:
     tree = _tree(project, directives)
-    if project.tool and is_withheld(entry, project.settings):
+    if is_withheld(entry.source, project.settings):
         tree = as_one_solution(tree, entry.source)
     tree = as_published(tree, project.settings.get("solutions", True))
     if nodes_in(nodes := walk(tree), "hidden_ref"):
@@ -52,11 +51,6 @@ def read_page(project: Project, entry: Entry, directives: Directives, problems: 
     if page.in_book and not cites:  # so that it is not read again when the bibliography changes
         return page
     return page._replace(works=read_works(project, nodes, report))
-
-
-def is_withheld(entry: Entry, settings: Mapping[str, Any]) -> bool:
-    """Whether a page of a book is left out whole."""
-    return not settings.get("solutions", True) and marks.is_path(entry.source)
 
 
 def _tree(project: Project, directives: Directives) -> Parts:

@@ -16,6 +16,7 @@ class Lookup(NamedTuple):
     # JSON: the id, heading and text of each. A block of text is a line, and a tab starts code.
     sections: bytes
     previews: Asset | None  # a payload of HTML by id
+    keys: tuple[str, ...] = ()  # of its cells and questions, by which saved work finds the page
 
 
 def lookup_of(tree: Parts, writer: Writer) -> Lookup:
@@ -24,7 +25,15 @@ def lookup_of(tree: Parts, writer: Writer) -> Lookup:
     previews = dict(pair for node in visible.nodes for pair in _previews(node, writer))
     # A host may not say which encoding a script has, but the page that loads it does.
     data = sections.replace("<", "\\u003c").encode(errors="replace")
-    return Lookup(data, payload_script("previews", previews) if previews else None)
+    script = payload_script("previews", previews) if previews else None
+    return Lookup(data, script, tuple(filter(None, _keys(writer))))
+
+
+def _keys(writer: Writer) -> Iterator[str | None]:
+    for node, (_, drawing) in writer.drawings.items():
+        if isinstance(drawing, Filled) and drawing.template in ("cell.html", "checkpoint.html"):
+            cell = drawing.values.get("answer", drawing.values).get("cell")
+            yield from (drawing.values.get("key"), cell and cell.key, node.attrs.get("asked"))
 
 
 def _previews(node: Node, writer: Writer) -> Iterator[tuple[str, str]]:

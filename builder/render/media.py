@@ -21,7 +21,7 @@ from builder.project.metadata import (
     tells_a_place,
 )
 from builder.read.page import Page, Report
-from builder.read.solutions.marks import solution_in
+from builder.read.solutions.files import ASK, doubt_about, is_withheld
 from builder.read.tree import Node, brief, nodes_in
 from builder.render.markup import escape, start_tag
 from builder.resolve.references import DOWNLOAD
@@ -39,7 +39,6 @@ SCRIPTED = re.compile(r"(?i)on|[^=]*=\s*javascript:")
 EDITORS_ATTRIBUTE = re.compile(r"(?:inkscape|sodipodi|sketch|serif|i):")  # in an inline <svg>
 CANNOT_CLEAN = "it is damaged, or its metadata cannot be removed; export it again without any"
 TELLS_A_PLACE = "its metadata says where it was made; export it again without any"
-WITHHELD = "it seems to hold a solution; if it does, put the link in a {solution}"
 
 type Size = tuple[int, int]
 
@@ -118,11 +117,12 @@ class Media:
         """The attributes of a link to an author's file. One that is refused has no href."""
         attrs = {key: text for key, text in written.items() if key not in ("href", DOWNLOAD)}
         file = self.page.root / (name := node.attrs[DOWNLOAD])
-        withholds = not self.page.settings.get("solutions", True)
+        if is_withheld(name, self.page.settings):
+            return attrs
         if file.stat().st_size > MAX_FILE_BYTES:
             self.report("fault", node.location, _too_large(name))
-        elif withholds and solution_in(name, file.read_bytes()):
-            self._warn(node, f"{name} is left out: {WITHHELD}")
+        elif doubt := doubt_about(name, file.read_bytes(), self.page.settings):
+            self._warn(node, f"{name} is left out: it {doubt.reason}; {ASK}")
         elif asset := self._asset(node, name, file):
             attrs["href"] = asset.path + "".join(node.attrs["href"].partition("#")[1:])
             attrs["download"] = attrs.get("download") or file.name

@@ -225,6 +225,42 @@ def test_work_outlives_changed_questions_and_a_renamed_page(page, build_site, ha
     expect(number(page)).to_have_value("11")
 
 
+OTHER = "# %s\n:::{checkpoint}\nHow many days has a week?\n```{check:number} 7\n```\n:::\n"
+
+
+def test_work_follows_its_questions_when_another_page_takes_their_names(
+    page, build_site, handed_in, axe
+):
+    changed = {
+        "index.md": BOOK["index.md"].replace("two.md", "two.md, three.md, new.md"),
+        "week 1/one.md": ONE.replace("# Savings", "# Deposits"),
+        "new.md": OTHER % "Savings",
+        "two.md": OTHER % "Loans",
+        "three.md": TWO.replace("# Loans", "# Debts"),
+    }
+    root = address(build_site(BOOK | changed))
+    page.goto(f"{root}two.html")
+    said = load(page, handed_in)
+    assert said.startswith("Answers and edits loaded: 3. Your work on “Loans” is not loaded yet")
+    expect(status(page).get_by_role("button")).to_have_text(
+        ["Load it into “Debts” (three.html)", "Load it into “Loans” (two.html)"]
+    )
+    assert axe(page, ".work") == []
+    status(page).get_by_role("button", name="Debts").click()
+    expect(status(page)).to_have_text("Answers and edits loaded: 2.")
+    expect(page.locator(".work-earlier")).to_have_count(0)
+    for url, answer in [("three.html", "11"), (FIRST, "4"), ("new.html", "")]:
+        page.goto(root + url)
+        expect(number(page)).to_have_value(answer)
+        expect(page.locator(".work-earlier")).to_have_count(0)
+
+
+def test_a_file_name_alone_does_not_claim_work(page, build_site, handed_in):
+    page.goto(f"{address(build_site(BOOK | {'two.md': OTHER % 'Weeks'}))}two.html")
+    assert load(page, handed_in).endswith("or moved. Load it into “Weeks” (two.html)")
+    expect(page.locator(".work-earlier")).to_have_count(0)
+
+
 def test_a_bad_file_loads_nothing_and_says_why(new_page, host, book, handed_in, tmp_path):
     def edits(data):
         return next(iter(data["pages"][0]["work"]["edits-v1"].values()))

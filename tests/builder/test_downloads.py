@@ -122,7 +122,7 @@ def test_without_solutions_a_page_that_is_named_as_one_keeps_only_its_title(
     build(book, tmp_path / "site", strict=True)
     assert leaks(tmp_path / "site")
     built = build(book, tmp_path / "site", strict=True, solutions=False)
-    assert built.notes == ["Leaving out these pages, which are named as solutions: w1_solutions.md"]
+    assert built.notes == ["Leaving out these pages, which are solutions: w1_solutions.md"]
     assert not leaks(tmp_path / "site")
     page = (tmp_path / "site/w1_solutions.html").read_text(encoding="utf-8")
     assert "Week 1, worked</h1>" in page and "not published yet" in page

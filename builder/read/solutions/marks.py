@@ -3,7 +3,6 @@
 import re
 from itertools import islice, takewhile
 
-from builder.problems import Location
 from builder.read.cell_options import is_solution, tags_in
 from builder.read.tree import Node, Part, Parts, nodes_in, plain_text, walk
 from lab_core.kit.words import say
@@ -58,14 +57,15 @@ def is_path(name: str) -> bool:
     return bool(PATH.search(name))
 
 
-def solution_in(name: str, data: bytes) -> Location | None:
-    """The first sign of one in a file of the author's, which is published whole or not at all."""
-    for number, line in enumerate(data.decode(errors="replace").split("\n"), 1):
+def marked_line(data: bytes) -> int:
+    """The number of the first line of a file that marks a solution, or 0."""
+    lines = data.decode(errors="replace").split("\n")
+    for number, line in enumerate(lines, 1):
         if SUSPECT.search(line) and (
             re.search(REGION, line) or _is_marked(line[:MAX_LINE].strip())
         ):
-            return Location(name, number)
-    return Location(name, 1) if is_path(name) else None
+            return number
+    return 0
 
 
 def is_title(words: str) -> bool:

@@ -5,12 +5,17 @@ import { inBook } from "../storage.js";
 import { messageOf, say } from "../words.js";
 import { listEarlierWork } from "./earlier.js";
 import { readFile, writeFile } from "./file.js";
+import { findHome } from "./homes.js";
 import { collect, deliver, openBook, pagesWithWork, thisPage } from "./pages.js";
 import { noteQuestions } from "./questions.js";
 import { entriesOf } from "./shelves.js";
 
 /** @typedef {import("./pages.js").Page} Page */
 /** @typedef {(string | Node)[]} Report */
+/** @typedef {(words: string, task: () => Promise<Report>) => Node} Offer Makes a button. */
+/** @typedef {import("./file.js").PageOfWork & ReturnType<typeof findHome>} Bound */
+
+const MOST_OFFERS = 4;
 
 export function startWork() {
   noteQuestions();
@@ -28,16 +33,21 @@ export function startWork() {
     status.replaceChildren(...report.flatMap((part) => [part, " "]));
     delete box.dataset.busy;
   };
+  /** @type {Offer} */
+  const offer = (words, task) => {
+    const button = make("button", "", words);
+    button.addEventListener("click", () => {
+      loadButton.focus();
+      void perform(task);
+    });
+    return button;
+  };
   /** @param {File} file */
   const loadChosen = async (file) => {
     const [saved, book] = [await readFile(file), await openBook()];
-    if (saved.title === book.title) return load(saved.pages, book.pages);
-    const anyway = make("button", "", say("page.work.anyway"));
-    anyway.addEventListener("click", () => {
-      loadButton.focus();
-      void perform(() => load(saved.pages, book.pages));
-    });
-    return [say("page.work.other_book", { title: saved.title }), anyway];
+    const go = () => load(saved.pages.map((page) => ({ ...page, ...findHome(page, book.pages) })), offer);
+    if (saved.title === book.title) return go();
+    return [say("page.work.other_book", { title: saved.title }), offer(say("page.work.anyway"), go)];
   };
 
   const loadButton = partOf(box, '[data-action="load-work"]');
@@ -73,26 +83,29 @@ async function save() {
   return [say("page.work.saved", { file, count }), ...warnings];
 }
 
-/** @param {import("./file.js").PageOfWork[]} saved @param {Page[]} pages @returns {Promise<Report>} */
-async function load(saved, pages) {
-  const homes = saved.map((page) => homeOf(page, pages));
-  const fates = await Promise.all(saved.map(({ work }, place) => homes[place] && deliver(homes[place], work)));
+/** Work whose page is in doubt waits for the reader to choose one. @param {Bound[]} saved @param {Offer} offer @returns {Promise<Report>} */
+async function load(saved, offer) {
+  const fates = await Promise.all(saved.map(({ work, home }) => home && deliver(home, work)));
   const counts = ["loaded", "present", "older"].flatMap((fate) => {
     const count = fates.flat().filter((each) => each === fate).length;
     return count ? [say(`page.work.${fate}`, { count })] : [];
   });
+  const waiting = saved.filter(({ home }) => !home);
+  /** @param {Bound} page */
+  const question = (page) => [
+    say("page.work.which", { title: page.title }),
+    ...page.likely.slice(0, MOST_OFFERS).map((home) => {
+      const chosen = waiting.map((each) => (each === page ? { ...page, home } : each));
+      return offer(say("page.work.into", { title: home.title, url: home.url }), () => load(chosen, offer));
+    }),
+  ];
   return [
     ...counts,
     ...naming("full", saved.filter((_, place) => fates[place]?.includes("full"))),
-    ...naming("unreached", saved.filter((_, place) => homes[place] && !fates[place])),
-    ...naming("elsewhere", saved.filter((_, place) => !homes[place])),
+    ...naming("unreached", saved.filter(({ home }, place) => home && !fates[place])),
+    ...naming("elsewhere", waiting.filter(({ likely }) => !likely.length)),
+    ...waiting.filter(({ likely }) => likely.length).flatMap(question),
   ];
-}
-
-/** A page may have been renamed, or a chapter put in a book. @param {Page} saved @param {Page[]} pages */
-function homeOf(saved, pages) {
-  const namesakes = pages.filter(({ title }) => title === saved.title);
-  return namesakes.length === 1 ? namesakes[0] : pages.find(({ url }) => url === saved.url);
 }
 
 /** @param {string} word @param {Page[]} pages */

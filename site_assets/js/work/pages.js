@@ -12,7 +12,7 @@ import { merge } from "./merge.js";
 import { questions, title } from "./questions.js";
 import { cleaned, QUESTIONS, workOf } from "./shelves.js";
 
-/** @typedef {{url: string, title: string}} Page */
+/** @typedef {{url: string, title: string, keys?: string[]}} Page The keys are those of its cells and questions. */
 
 const ERRAND = "#labpress-work";
 const PATIENCE = 20_000; // ms; a frame gives no sign if its file is missing
@@ -26,7 +26,11 @@ export const thisPage = { url: config.url ?? "index.html", title };
 
 /** @returns {Promise<{title: string, pages: Page[]}>} */
 export async function openBook() {
-  if (!inBook) return { title, pages: [thisPage] };
+  if (!inBook) {
+    const parts = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(":is(.cell, .checkpoint)[data-key]")]);
+    const keys = parts.flatMap(({ dataset: { key = "", asked = key } }) => [key, asked]);
+    return { title, pages: [{ ...thisPage, keys }] };
+  }
   const { pages } = await loadAsset(`${config.root}book.js?${Date.now()}`);
   return { title: plainText(partOf(document.body, ".book-title")), pages };
 }

@@ -297,7 +297,7 @@ def test_a_marker_counts_in_a_comment(write_project, tmp_path, marked):
 def test_a_module_with_a_solution_is_not_published(write_project, tmp_path):
     module = "x = 0\n### BEGIN SOLUTION\nx = 1\n### END SOLUTION\n"
     text = "```{code-cell} python\nimport labs.task\n```\n"
-    with pytest.raises(BuildError, match=r"labs/task\.py:2: error: .* holds a solution"):
+    with pytest.raises(BuildError, match=r"labs/task\.py:2: error: .* marks a solution"):
         build(write_project({"index.md": text, "labs/task.py": module}), tmp_path, solutions=False)
 
 
@@ -341,5 +341,5 @@ def test_code_keeps_just_the_lines_outside_its_regions():
 def test_a_file_that_is_named_as_a_solution_is_not_published(write_project, tmp_path):
     text = "```{code-cell} python\nimport labs.solutions\n```\n"
     project = write_project({"index.md": text, "labs/solutions.py": "x = 1"})
-    with pytest.raises(BuildError, match=r"labs/solutions\.py:1: error: .* holds a solution"):
+    with pytest.raises(BuildError, match=r"labs/solutions\.py:1: error: .* named like"):
         build(project, tmp_path, solutions=False)

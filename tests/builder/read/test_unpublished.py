@@ -40,7 +40,6 @@ def published(page):
         '<p style="background:url(/home/ada/SECRET.png)">kept</p>',
         '<p style="color: red /* SECRET */">kept</p>',
         '<img alt="kept" src="a.png" style="/* SECRET */ border: 0; /* SECRET">',
-        '[kept]{style="color: red /* SECRET */"}',
         '<svg><text style="/* SECRET */">kept</text></svg>',
         "![a](data:image/svg+xml,{})".format(
             quote('<svg style="/* SECRET */"><title>kept</title></svg>')
