@@ -287,7 +287,7 @@ def test_a_bad_file_loads_nothing_and_says_why(new_page, host, book, handed_in, 
         html = (
             '<img src=x onerror="window.ran = 1"><a href="javascript:1">Odd</a><style>*{}</style>'
         )
-        data["pages"][0]["work"] = {
+        data["pages"][0]["work"] = data["pages"][1]["work"] = {
             "edits-v1": {},
             "answers-v1": {"0123456789ab": {"answer": ["<i>"], "time": 9e15}},
             "questions-v1": {"0123456789ab": {"html": html}},
