@@ -12,7 +12,7 @@ from builder.runtime.interpreter import finished_packs
 from builder.runtime.packs import PackSet, modules_in
 from builder.toolchain import SITE_ASSETS, lab_core_files
 
-PAGE_MODULE = SITE_ASSETS / "python/labpress_page.py"
+PAGE_MODULES = sorted(SITE_ASSETS.glob("python/*.py"))
 LATER = {
     # Our chapter's labs, and the numerics that the kit does not need.
     "library": r"lab_core/(labs/|numerics/(?!(__init__|arrays|double_double|elementary)\.py))",
@@ -23,7 +23,7 @@ LATER = {
 @cache
 def our_files() -> dict[str, Files]:
     """By the names of their packs."""
-    kit = lab_core_files() | {PAGE_MODULE.name: PAGE_MODULE.read_bytes()}
+    kit = lab_core_files() | {file.name: file.read_bytes() for file in PAGE_MODULES}
     later = {
         name: {path: kit.pop(path) for path in list(kit) if re.match(pattern, path)}
         for name, pattern in LATER.items()

@@ -1,5 +1,6 @@
 """Errors told in terms of the reader's own lines."""
 
+import sys
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from traceback import TracebackException, walk_tb
@@ -8,6 +9,7 @@ from typing import Any
 from lab_core.cells.obstacles import Obstacle
 from lab_core.cells.outputs import Flood
 from lab_core.cells.steady import as_on_a_terminal
+from lab_core.kit.replies.causes import TOO_WIDE
 from lab_core.kit.words import say
 
 MOST_FRAMES = 8
@@ -56,6 +58,8 @@ def _story(
     yield _summary(error)
     if isinstance(error, ModuleNotFoundError) and error.name:
         yield say("cell.no_module", module=error.name)
+    if isinstance(error, OverflowError) and TOO_WIDE.search(str(error)) and sys.maxsize < 2**31:
+        yield say("cause.integers")
     for story in others(*error.exceptions if isinstance(error, BaseExceptionGroup) else ()):
         yield "  | " + story.replace("\n", "\n  | ")
 

@@ -16,6 +16,7 @@ from importlib.util import module_from_spec
 from pathlib import Path
 from typing import Any
 
+import labpress_integers
 import labpress_worker as worker  # type: ignore[import-not-found]
 
 TURN_SECONDS = 0.004  # how long a request keeps its turn while it has nothing to show
@@ -125,6 +126,7 @@ def close(number: int) -> None:
 
 vars(lapack)["__getattr__"] = load_lapack
 read_time_zone()
+worker.guardIntegers(labpress_integers.guards())
 sys.path[0] = str(Path.cwd())
 sys.meta_path.insert(sys.meta_path.index(BuiltinImporter), LaterModules())
 if worker.hasParts:

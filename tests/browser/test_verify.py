@@ -170,7 +170,13 @@ def test_a_missing_file_is_named(labpress, site):
     assert f"assets/{sources.name} is missing" in failure(labpress("verify", site))
 
 
-SQUARES = "(np.arange(1, state.count + 1) ** 2).sum()"
+SUM = "sum(dtype=np.promote_types(np.int32, int))"  # it overflows only in the page
+SQUARES = f"(np.arange(1, state.count + 1) ** 2).{SUM}"
+
+
+def test_a_lab_may_pass_32_bits_at_any_state(labpress, build_site):
+    site = build_site(project("(np.arange(1, state.count + 1) ** 2).sum()"))
+    assert labpress("verify", site, "--over", "file").returncode == 0
 
 
 def test_an_overflow_at_a_state_that_nothing_shows_is_found(labpress, build_site):
@@ -193,7 +199,7 @@ def test_a_tolerance_does_not_hide_a_wrong_view_or_download(labpress, build_site
     files = project("np.arange(1, 2001) ** 2")
     lab = re.sub(
         "yield .*",
-        "yield " + panel.replace("TOTAL", 'result["value"].sum()'),
+        "yield " + panel.replace("TOTAL", f'result["value"].{SUM}'),
         files["labs/twice.py"],
     )
     files["labs/twice.py"] = lab.replace("import Lab", "import Download, Lab")
@@ -242,7 +248,7 @@ def test_the_true_cause_is_named(labpress, build_site, value, differs, told):
 @pytest.mark.parametrize(
     ("code", "told"),
     [
-        ("print(np.arange(1, 100001).sum())", "32-bit integers"),
+        (f"print(np.arange(1, 100001).{SUM})", "32-bit integers"),
         (
             'with np.errstate(all="raise"):\n    try: print(np.array([1.0]) / 0)\n'
             '    except FloatingPointError: print("raised")',

@@ -32,7 +32,7 @@ UNLIKE = {
     "unittest": "import unittest\nclass Case(unittest.TestCase):\n    def test(self): pass\n"
     "unittest.main(argv=[''], exit=False);",
     "width": "np.arange(3).sum(), np.arange(2, dtype=np.int64)",
-    "int32": "print(np.arange(1, 100001).sum())",
+    "int32": "print(np.arange(1, 100001).sum(dtype=np.promote_types(np.int32, int)))",
     "errstate": 'with np.errstate(all="raise"):\n    try: print(np.array([1.0]) / 0)\n'
     '    except FloatingPointError: print("raised")',
     "platform": "import sys\nsys.platform",
@@ -105,7 +105,7 @@ def test_the_reader_is_told_of_a_difference_and_its_cause(page, site):
     texts = {name: "".join(b["text/plain"] for b in run(page, name)) for name in UNLIKE}
     notices = {name: output(page, name).locator(".cell-differs") for name in UNLIKE}
     assert [name for name in UNLIKE if notices[name].count()] == ["int32", "errstate", "platform"]
-    assert texts["int32"] == f"{np.int64(5000050000).astype(np.int32)}\n"
+    assert texts["int32"].endswith(f"{np.int64(5000050000).astype(np.int32)}\n")
     expect(notices["int32"]).to_contain_text("32-bit integers")
     expect(notices["errstate"]).to_contain_text("np.errstate never raises")
     expect(notices["platform"]).to_contain_text("unknown")
@@ -113,6 +113,24 @@ def test_the_reader_is_told_of_a_difference_and_its_cause(page, site):
     run(page, "width", "pass")
     run(page, "int32")
     assert notices["int32"].count() == 0  # after an edit above, there is nothing to compare with
+
+
+def test_a_readers_whole_numbers_are_right_or_else_they_are_told(page, site):
+    def shown(code):
+        outputs = run(page, "await", f"import numpy as np\n{code}")
+        return "".join(output["text/plain"] for output in outputs)
+
+    page.goto((site / "index.html").as_uri())
+    assert shown("print(np.arange(100_000).sum(), np.array([50_000]) ** 2)  # no int32") == (
+        "4999950000 [2500000000]\n"
+    )
+    for meant in ("np.int32", "'int32'", "'<i4'"):
+        text = shown(f"x = np.array([2**31 - 1], {meant})\nprint(x + 1, np.tile(x, 2).sum())")
+        assert text.startswith("Line 3: RuntimeWarning: A whole number overflowed 32 bits.")
+        assert text.endswith("[-2147483648] 4294967294\n")
+    for change in ("x *= x", "x[0] = 2**40"):
+        text = shown(f"x = np.array([50_000])\n{change}")
+        assert "OverflowError" in text and "dtype=np.int64" in text
 
 
 def test_no_nesting_of_tags_changes_the_page_around_it(page, site):

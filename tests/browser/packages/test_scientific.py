@@ -50,6 +50,13 @@ CELLS = {
     scores = cross_val_score(LinearRegression(), points, 3 * points[:, 0], cv=2, n_jobs=2)
     print(KMeans(2, random_state=0).fit(points).inertia_, scores.round(6), load_iris().data.shape)
     """: "4.0 [1. 1.] (150, 4)",
+    """
+    n = np.arange(100_000)
+    people = pd.Series([7e9, 1e9]).astype(int)
+    colours = plt.get_cmap()(np.array([-1e12, np.nan, 1e12]))
+    print(pd.Series(n).sum(), (pd.Series(n) ** 2).max(), people.sum(), colours[:, 3])
+    print(pd.Series(n).groupby(n % 2).sum().tolist(), stats.describe(n**2).minmax[1])
+    """: "4999950000 9999800001 8000000000 [1. 0. 1.]\n[2499950000, 2500000000] 9999800001",
 }
 PRINTED = list(CELLS.values())
 # It needs parts that the build never used, and compiled code that throws a C++ exception.

@@ -12,6 +12,7 @@ SCENE = """(async () => {
     const ask = (python, code, value, options) => settle(python.ask({code, value}, options));
     const later = "runs = globals().get('runs', 0) + 1; import numpy as np, tomllib";
     const seen = [await ask(python, later, "np.linalg.det(2 * np.eye(2)).round()")];
+    seen.push(await ask(python, "", "np.arange(100_000).sum(), np.int_(50_000) ** 2"));
     await reader.start();
     await reader.states("save", 0, 0);
     const drawn = () => ask(reader, later + "; np.random.rand()", "runs");
@@ -25,7 +26,15 @@ SCENE = """(async () => {
     seen.push(await ask(reader, "", "'runs' in globals()"));
     return JSON.stringify(seen);
 })()"""
-EXPECTED = ["4.0", "1", "TimeoutError", "Error: MemoryError", "AbortError", "False"]
+EXPECTED = [
+    "4.0",
+    "(np.int64(4999950000), np.int64(2500000000))",
+    "1",
+    "TimeoutError",
+    "Error: MemoryError",
+    "AbortError",
+    "False",
+]
 
 
 @pytest.mark.engines

@@ -1,6 +1,7 @@
 // The worker. It does what the page calls for; ../python.js decides whose turn it is.
 
 import { interruptWhen, startPyodide } from "./adapt.js";
+import { guardIntegers } from "./integers.js";
 import { writeMemory } from "./snapshot.js";
 import { States } from "./states.js";
 import { deliver, PackError, packBytes, packFiles, writeFiles } from "./unpack.js";
@@ -51,6 +52,7 @@ async function boot({ compiled, first, target, stateful, memoryLimit, ...config 
     packOf: JSON.stringify(Object.fromEntries(packOf)),
     unpack,
     packHolding,
+    guardIntegers: (/** @type {string} */ known) => guardIntegers(python.parts, JSON.parse(known)),
     hasParts: Object.values(packs).some((pack) => pack.partOf),
     send: (/** @type {string} */ output) => postMessage({ output }),
   });

@@ -1,0 +1,92 @@
+"""Whole numbers in the page come out as they do here, where NumPy's default has 64 bits."""
+
+import pytest
+
+SET_UP = """\
+import numpy as np
+n = np.arange(100_000)
+big = np.array([50_000, -70_000, 3])
+one = big[0]
+square = np.array([[1, 1], [1, 0]])
+def plain(value): return np.asarray(value).tolist()
+"""
+SAME = """\
+n.sum()
+np.sum(n.reshape(2, -1), axis=1, keepdims=True)
+n.sum(where=n % 2 == 0, initial=7), n.sum(dtype=int), np.add.reduceat(n, [0, 5])
+np.cumsum(n)[-1], n.cumsum()[-1], np.cumsum(np.bincount(n % 3) * 60_000)
+np.prod(range(1, 15)), np.prod([10_000] * 4), np.arange(1, 21).cumprod()[-1]
+np.full(70_000, 65_535, np.uint16).sum(), np.full(70_000, 32_767, np.int16).sum()
+big**2, big**3, big * big, big[::-1] * big, np.square(big), np.power(big, 2)
+2 ** np.arange(70), 1 << np.arange(63)
+np.power(10, 12), np.multiply(100_000, 100_000), np.add([2**31 - 1], [True])
+np.array([2**31 - 1]) + 1, np.array([-(2**31)]) - 1, np.array([-(2**31)]) * -1
+np.array([2**31 - 2]) + 1, np.array([46_340]) ** 2, np.array([46_341]) ** 2
+big * 10**10, big + 2**32, big % 2**32, big // 2**32, big & 0xFFFF_FFFF
+one * one, one**3, 10 ** big[2] ** 2 * 5, one << 20, 100_000 * one
+one % 2**32, one * np.int16(9) ** 4 * 9
+sum(n), sum(k**3 for k in n[:2000])
+np.array(one) * np.array(one), np.ma.array(big) ** 2, np.ma.array(n).sum()
+big.astype(">i8") ** 2, (np.zeros((0, 3), int) * big).shape == (0, 3)
+big @ big, big.dot(big), np.dot(big, big), np.vdot(big, big)
+np.inner(big, big), np.vecdot(big, big)
+np.einsum("i,i", big, big), np.tensordot(big, big, 1), np.trace(np.diag(big * 30_000) + 10**9)
+np.outer(big, big), np.multiply.outer(big, big), np.kron(big, big)
+np.convolve(big, big), np.correlate(big, big, "full")
+np.lcm(big, 99_991), np.polyval([1, 0, 0], big)
+np.linalg.matrix_power(square, 80)
+np.argsort(n)[-1] ** 2, (np.nonzero(n)[0] ** 2).max(), (n > 0).sum() ** 2
+np.random.RandomState(1).randint(0, 10**6, 5) ** 2
+np.array([1e10, -3.5]).astype(int), np.array([2**40]).astype("int"), np.array([1e10], dtype=int)
+np.asarray(big * 1e6, dtype=int), np.array([2**40], int), np.linspace(0, 1e12, 3, dtype=int)
+np.multiply(big, big, out=np.zeros(3)), np.multiply(big, big, np.zeros(3, np.int64))
+np.array([200], np.uint8) * 2, np.array([2**31], np.uint32) * 3, np.array([30_000], np.int16) * 3
+big / 7, big * 0.5, np.mean(n), np.array([2**70], object) * big
+np.bincount(big[2:] * 2), np.repeat(big, big % 3), big.take(big % 3)
+np.arange(3).cumsum().choose([1, 2, 3, 4])
+"""
+
+
+@pytest.mark.parametrize("code", SAME.splitlines())
+def test_the_page_gives_what_64_bits_give(console, code):
+    value, names = f"[*map(plain, [{code}])]", {}
+    exec(SET_UP, names)
+    assert console.ask(value, SET_UP) == str(eval(value, names))
+
+
+def test_what_fits_keeps_the_type_that_libraries_need_for_indices(console):
+    value = (
+        "{each.dtype == np.intp for each in (n + n, n.max(), n[:9].sum(), n[:9] @ n[:9], one * 2)}"
+    )
+    assert console.ask(value, SET_UP) == "{True}"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "big *= big",
+        "big **= 2",
+        "big[:] = big * big",
+        "big[0] = one * one",
+        "big[0] = 1e10",
+        "big[0] = np.float64(1e10)",
+        "big[:] = one * one",
+        "big[[0, 1]] = one * one",
+        "big[big > 0] = np.float64(1e10)",
+        "big[:2] = [one * one, 1]",
+        "big[:2] = [1e10, 1]",
+        "big += np.array([2**40])",
+        "big += one * one",
+        "np.full(3, 1e10, dtype=int)",
+        "np.cumsum(n, out=n)",
+        "np.vander(big, 4)",
+    ],
+)
+def test_an_array_that_has_no_room_says_so(console, code):
+    assert "OverflowError" in console.ask("big", SET_UP + code)
+
+
+def test_a_faulty_call_gets_the_error_of_numpy(console):
+    assert "could not be broadcast" in console.ask("big * n", SET_UP)
+    assert "negative integer powers" in console.ask("big ** -3", SET_UP)
+    assert "takes from 2 to 3" in console.ask("np.add()", SET_UP)
