@@ -28,7 +28,7 @@ class Location(NamedTuple):
 
 class Problem(NamedTuple):
     location: Location
-    severity: Literal["error", "warning"]
+    severity: Literal["error", "warning", "note"]
     message: str
 
     def __str__(self) -> str:
@@ -59,9 +59,13 @@ class Problems:
     def warning(self, location: Location, message: str) -> None:
         self.found.add(Problem(location, "error" if self.strict else "warning", message))
 
+    def note(self, location: Location, message: str) -> None:
+        """What the author should know, but is no mistake, so that even a strict build goes on."""
+        self.found.add(Problem(location, "note", message))
+
     def add(self, problems: Iterable[Problem]) -> None:
         for location, severity, message in problems:
-            (self.error if severity == "error" else self.warning)(location, message)
+            getattr(self, severity)(location, message)
 
     def stop_on_errors(self) -> None:
         if any(problem.severity == "error" for problem in self.found):

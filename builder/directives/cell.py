@@ -24,7 +24,7 @@ from builder.directives.inline import bake_inline
 from builder.directives.moves import has_controls, try_moves
 from builder.directives.outcome import Drawing, Filled, Outcome, merged
 from builder.directives.outputs import described, draw, live_scripts
-from builder.directives.stored import Stored, expected_error, saved_outputs
+from builder.directives.stored import Stored, expected_error, has_run, saved_outputs
 from builder.execute.executor import STOPPED, Executor, Result
 from builder.goldens import golden_file
 from builder.problems import Problems
@@ -84,13 +84,14 @@ def bake_cells(
             cells[embed] = _cell(embed, number, tags, keys, problems)
 
     requests = {e: _request(cell) | expected_error(e, cell, project) for e, cell in cells.items()}
-    first, second = _run([*requests.values()], executor, twice=not project.is_notebook)
+    first, second = _run_past_slow_cells(requests, executor, twice=not project.is_notebook)
     replies = dict(zip(cells, [*first.answers, {"error": STOPPED}], strict=False))
     if not stored.mark(cells, replies):
         cells = {}
     for (embed, cell), again in zip_longest(cells.items(), second.answers[: len(cells)]):
         if not cell.stored:
             _fill_outputs(cell, replies[embed], again or {}, embed, problems)
+            stored.check_against_saved(embed, cell)
         if project.is_notebook and "timeout" not in embed.options:
             cell.seconds = LONGEST_SECONDS  # Jupyter has no limit, so its cells may well be slow
         elif replies[embed].get("imports") and "timeout" not in embed.options:
@@ -124,6 +125,18 @@ def bake_cells(
     live, folder = [_up_to(len(shipped), first)], executor.files.folder or "."
     moves = try_moves([*shipped.values()], [*requests.values()], first.answers, executor)
     return merged([Outcome(drawings, live), drawn, moves, _for_the_page(shipped, replies, folder)])
+
+
+def _run_past_slow_cells(
+    requests: dict[Embed, Reply], executor: Executor, twice: bool
+) -> Sequence[Result]:
+    """A cell that stops the run is stored if it has a saved output, and its request says so."""
+    while True:
+        runs = _run([*requests.values()], executor, twice)
+        slow = [*requests, None][len(runs[0].answers)]
+        if not slow or not has_run(slow) or "too_slow" in requests[slow]:
+            return runs
+        requests[slow] |= {"too_slow": True, "stored": True, "raises": None}
 
 
 def _run(requests: list[Reply], executor: Executor, twice: bool) -> Sequence[Result]:

@@ -1,7 +1,11 @@
 """Cells that cannot run in a page: which they are, why, and what is shown in their place."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+from math import isclose
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +19,15 @@ from lab_core.cells.inert import without_scripts
 from lab_core.cells.outputs import MOST_CHARACTERS, PLAIN, Output
 from lab_core.cells.skipping import ANY_NAME
 from lab_core.cells.steady import as_on_a_terminal
+from lab_core.kit.replies.numerals import words_and_numbers
 from lab_core.kit.words import say
 
 ABSENCES = ("NameError", "FileNotFoundError")  # of what a cell that did not run might have made
 # What the error says, which libraries wrap in errors of their own, and what the reader is told.
 REFUSED = {"cell.no_network": "cell.stored_network", "cell.no_shell": "cell.stored_shell"}
 NAME_IT = "if the page should have it, name its package under `packages` or with --with"
+MAY_BE_TYPOS = ("ModuleNotFoundError", "ImportError", "UsageError")
+NUMPY_WORDS = re.compile(r"np\.\w+\(|dtype[=:] ?\S+")  # which its versions print differently
 QUOTED = re.compile(r"'([^']*)'")
 
 
@@ -29,6 +36,7 @@ class Cause:
     location: Location
     message: str
     others: int = 0  # how many cells below are stored for it too
+    excused: bool = False  # the code is sound, and only cannot run in a page
 
 
 def expected_error(embed: Embed, cell: Cell, project: Project) -> Reply:
@@ -53,11 +61,12 @@ class Stored:
         self._reasons: dict[Embed, str] = {}  # for the reader
         self._causes: dict[str, Cause] = {}  # for the author
         self._lost: dict[str, str] = {}  # the cause for which each name is forgotten
+        self._lacking: Location | None = None  # the first cell that misses a library
 
     def in_language(self, embed: Embed, language: str) -> None:
         message = f"its language is {language}, and only Python runs"
         reason = say("cell.stored", reason=say("cell.stored_language", language=language))
-        self._store(embed, None, message, reason)
+        self._store(embed, None, message, reason, excused=True)
 
     def mark(self, cells: dict[Embed, Cell], replies: dict[Embed, Reply]) -> bool:
         """Mark the cells that are stored, name each cause once, and say if no other one failed."""
@@ -86,7 +95,11 @@ class Stored:
                     self._store(embed, fault.get("line"), latest, reason)
             elif ending and (fault.get("obstacle") or self._project.for_another_tool):
                 latest, reason = self._explain(reply, missing)
-                self._store(embed, fault.get("line"), latest, reason)
+                if fault["type"] == "ModuleNotFoundError":
+                    self._lacking = self._lacking or embed.location
+                # A module or a magic that is not found may be misspelt.
+                sure = fault["obstacle"] and not fault["type"].endswith(MAY_BE_TYPOS)
+                self._store(embed, fault.get("line"), latest, reason, sure)
             else:
                 message = f"this cell failed: {complaint(reply)}"
                 self._problems.error(embed.line(fault.get("line")), message)
@@ -94,10 +107,20 @@ class Stored:
             self._lost |= dict.fromkeys(reply.get("forgot", ()), latest)
         for cause in self._causes.values():
             more = f" and {cause.others} more below it are" if cause.others else " is"
-            self._problems.warning(
-                cause.location, f"this cell{more} shown but not run: {cause.message}"
-            )
+            tell = self._problems.note if cause.excused else self._problems.warning
+            tell(cause.location, f"this cell{more} shown but not run: {cause.message}")
         return sound
+
+    def check_against_saved(self, embed: Embed, cell: Cell) -> None:
+        """A missing library may have changed a setting, which only the saved output can show."""
+        if not (self._lacking and self._lacking < embed.location and has_run(embed)):
+            return
+        saved, live = _numbers(embed.outputs), _numbers(cell.outputs)
+        same = len(saved) == len(live) and all(map(partial(isclose, rel_tol=1e-9), saved, live))
+        if not same and cell.steady and "%time" not in cell.code:
+            cell.note = say("cell.unlike_saved")
+            message = "this cell prints other numbers than the notebook saved, perhaps because "
+            self._problems.note(embed.location, f"{message}the one at {self._lacking} is not run")
 
     def shown(self, embed: Embed, is_live: bool) -> dict[str, Any]:
         """The values of cell-static.html that stand for a run."""
@@ -106,12 +129,16 @@ class Stored:
             "reason": self._reasons.get(embed, ""),
         }
 
-    def _store(self, embed: Embed, line: int | None, message: str, reason: str) -> None:
+    def _store(
+        self, embed: Embed, line: int | None, message: str, reason: str, excused: bool = False
+    ) -> None:
         self._reasons[embed] = reason
         if message in self._causes:
             self._causes[message].others += 1
         else:
             self._causes[message] = Cause(embed.line(line), message)
+        # A saved output shows that the code did run on the author's computer.
+        self._causes[message].excused |= excused or has_run(embed)
 
     def _might_make(self, file: str) -> bool:
         """Whether a cell that is stored names that file, or would have fetched or run something."""
@@ -151,6 +178,16 @@ class Stored:
         return "; ".join(filter(None, [cause.rstrip(".") if advice else cause, advice])), say(
             "cell.stored", reason=reason
         )
+
+
+def has_run(embed: Embed) -> bool:
+    return bool(embed.outputs) and all(output["kind"] != "error" for output in embed.outputs)
+
+
+def _numbers(outputs: Iterable[Output]) -> list[Decimal]:
+    shown = [output["data"] for output in outputs if output["kind"] in ("stdout", "value")]
+    text = " ".join(data.get(PLAIN, "") for data in shown if not any("image/" in k for k in data))
+    return words_and_numbers(NUMPY_WORDS.sub("", as_on_a_terminal(text)))[1]
 
 
 def saved_outputs(embed: Embed) -> list[Output]:

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from builder.cache import fingerprint, installed_versions, recall, store
 from builder.execute.files import Files
-from builder.execute.inputs import HOME, Input, Kind, state_of
+from builder.execute.inputs import HOME, MOST_SECONDS, Input, Kind, state_of
 from builder.execute.stopping import Stop
 from builder.runtime.packages import Packages
 from builder.toolchain import lab_core_files
 
-STOPPED = "Python ended or got stuck while it ran this code"
+STOPPED = f"this code ran for more than {MOST_SECONDS} seconds, or ended Python"
 PROCESSORS = Semaphore(os.cpu_count() or 1)  # shared by all the pages of a book
 SESSION = os.urandom(16).hex()
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 HOME = Path(__file__).parents[2]  # of labpress's own packages
 BY_AUTHOR = "lab_core/"  # among "ours": the author's own code imports from it
+MOST_SECONDS = 300  # for one answer of a job
 CHECKPOINT = "checkpoint"  # a worker that ends with this file in its scratch folder starts again
 ASKED, GIVEN = "asked", "given"  # there too: a module that it needs, and the folders that have it
 AFRESH = "afresh"  # a worker that ends with this one starts its job again, with all it was given

@@ -14,7 +14,7 @@ from builder.cache import store
 from builder.execute.environment import environment_in
 from builder.execute.family import family
 from builder.execute.files import Files
-from builder.execute.inputs import AFRESH, CHECKPOINT, LEFT, Input
+from builder.execute.inputs import AFRESH, CHECKPOINT, LEFT, MOST_SECONDS, Input
 from builder.execute.lending import lay_out, lend
 from builder.execute.stopping import Interrupted, Stop
 from builder.execute.supply import Supply
@@ -28,7 +28,7 @@ def run_job(
     with TemporaryDirectory(prefix="labpress-") as folder:
         scratch = Path(folder).resolve()
         lay_out(files, scratch / "project")
-        (scratch / "job").write_bytes(pickle.dumps((task, request, {*findable()})))
+        (scratch / "job").write_bytes(pickle.dumps((task, request, {*findable()}, MOST_SECONDS)))
         _wait_for_worker(scratch, files, supply, stop)
         while (scratch / CHECKPOINT).exists() and not (scratch / AFRESH).exists():
             _wait_for_worker(scratch, files, supply, stop)

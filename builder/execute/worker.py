@@ -5,6 +5,7 @@ import os
 import pickle
 import sys
 import time
+from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -14,19 +15,20 @@ from builder.execute.finding import Finder
 from builder.execute.inputs import AFRESH, ASKED, GIVEN
 from builder.execute.watching import PACKAGES, Watcher
 
-MOST_SECONDS = 300  # for one answer; then the traceback shows where it was stuck
+NOWHERE = os.open(os.devnull, os.O_WRONLY)  # for the stack: the build itself names the place
 
 
 def work(scratch: Path) -> None:
-    task, request, findable = pickle.loads((scratch / "job").read_bytes())
+    task, request, findable, seconds = pickle.loads((scratch / "job").read_bytes())
     module, function = task.split(":")
     process = os.getpid()
+    start_clock = partial(faulthandler.dump_traceback_later, seconds, file=NOWHERE, exit=True)
     if module == "cells":
         forget_the_authors()
     PACKAGES[:], sys.argv[1:] = sys.argv[1:], []
     sys.path[1:1] = PACKAGES
     on_miss = partial(Watcher(scratch / "inputs").note, "missed")
-    ask, start_again = cache(partial(_ask, scratch)), partial(_start_again, scratch)
+    ask, start_again = cache(partial(_ask, scratch, start_clock)), partial(_start_again, scratch)
     finder = Finder(findable, PACKAGES, ask, on_miss, start_again)
     finder.start()
     finder.watch_failures()
@@ -37,17 +39,17 @@ def work(scratch: Path) -> None:
     # The page has no system's time zones, so there dateutil reads the ones that come with it.
     after_import("dateutil.tz.tz", lambda module: module.TZPATHS.clear())
     with (scratch / "answers").open("wb", buffering=0) as answers:
-        faulthandler.dump_traceback_later(MOST_SECONDS, file=2, exit=True)
+        start_clock()
         for answer in getattr(import_module(f"builder.execute.tasks.{module}"), function)(request):
             if os.getpid() != process:
                 return  # the author's code forked, and this is the copy
             answers.write(pickle.dumps(answer))
-            faulthandler.dump_traceback_later(MOST_SECONDS, file=2, exit=True)
+            start_clock()
     if os.getpid() == process:
         (scratch / "finished").touch()
 
 
-def _ask(scratch: Path, module: str) -> list[str]:
+def _ask(scratch: Path, start_clock: Callable[[], None], module: str) -> list[str]:
     """The build may have to download its package, which is no part of an answer's time."""
     faulthandler.cancel_dump_traceback_later()
     (scratch / "asking").write_text(module, encoding="utf-8")
@@ -56,7 +58,7 @@ def _ask(scratch: Path, module: str) -> list[str]:
         time.sleep(0.005)
     folders: list[str] = pickle.loads((scratch / GIVEN).read_bytes())
     (scratch / GIVEN).unlink()
-    faulthandler.dump_traceback_later(MOST_SECONDS, file=2, exit=True)
+    start_clock()
     return folders
 
 

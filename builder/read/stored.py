@@ -27,6 +27,14 @@ FOLDERS = re.compile(  # of a file that is named from the root, perhaps just aft
     r"(?:(?<![\w.:/\\])|(?<=\dm))(?:(?:~|[A-Za-z]:)[/\\]|/)[/\\]?(?:[^\s/\\'\":][^/\\\n'\":]*[/\\]+)+"
 )
 
+# The author's environment variables may hold secrets: code that shows some, and a list of them all.
+SHOWS_VARIABLES = re.compile(
+    r"(?m)^[ \t]*(%(set_)?env\b|!? *(printenv\b|(env|set|export) *($|\|)|echo .*[$%]))"
+    r"|^[ \t]*(os\.)?(environb?|getenv)\b(?!.*\] *=|\.(update|setdefault))"
+    r"|(print|display)\(.*\b(environb?|getenv)\b"
+)
+VARIABLES = re.compile(r"""\bPATH['"]? ?[=:] ?b?['"]?(/|~|[A-Za-z]:)""")
+
 
 def with_stored(tree: Parts, cells: Sequence[Cell]) -> Parts:
     """The tree with outputs on its code cells, and attachments in its pictures."""
@@ -66,12 +74,14 @@ def _picture(kind: str, content: object) -> bytes:
 
 
 def _outputs(cell: Cell, tags: frozenset[str]) -> tuple[Output, ...]:
-    if tags & NO_OUTPUT:
+    if tags & NO_OUTPUT or SHOWS_VARIABLES.search(cell.source):
         return ()
     outputs: list[Output] = []
     for output in (_output(mapping(each)) for each in cell.outputs):
         kind = output["kind"]
         if f"remove-{kind}" in tags or not output["data"]:
+            continue
+        if VARIABLES.search(output["data"].get(PLAIN, "")):
             continue
         if kind in ("stdout", "stderr") and outputs and outputs[-1]["kind"] == kind:
             outputs[-1]["data"][PLAIN] += output["data"][PLAIN]

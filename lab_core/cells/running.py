@@ -12,6 +12,7 @@ and the page goes back to a saved state.
     again        this state has been run from before, so unseeded random numbers need renewing
     muted        keeps no output, as for a cell above the one that the reader runs
     stored       if the cell fails, make the best of it for those below; see skipping.py
+    too_slow     stores the cell without running it
     raises       the type of an error that is no failure, or "*" for any that Jupyter raises too
     stream       sends printed text to the page at once
     compare      "output" or "ending": keep only what two machines should agree on
@@ -79,6 +80,8 @@ class Notebook:
         outputs = Outputs(request.get("muted", False), _send if request.get("stream") else None)
         reply: Message = {"ending": "done"}
         try:
+            if request.get("too_slow"):
+                raise Skipped(say("cell.too_slow"))
             if "move" in request:
                 from lab_core.cells.widgets.interacting import answer
 

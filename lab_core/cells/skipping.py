@@ -43,7 +43,7 @@ ANY_NAME = "*"  # among the forgotten: the code might have set names that it doe
 
 
 class Skipped(Obstacle, RuntimeError):
-    """A cell ran, but on random numbers that a cell above it should have drawn."""
+    """A cell is too slow to run, or drew random numbers that were meant for one above it."""
 
 
 class Gaps:

@@ -18,7 +18,7 @@ from lab_core.kit.lab import Lab
 from lab_core.kit.state.fields import Text
 
 HOLE = "\0"  # where an f-string has a value
-NUMBER = r"[-+−≈ \d.,ei×%⁻⁰¹²³⁴-⁹]{1,60}"
+NUMBER = r"(?=[-+−≈ .]*\d)[-+−≈ \d.,ei×%⁻⁰¹²³⁴-⁹]{1,60}"
 
 
 def labels_of[S](lab: Lab[S], state: S) -> AbstractContextManager[None]:
@@ -28,6 +28,9 @@ def labels_of[S](lab: Lab[S], state: S) -> AbstractContextManager[None]:
     def is_authors(label: str, formula: str) -> bool:
         written = written_formulas(lab)
         if not any(pattern.fullmatch(formula) for pattern, _ in written):
+            return False
+        # In f"${value}$" nothing is the author's, and the number may be the reader's own text.
+        if re.fullmatch(NUMBER, bare := formula[1:-1]) and any(bare in text for text in readers):
             return False
         # The reader may have written the same formula, and then a whole label must tell them apart.
         doubtful = label if any(label == whole for _, whole in written) else formula

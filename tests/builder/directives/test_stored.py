@@ -12,6 +12,7 @@ import pytest
 
 from builder.build import build
 from builder.execute import process
+from builder.problems import BuildError
 from tests.leaks import texts_in
 from tests.notebooks import code, display, notebook, stream
 
@@ -61,8 +62,9 @@ def test_a_stored_cell_shows_its_saved_output_and_the_cause_is_named_once(
     ]
     project = write_project({"n.ipynb": notebook(*cells)})
     run = labpress("build", project / "n.ipynb", "-o", tmp_path, "--report", project / "r.json")
-    module, attribute, shell = run.stderr.splitlines()
-    assert re.search(r"cell 2:1: warning: this cell and 2 more.*absent_library.*--with", module)
+    module, outdated, attribute, shell = run.stderr.splitlines()
+    assert re.search(r"cell 2:1: note: this cell and 2 more.*absent_library.*--with", module)
+    assert "cell 5:1: note: this cell prints other numbers" in outdated
     assert "AttributeError" in attribute and "no shell" in shell
     assert "Live cells: 3 of 8" in run.stdout
     page = {"source": "n.ipynb", "url": "index.html", "cells": 8, "live": 3}
@@ -72,6 +74,50 @@ def test_a_stored_cell_shows_its_saved_output_and_the_cause_is_named_once(
     assert "It needs absent_library" in text and "division by zero" in text
     assert not re.search("steal|/ada|SECRET|>outdated|old words", text)
     assert len(re.findall(r'"cell-note">Not rerun', text)) == 3
+
+
+def test_a_strict_build_accepts_what_cannot_run_here_but_no_mistake(write_project, tmp_path):
+    def build_strictly(*cells):
+        project = write_project({"n.ipynb": notebook(*cells)})
+        return build(project / "n.ipynb", tmp_path, strict=True)
+
+    sound = [code(ABSENT), code("absent_library.n", stream("7")), code("!ls")]
+    built = build_strictly(*sound, code("(1).gone", stream("as it once ran")))
+    assert [problem.severity for problem in built.warnings] == ["note"] * 3
+    for mistake in ("import nmupy", "prnt(1)", "%tiem 1"):
+        with pytest.raises(BuildError, match=r"cell 4:1: error: this cell is shown but not run"):
+            build_strictly(*sound, code(mistake))
+
+
+def test_a_missing_librarys_setting_is_noticed_from_the_saved_output(publish):
+    built, _ = publish(
+        code("import numpy as np\nprint(1)", stream("2")),  # no library is to blame yet
+        ABSENT,
+        code("print(np.array([1 / 3]))", stream("[0.33]\n")),
+        code("np.float64(0.5)", display({"text/plain": "0.5"})),
+    )
+    _, unlike = built.warnings
+    assert str(unlike).startswith("n.ipynb:cell 3:1: note: this cell prints other numbers")
+    assert built.page.read_text().count('"cell-note">The author’s notebook shows other') == 1
+
+
+def test_the_saved_environment_of_the_author_is_not_published(publish, tmp_path):
+    showing = ["!env", "!printenv KEY", "!echo $KEY", "%env KEY", "%%bash\nset | sort"]
+    showing += ["import os\nos.environ['KEY']", f"{ABSENT}\nprint(os.getenv('KEY'))"]
+    cells = [code(each, stream("SECRET-MARK")) for each in showing]
+    cells += [code("!./report.sh", stream("KEY=SECRET-MARK\nPATH=/usr/bin"))]
+    _, shown = publish(*cells, code(f"os.environ['A'] = 'b'\n{ABSENT}", stream("kept")))
+    assert shown == ["kept"] and b"SECRET-MARK" not in b"".join(texts_in(tmp_path))
+
+
+def test_a_cell_that_takes_too_long_is_stored_or_else_named(publish, monkeypatch, capfd):
+    monkeypatch.setattr(process, "MOST_SECONDS", 15)
+    endless = "x = 2\nwhile True: pass"
+    built, shown = publish("x = 1", code(endless, stream("at last")), "x", "print(3)")
+    assert shown == ["at last", "3"] and "takes too long" in built.warnings[0].message
+    with pytest.raises(BuildError, match=r"^n.ipynb:cell 2:1: error: .* ran for more than \d+ sec"):
+        publish("x = 1", "import os\nos._exit(1)")
+    assert "most recent call" not in capfd.readouterr().err
 
 
 def test_a_saved_picture_is_published_once_with_its_size_and_without_metadata(publish):

@@ -88,3 +88,15 @@ def test_a_readers_text_is_never_typeset(name, table):
     assert formulas_in(frame["panels"][-2][1]) == [r"\mu = 1.5×10⁸"]
     assert formulas_in(position) == ["x"]
     assert formulas_in(frame["controls"]) == [r"\theta"]
+
+
+@pytest.mark.parametrize("name", ["e", "i", "2e", "50%", "1,000", "-"])
+def test_nor_is_it_when_it_looks_like_a_number(name, monkeypatch):
+    def view(state, result):
+        yield kit.Note(f"${state.name}$")
+        yield kit.Note(f"${state.size}$")
+
+    lab = kit.Lab(title="Bare", state=State, compute=lambda state: None, view=view)
+    monkeypatch.setitem(catalog._found, "bare", lab)
+    frame = ask("show", "bare", state={"name": name, "size": 7.5})
+    assert [formulas_in(html) for _, html in frame["panels"]] == [[], ["7.5"]]
