@@ -15,7 +15,7 @@ from builder.execute.stopping import Stop
 from builder.runtime.packages import Packages
 from builder.toolchain import lab_core_files
 
-STOPPED = f"this code ran for more than {MOST_SECONDS} seconds, or ended Python"
+STOPPED = f"Python ended while it ran this code, or was stopped after {MOST_SECONDS} seconds"
 PROCESSORS = Semaphore(os.cpu_count() or 1)  # shared by all the pages of a book
 SESSION = os.urandom(16).hex()
 

@@ -93,7 +93,7 @@ def test_a_failing_cell_stops_the_build_at_its_line(baking):
     )
 
 
-def test_other_peoples_cells_stay_visible_with_a_warning(baking):
+def test_other_peoples_cells_stay_visible_and_the_cause_is_told(baking):
     body, problems, _ = baking(
         cell("made, kept = 0, []"),
         cell("import jinja2  # installed here, and not in the page", "made = 1", "kept.append(1)"),
@@ -111,7 +111,7 @@ def test_other_peoples_cells_stay_visible_with_a_warning(baking):
     )
     reasons = ["and 2 more.*'jinja2'.*`packages`", "unheard_of", "no shell", "is r,", "lexers.sql"]
     reasons += ["and 1 more.*'ftplib'", "Put the value in the code"]
-    assert_problems(problems, *(rf"index.md:\d+: warning.*{reason}" for reason in reasons))
+    assert_problems(problems, *(rf"index.md:\d+: (warning|note).*{each}" for each in reasons))
     assert outputs(body) == ["3", "(3, None)"] and body.count("cell-static") == 10
 
 
@@ -124,7 +124,7 @@ def test_the_imports_that_work_outlive_a_cell_that_is_left_out(baking):
 
 def test_a_cell_that_is_left_out_excuses_no_other_kind_of_error(baking):
     _, problems, _ = baking(cell("!ls"), cell("1 / 0"))
-    assert_problems(problems, "warning", "error.*ZeroDivision")
+    assert_problems(problems, "note", "error.*ZeroDivision")
 
 
 def test_the_sanitiser_keeps_all_that_the_kit_draws(baking):

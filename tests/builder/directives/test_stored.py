@@ -115,7 +115,7 @@ def test_a_cell_that_takes_too_long_is_stored_or_else_named(publish, monkeypatch
     endless = "x = 2\nwhile True: pass"
     built, shown = publish("x = 1", code(endless, stream("at last")), "x", "print(3)")
     assert shown == ["at last", "3"] and "takes too long" in built.warnings[0].message
-    with pytest.raises(BuildError, match=r"^n.ipynb:cell 2:1: error: .* ran for more than \d+ sec"):
+    with pytest.raises(BuildError, match=r"^n.ipynb:cell 2:1: error: .* stopped after \d+ sec"):
         publish("x = 1", "import os\nos._exit(1)")
     assert "most recent call" not in capfd.readouterr().err
 
