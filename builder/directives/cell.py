@@ -89,9 +89,11 @@ def bake_cells(
     if not stored.mark(cells, replies):
         cells = {}
     for (embed, cell), again in zip_longest(cells.items(), second.answers[: len(cells)]):
+        cell.too_slow = "too_slow" in requests[embed]
         if not cell.stored:
             _fill_outputs(cell, replies[embed], again or {}, embed, problems)
-            stored.check_against_saved(embed, cell)
+            if not replies[embed]["unseeded"]:
+                stored.check_against_saved(embed, cell)
         if project.is_notebook and "timeout" not in embed.options:
             cell.seconds = LONGEST_SECONDS  # Jupyter has no limit, so its cells may well be slow
         elif replies[embed].get("imports") and "timeout" not in embed.options:

@@ -37,6 +37,7 @@ class Cell:
     note: str = ""
     outputs: list[Reply] = field(default_factory=list)
     stored: bool = False  # it cannot run in a page
+    too_slow: bool = False  # nor may the page try it for the sake of those below
     steady: bool = False  # the page should give the very outputs that were baked
     clues: list[str] = field(default_factory=list)  # to why it might not
 

@@ -27,7 +27,9 @@ ABSENCES = ("NameError", "FileNotFoundError")  # of what a cell that did not run
 REFUSED = {"cell.no_network": "cell.stored_network", "cell.no_shell": "cell.stored_shell"}
 NAME_IT = "if the page should have it, name its package under `packages` or with --with"
 MAY_BE_TYPOS = ("ModuleNotFoundError", "ImportError", "UsageError")
-NUMPY_WORDS = re.compile(r"np\.\w+\(|dtype[=:] ?\S+")  # which its versions print differently
+# Versions print these differently: names such as np.float64, and the shape of a long array.
+NO_RESULTS = re.compile(r"\bshape=\([\d, ]*\)|\b[A-Za-z_]\w*")
+is_near = partial(isclose, rel_tol=1e-6, abs_tol=1e-12)  # machines round differently
 QUOTED = re.compile(r"'([^']*)'")
 
 
@@ -116,7 +118,7 @@ class Stored:
         if not (self._lacking and self._lacking < embed.location and has_run(embed)):
             return
         saved, live = _numbers(embed.outputs), _numbers(cell.outputs)
-        same = len(saved) == len(live) and all(map(partial(isclose, rel_tol=1e-9), saved, live))
+        same = len(saved) == len(live) and all(map(is_near, saved, live))
         if not same and cell.steady and "%time" not in cell.code:
             cell.note = say("cell.unlike_saved")
             message = "this cell prints other numbers than the notebook saved, perhaps because "
@@ -187,7 +189,7 @@ def has_run(embed: Embed) -> bool:
 def _numbers(outputs: Iterable[Output]) -> list[Decimal]:
     shown = [output["data"] for output in outputs if output["kind"] in ("stdout", "value")]
     text = " ".join(data.get(PLAIN, "") for data in shown if not any("image/" in k for k in data))
-    return words_and_numbers(NUMPY_WORDS.sub("", as_on_a_terminal(text)))[1]
+    return words_and_numbers(NO_RESULTS.sub("", as_on_a_terminal(text)))[1]
 
 
 def saved_outputs(embed: Embed) -> list[Output]:

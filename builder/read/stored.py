@@ -28,12 +28,14 @@ FOLDERS = re.compile(  # of a file that is named from the root, perhaps just aft
 )
 
 # The author's environment variables may hold secrets: code that shows some, and a list of them all.
+IN_A_SHELL = r"(printenv\b|(env|set|export) *($|\|)|echo .*(\$|%\w+%))"
 SHOWS_VARIABLES = re.compile(
-    r"(?m)^[ \t]*(%(set_)?env\b|!? *(printenv\b|(env|set|export) *($|\|)|echo .*[$%]))"
+    rf"(?m)^[ \t]*(!+ *{IN_A_SHELL}|%(set_)?env\b(?! +\w+=[^$\n{{]*$))"
+    rf"|^%%(\w*sh|script|system|sx|cmd)\b(.*\n)+?[ \t]*{IN_A_SHELL}"
     r"|^[ \t]*(os\.)?(environb?|getenv)\b(?!.*\] *=|\.(update|setdefault))"
     r"|(print|display)\(.*\b(environb?|getenv)\b"
 )
-VARIABLES = re.compile(r"""\bPATH['"]? ?[=:] ?b?['"]?(/|~|[A-Za-z]:)""")
+VARIABLES = re.compile(r"""\bPATH['"]? ?[=:] ?b?['"]?(/|~|[A-Za-z]:).*(?i:\bs?bin\b|\\windows)""")
 
 
 def with_stored(tree: Parts, cells: Sequence[Cell]) -> Parts:

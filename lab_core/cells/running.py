@@ -58,6 +58,7 @@ class Notebook:
         self._unseeded = Unseeded() if sys.platform == "emscripten" else None
         self._seeded = False
         self._drew_early: Callable[[], bool] = lambda: False
+        self._drew_unseeded: Callable[[], bool] = lambda: False
         self._gaps = Gaps(self._shell.user_ns, self._shell.transform_cell)
         gc.freeze()  # all that exists by now lasts to the end
 
@@ -101,6 +102,7 @@ class Notebook:
                 reply["forgot"] = self._gaps.step_around(code, reply["fault"]["statement"])
         reply["outputs"] = outputs.finished()
         reply["chance"] = bool(self._unseeded and not self._seeded and self._unseeded.drawn())
+        reply["unseeded"] = self._drew_unseeded()
         return reply
 
     def _is_meant(self, error: BaseException, reply: Message, raises: str | None) -> bool:
@@ -121,6 +123,7 @@ class Notebook:
             seed()
             turns = Turns()
             self._gaps.on_draw, self._drew_early = turns.skip, turns.drew_early
+            self._drew_unseeded = turns.drew_unseeded
         elif request.get("again") and self._unseeded and not self._seeded:
             self._unseeded.renew()
 

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import numpy as np
@@ -16,9 +16,12 @@ class Turns:
     def __init__(self) -> None:
         self._chosen = set[Any]()  # without the code's own seed, one number is as good as another
         self._behind: dict[Any, object] = {}  # where each stood when draws were skipped
-        self._early = False
+        self._early = self._by_chance = False
+        self._unchosen = {module: _place(module) for module in SHARED}
         for module in SHARED:
             module.seed = self._watched(module, module.seed)
+        generators = vars(np.random.bit_generator)
+        generators["randbits"] = partial(self._entropy, generators["randbits"])
 
     def skip(self, seeding: bool) -> None:
         """Code that might have drawn, or with `seeding` chosen a seed, has not run."""
@@ -30,7 +33,17 @@ class Turns:
         early, self._early = self._early, False
         return early
 
+    def drew_unseeded(self) -> bool:
+        """Whether any numbers so far would have been others in Jupyter."""
+        self._look()
+        return self._by_chance
+
+    def _entropy(self, plain: Callable[[int], int], bits: int) -> int:
+        self._by_chance = True
+        return plain(bits)
+
     def _look(self) -> None:
+        self._by_chance |= any(_place(module) != at for module, at in self._unchosen.items())
         places = {module: _place(module) for module in self._behind}
         self._early |= places != self._behind
         self._behind = places
@@ -42,6 +55,8 @@ class Turns:
             plain(*values, **named)
             self._behind.pop(module, None)
             bare = all(value is None for value in (*values, *named.values()))
+            self._unchosen.pop(module, None)
+            self._by_chance |= bare
             (self._chosen.discard if bare else self._chosen.add)(module)
 
         return seed

@@ -82,7 +82,7 @@ export class Cell {
     const { name, tests, element } = this;
     const unedited = code === this.original;
     const has = (/** @type {string} */ flag) => unedited && flag in element.dataset;
-    const flags = { stored: has("stored"), mayFail: has("mayFail"), steady: has("steady") };
+    const flags = { stored: has("stored"), too_slow: has("tooSlow"), mayFail: has("mayFail"), steady: has("steady") };
     return { name, code, tests, seconds: Number(element.dataset.seconds), ...flags };
   }
 

@@ -14,6 +14,7 @@ import { readReply, textOutput } from "./reply.js";
  * @property {string} code
  * @property {number} [seconds] That it may take.
  * @property {boolean} [stored] It is known to fail, and runs only for the sake of those below.
+ * @property {boolean} [too_slow] It is stored, and Python only reads it.
  * @property {boolean} [mayFail] Its error is no news to the reader of a cell below.
  * @property {boolean} [steady] Unless it draws random numbers, it does the same on every run.
  * @property {string} [tests]

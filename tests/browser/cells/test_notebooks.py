@@ -179,3 +179,12 @@ def test_with_no_files_the_download_is_the_notebook_alone(page, build_site, tmp_
     page.goto((site / "index.html").as_uri())
     assert [cell.source for cell in download(page, tmp_path).cells] == ["# Two words", "6 * 7"]
     assert [file.name for file in tmp_path.iterdir()] == ["Two-words.ipynb"]
+
+
+def test_the_page_too_steps_around_a_cell_that_ends_python(write_project, labpress, page, tmp_path):
+    ending = code("import os\nx = 2\nos._exit(1)", stream("saved"))
+    project = write_project({"n.ipynb": notebook(code("x = 1"), ending, code("print(3)"))})
+    assert labpress("build", project / "n.ipynb", "-o", tmp_path, "--strict").returncode == 0
+    page.goto((tmp_path / "index.html").as_uri())
+    outputs = page.evaluate("""labpress.cell(2, "print('x' in globals())")""")
+    assert outputs == [{"text/plain": "False\n"}]

@@ -101,8 +101,38 @@ def test_a_missing_librarys_setting_is_noticed_from_the_saved_output(publish):
     assert built.page.read_text().count('"cell-note">The author’s notebook shows other') == 1
 
 
+@pytest.mark.parametrize(
+    ("printing", "saved"),
+    [
+        ("import random\nprint(random.random())", "0.25"),
+        ("x = np.random.rand()\nnp.random.seed(1)\nprint(x)", "0.25"),
+        ("print(np.random.default_rng().random())", "0.25"),
+        ("np.arange(2000)", "array([   0,    1,    2, ..., 1997, 1998, 1999])"),
+        ("print(0.1 + 0.2 - 0.3, np.float32(1) / 3)", "1.1102230246251565e-16 0.3333333"),
+        ("print('Index([1])')", "Int64Index([1])"),
+    ],
+)
+def test_chance_rounding_and_versions_are_not_blamed_on_a_missing_library(publish, printing, saved):
+    built, _ = publish("import numpy as np", ABSENT, code(printing, stream(saved)))
+    assert ["other numbers" in problem.message for problem in built.warnings] == [False]
+
+
+def test_seeded_numbers_are_compared_with_the_saved_ones(publish):
+    drawing = "np.random.seed(1)\nprint(np.random.rand(), np.random.default_rng(1).random())"
+    built, _ = publish("import numpy as np", ABSENT, code(drawing, stream("0.42 0.51")))
+    assert "other numbers" in built.warnings[1].message
+
+
+def test_an_output_that_shows_no_environment_is_kept(publish):
+    lines = ["env", "echo = 7 % 2", "!echo 100% done", "%env DEVICE=0"]
+    cells = [code(f"{ABSENT}\n{line}", stream("kept")) for line in lines]
+    _, shown = publish(*cells, code(ABSENT, stream("PATH: /content/data")))
+    assert shown == [*["kept"] * len(lines), "PATH: /content/data"]
+
+
 def test_the_saved_environment_of_the_author_is_not_published(publish, tmp_path):
     showing = ["!env", "!printenv KEY", "!echo $KEY", "%env KEY", "%%bash\nset | sort"]
+    showing += [f"{ABSENT}\n%env COPY=$key", "!echo %KEY%", "%%sh\ncd data\n  echo $KEY"]
     showing += ["import os\nos.environ['KEY']", f"{ABSENT}\nprint(os.getenv('KEY'))"]
     cells = [code(each, stream("SECRET-MARK")) for each in showing]
     cells += [code("!./report.sh", stream("KEY=SECRET-MARK\nPATH=/usr/bin"))]
