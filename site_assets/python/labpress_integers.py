@@ -11,6 +11,7 @@ import sys
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +22,15 @@ LIMIT = 2**31
 DEFAULT = np.dtype(int)
 NUMBERS = (np.ndarray, np.generic, int, float, list, tuple, range)  # pandas comes back with arrays
 OPERATORS: list[Any] = [np.add, np.subtract, np.multiply, np.power, np.left_shift]
-OPERATORS += [np.remainder, np.floor_divide, np.bitwise_and]
+OPERATORS += [np.remainder, np.floor_divide, np.bitwise_and, np.bitwise_xor, np.bitwise_or]
+OPERATORS += [np.negative, np.absolute]
+OTHERS = [np.square, np.maximum, np.minimum]
+TWINS = (np.long, np.intc)  # two types of 32 bits, and NumPy's functions return either
 PRODUCTS = [np.lcm, np.matmul, np.vecdot, np.matvec, np.vecmat]
 PROJECT, LIBRARY = str(Path.cwd()), str(Path(np.__file__).parents[2])
 
 advisors: list[Callable[..., Any]] = []  # integers.js has only their addresses
+sourceless: set[str] = set()  # linecache would search all of sys.path for them each time
 
 
 def arithmetic(function: Any, *values: Any, **options: Any) -> Any:
@@ -33,7 +38,8 @@ def arithmetic(function: Any, *values: Any, **options: Any) -> Any:
     operands, rest, out = values[:count], values[count:], options.pop("out", None)
     if rest and isinstance(rest[0], np.ndarray):
         out, rest = rest[0], rest[1:]
-    if "where" in options or not all(isinstance(each, (*NUMBERS, str)) for each in operands):
+    defers = isinstance(getattr(function, "__self__", function), np.ufunc)  # to pandas, say
+    if defers and not all(isinstance(each, (*NUMBERS, str)) for each in operands):
         return None
     numbers = [n if type(n) is int else np.asanyarray(n) for n in operands if type(n) is not str]
     dtype = options.pop("dtype", None)
@@ -41,10 +47,19 @@ def arithmetic(function: Any, *values: Any, **options: Any) -> Any:
     if dtype != DEFAULT and (dtype != np.int64 or getattr(_array_of(out), "dtype", "") != DEFAULT):
         return None
     wide = [each if type(each) is str else np.asanyarray(each, np.int64) for each in operands]
+    where = options.pop("where", True)
     result = function(*wide, *rest, **options)
+    if where is not True:
+        result = np.where(where, result, 0)
     if _fits(result) and all(-LIMIT <= n < LIMIT for n in numbers if type(n) is int):
         return None
-    return None if _means_32_bits() else _into(out, result)
+    return None if _means_32_bits() else _into(out, result, where)
+
+
+def operator(ufunc: Any, *operands: Any) -> Any:
+    """A scalar repeats a list, as any whole number does."""
+    repeats = ufunc is np.multiply and any(isinstance(each, list | tuple) for each in operands)
+    return None if repeats else arithmetic(ufunc, *operands)
 
 
 def reduction(method: str, ufunc: Any, array: Any, *values: Any, **options: Any) -> Any:
@@ -68,20 +83,22 @@ def reduction(method: str, ufunc: Any, array: Any, *values: Any, **options: Any)
 
 
 def outer(ufunc: Any, *values: Any, **options: Any) -> Any:
-    return arithmetic(ufunc.outer, *values, **options) if ufunc in OPERATORS else None
+    return arithmetic(ufunc.outer, *values, **options) if ufunc in (*OPERATORS, np.lcm) else None
 
 
 def conversion(function: Any, source: Any, *values: Any, **options: Any) -> Any:
     dtype = values[0] if values else options.pop("dtype", None)
-    if dtype is None or np.dtype(dtype) != DEFAULT or not isinstance(source, NUMBERS):
+    if dtype is None or np.dtype(dtype) != DEFAULT:
         return None
     if _fits(source) or (dtype is not int and _means_32_bits()):
         return None
     return function(source, np.int64, *values[1:], **options)
 
 
-def assignment(_target: Any, values: Any, *_: Any, **__: Any) -> None:
+def assignment(_target: Any, values: Any, casting: str = "", where: Any = True) -> None:
     """An array cannot grow wider in place."""
+    if where is not True:
+        values = np.where(where, values, 0)
     if not (_fits(values) or _means_32_bits()):
         raise OverflowError(_say("integers.no_room"))
 
@@ -90,16 +107,20 @@ def _array_of(out: Any) -> Any:
     return out[0] if type(out) is tuple else None if out is ... else out
 
 
-def _into(out: Any, result: Any) -> Any:
+def _into(out: Any, result: Any, where: Any = True) -> Any:
     if (out := _array_of(out)) is None:
         return result
-    out[...] = result
+    if out.dtype == DEFAULT:
+        assignment(out, result)  # the guards see no subclass
+    np.copyto(out, result, "unsafe", where)
     return out
 
 
 def _fits(values: Any) -> bool:
     """What 64 bits could not hold either, such as NaN, is left to NumPy."""
-    if (values := np.asarray(values)).dtype.kind not in "iuf" or values.itemsize < DEFAULT.itemsize:
+    if (values := np.asarray(values)).dtype.kind in "mM":
+        values = values.astype(np.int64)
+    if values.dtype.kind not in "iuf" or values.itemsize < DEFAULT.itemsize:
         return True
     if values.dtype.kind == "f":
         values = values[abs(values) < 2.0**63]
@@ -118,12 +139,17 @@ def _means_32_bits() -> bool:
         frame = frame.f_back
         files.add(frame.f_code.co_filename)
     ours = (LIBRARY, f"{PROJECT}/lab_core/", f"{PROJECT}/labpress_")
-    lines = (
-        line for file in files if not file.startswith(ours) for line in linecache.getlines(file)
-    )
-    if named := any(re.match(r"[^#]*(int32|\bintc\b|i4['\"])(?<!uint32)", line) for line in lines):
+    files = {file for file in files if not file.startswith(ours)} - sourceless
+    texts = {file: "".join(linecache.getlines(file)) for file in files}
+    sourceless.update(file for file, text in texts.items() if not (text or file.startswith("<")))
+    if named := any(map(_names_32_bits, texts.values())):
         warnings.warn(_say("integers.wrapped"), RuntimeWarning, skip_file_prefixes=ours)
     return named
+
+
+@lru_cache(1000)  # a loop may ask at every step
+def _names_32_bits(code: str) -> bool:
+    return bool(re.search(r"(?m)^[^#\n]*(int32|\bintc\b|i4['\"])(?<!uint32)", code))
 
 
 def _say(key: str) -> str:
@@ -149,8 +175,8 @@ def guards() -> str:
     ufunc, array = vars(np.ufunc), vars(np.ndarray)
     products = [core.dot, core.vdot, core.inner, core.correlate, core.correlate2, core.c_einsum]
     rows: list[tuple[str, object, str, int]] = [
-        *(("ufunc", f, f.__name__, _address(arithmetic)) for f in [*OPERATORS, np.square]),
-        *(("operator", np.int32, f.__name__, _address(arithmetic, f)) for f in OPERATORS),
+        *(("ufunc", f, f.__name__, _address(arithmetic)) for f in [*OPERATORS, *OTHERS]),
+        *(("operator", t, f.__name__, _address(operator, f)) for f in OPERATORS for t in TWINS),
         *(("ufunc", f, "products", _address(arithmetic)) for f in PRODUCTS),
         *(("function", f, "products", _address(arithmetic, f, skip=1)) for f in products),
         ("method", array["dot"], "products", _address(arithmetic, core.dot)),
@@ -161,20 +187,21 @@ def guards() -> str:
         ),
         *(
             ("function", f, "conversion", _address(conversion, f, skip=1))
-            for f in (core.array, core.asarray)
+            for f in (np.array, np.asarray, np.asanyarray, np.ascontiguousarray, np.asfortranarray)
         ),
         ("method", array["astype"], "conversion", _address(conversion, np.ndarray.astype)),
         ("function", core.copyto, "assignment", _address(assignment, skip=1)),
         ("assignment", np.ndarray, "assignment", _address(assignment)),
     ]
     known: dict[str, object] = {"array": np.ndarray, "int": int, "list": list, "none": None}
-    known |= {"add": np.add, "multiply": np.multiply}
-    scalars = (np.int32, np.int64, np.float64, float, complex)
+    known |= {"add": np.add, "multiply": np.multiply, "lcm": np.lcm}
+    scalars = (*(np.dtype(code).type for code in "?bBhHlqfd"), bool, float, complex)
     return json.dumps(
         {name: id(value) for name, value in known.items()}
         | {
-            "scalars": [(id(kind), np.dtype(kind).num) for kind in scalars],
-            "defaults": [*map(id, (int, "int", np.int32, DEFAULT))],
+            "scalars": [(id(kind), np.dtype(kind).num) for kind in scalars]
+            + [(id(np.intc), DEFAULT.num)],
+            "defaults": [*map(id, (int, "int", *TWINS, DEFAULT))],
             "guards": [(kind, id(owner), *rest) for kind, owner, *rest in rows],
         }
     )

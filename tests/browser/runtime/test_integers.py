@@ -8,6 +8,9 @@ n = np.arange(100_000)
 big = np.array([50_000, -70_000, 3])
 one = big[0]
 square = np.array([[1, 1], [1, 0]])
+class Column:
+    def __init__(self, values): self.values = values
+    def __array__(self, dtype=None, copy=None): return self.values
 def plain(value): return np.asarray(value).tolist()
 """
 SAME = """\
@@ -43,6 +46,19 @@ np.multiply(big, big, out=np.zeros(3)), np.multiply(big, big, np.zeros(3, np.int
 np.array([200], np.uint8) * 2, np.array([2**31], np.uint32) * 3, np.array([30_000], np.int16) * 3
 big / 7, big * 0.5, np.mean(n), np.array([2**70], object) * big
 np.bincount(big[2:] * 2), np.repeat(big, big % 3), big.take(big % 3)
+len([10**9] * one), len(one * (10**9,)), one + [2**31 - 1]
+np.array(["2040-01-01"], "M8[ns]").astype(int), np.array([10**12], "m8[ms]").astype(int)
+np.multiply(big, big, out=np.ones(3), where=big > 0)
+np.multiply(big, big, out=big * 1, where=big == 3)
+np.copyto(kept := big * 1, big * big, where=big == 3), kept
+np.lcm.reduce(np.arange(1, 30)), np.lcm.outer(big, big + 1)
+np.asanyarray(big * big, int), np.ascontiguousarray(big * big, int)
+big ^ 0xDEAD_BEEF, 2**40 | one, 0xFFFF_FFFF & big, 10**10 // one, 2**40 % big
+one + (2**31 - 50_001), one + (2**31 - 50_000), one * np.uint16(65_535), one + np.True_
+abs(least := (-2) ** np.arange(32)), -least, least // -1, -least[-1], abs(least[-1]), -one
+np.maximum(big, 10**10), np.minimum(10**10, big), np.clip(big, 10**10, None)
+np.dot(Column(big), Column(big)), np.array(Column(big * big), dtype=int)
+sum(np.clip(abs(big) * 30_000 | 1, 0, 2**31 - 1))
 np.arange(3).cumsum().choose([1, 2, 3, 4])
 """
 
@@ -79,6 +95,9 @@ def test_what_fits_keeps_the_type_that_libraries_need_for_indices(console):
         "big += one * one",
         "np.full(3, 1e10, dtype=int)",
         "np.cumsum(n, out=n)",
+        "big[:] = np.ma.array(big * big)",
+        "big[:] = np.full(3, 2**31, np.uint32)",
+        "kind = big.view(np.recarray); kind *= kind",
         "np.vander(big, 4)",
     ],
 )

@@ -9,10 +9,10 @@ const TYPE = { callOffset: 28, numbers: 48, mapping: 56 };
 const ARRAY = { data: 8, rank: 12, shape: 16, strides: 20, dtype: 28, flags: 32 };
 const DTYPE = { order: 14, number: 16 };
 /** @type {Record<string, number>} */
-const OPERATORS = { add: 0, subtract: 4, multiply: 8, remainder: 12, power: 20, left_shift: 44, bitwise_and: 52, floor_divide: 116 };
+const OPERATORS = { add: 0, subtract: 4, multiply: 8, remainder: 12, power: 20, negative: 24, absolute: 32, left_shift: 44, bitwise_and: 52, bitwise_xor: 56, bitwise_or: 60, floor_divide: 116 };
 const [CONTIGUOUS, ALIGNED, BIG_ENDIAN] = [0b11, 0x100, ">".charCodeAt(0)];
 // NumPy's numbers for its types. The first five are bool and the integers of 8 and 16 bits.
-const [INT32, UINT32, INT64, FLOAT64] = [7, 8, 9, 12];
+const [C_INT, INT32, UINT32, INT64, FLOAT64] = [5, 7, 8, 9, 12];
 const SMALL_PEAKS = [1, 2 ** 7, 2 ** 8, 2 ** 15, 2 ** 16];
 
 /** @typedef {"ufunc" | "function" | "method" | "operator" | "assignment"} Kind */
@@ -21,7 +21,7 @@ const SMALL_PEAKS = [1, 2 ** 7, 2 ** 8, 2 ** 15, 2 ** 16];
 /**
  * Every Python object is given by its address.
  * @param {import("./states.js").Engine} engine
- * @param {{array: number, int: number, list: number, none: number, add: number, multiply: number,
+ * @param {{array: number, int: number, list: number, none: number, add: number, multiply: number, lcm: number,
  *   scalars: [number, number][], defaults: number[], guards: [Kind, number, string, number][]}} known
  */
 export function guardIntegers({ emscripten, exports }, known) {
@@ -32,7 +32,8 @@ export function guardIntegers({ emscripten, exports }, known) {
   /** NumPy's number for the type of an array or a scalar, or else -1. @param {number} object */
   function numberOf(object) {
     if (typeOf(object) !== known.array) return scalars.get(typeOf(object)) ?? -1;
-    return word(word(object + ARRAY.dtype) + DTYPE.number);
+    const number = word(word(object + ARRAY.dtype) + DTYPE.number);
+    return number === C_INT ? INT32 : number;
   }
 
   /** False if it is sure to be no whole number of up to 32 bits. @param {number} object */
@@ -44,7 +45,10 @@ export function guardIntegers({ emscripten, exports }, known) {
   /** No less than the largest magnitude in it. @param {number} object */
   function peak(object) {
     const type = typeOf(object);
-    if (type === known.int) return word(object + OBJECT.size) >> 3 < 2 ? word(object + OBJECT.digit) : Infinity;
+    if (type === known.int) {
+      const [digits, low] = [word(object + OBJECT.size) >> 3, word(object + OBJECT.digit)];
+      return digits < 2 ? low : digits > 2 ? Infinity : low + word(object + OBJECT.digit + 4) * 2 ** 30;
+    }
     const number = numberOf(object);
     if (number !== INT32 && number !== INT64 && number !== FLOAT64) return SMALL_PEAKS[number] ?? Infinity;
     if (type !== known.array) return peakOfRow(number, object + OBJECT.value, 1, 0);
@@ -91,20 +95,26 @@ export function guardIntegers({ emscripten, exports }, known) {
     subtract: past((a, b) => a + b),
     multiply: past((a, b) => a * b),
     square: (a) => isNarrow(a) && peak(a) ** 2 >= LIMIT,
+    negative: (a) => isNarrow(a) && peak(a) >= LIMIT,
+    absolute: (a) => isNarrow(a) && peak(a) >= LIMIT,
+    floor_divide: past(Math.max),
     power: past((a, b) => a ** b),
     left_shift: past((a, b) => a * 2 ** b),
     products: (a, b) => isNarrow(a) && isNarrow(b) && !(peak(a) * peak(b) * sizeOf(a) < LIMIT),
     outer: (_, a) => isNarrow(a),
     reduction: (ufunc, a) =>
-      ufunc === known.add ? isNarrow(a) && !(peak(a) * sizeOf(a) < LIMIT) : ufunc === known.multiply && isNarrow(a),
-    assignment: (target, value) => numberOf(target) === INT32 && !isNarrow(value) && peak(value) >= LIMIT,
+      ufunc === known.add
+        ? isNarrow(a) && !(peak(a) * sizeOf(a) < LIMIT)
+        : (ufunc === known.multiply || ufunc === known.lcm) && isNarrow(a),
+    assignment: (target, value) => numberOf(target) === INT32 && numberOf(value) !== INT32 && peak(value) >= LIMIT,
     conversion(source, _, values, count) {
       while (count--) if (known.defaults.includes(word(values + 4 * count))) return peak(source) >= LIMIT;
       return false;
     },
   };
   /** The others cannot overflow, but would refuse a large Python integer. @type {Test} */
-  const isTooLarge = (a, b) => typeOf(b) === known.int && isNarrow(a) && peak(b) >= LIMIT;
+  const isTooLarge = (a, b) =>
+    typeOf(a) === known.int ? isNarrow(b) && peak(a) >= LIMIT : typeOf(b) === known.int && isNarrow(a) && peak(b) >= LIMIT;
 
   const pair = exports.malloc(8);
   /** @param {number} advisor @param {number} a @param {number} b */
@@ -124,7 +134,7 @@ export function guardIntegers({ emscripten, exports }, known) {
         value && mayOverflow(target, value, 0, 0) && !advise(advisor, target, value) ? -1 : plain(target, index, value);
     }
     if (kind === "operator") {
-      return (a, b, modulus = known.none) => {
+      return (a, b = known.none, modulus = known.none) => {
         const result = modulus === known.none && mayOverflow(a, b, 0, 0) ? advise(advisor, a, b) : known.none;
         return result === known.none ? plain(a, b, modulus) : result;
       };
