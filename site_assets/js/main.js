@@ -48,7 +48,7 @@ function start() {
   startWork();
 }
 
-// This script may run before the text has arrived, so that Python can start meanwhile.
+// Unless it is in a single file, this script runs before the text, so Python can start meanwhile.
 if (onErrand) runErrand();
-else if (inline || document.readyState !== "loading") start();
+else if (inline) start();
 else addEventListener("DOMContentLoaded", () => setTimeout(start)); // that task is long already

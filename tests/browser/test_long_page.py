@@ -118,8 +118,6 @@ def test_labs_are_checked_though_python_was_ready_before_the_text(page, site, ho
         event.stopImmediatePropagation();
         labpress.python.start().then(() => dispatchEvent(new Event(event.type)));
     })""")
-    html = (site / "index.html").read_text(encoding="utf-8").replace("<script async", "<script")
-    page.route(host(site), lambda route: route.fulfill(body=html, content_type="text/html"))
     page.goto(host(site))
     expect(page.locator("#late")).to_have_attribute("data-check", "identical")
 
