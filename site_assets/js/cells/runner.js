@@ -120,7 +120,12 @@ export async function runAhead(above, cell) {
   const brief = above.map((each) => ({ ...each, seconds: Math.min(Number(each.seconds), SECONDS_AHEAD.above) }));
   const { signal } = new AbortController();
   const nobody = { signal, ahead: true, onPhase() {}, onText() {}, onRestart() {} };
-  await inTurn(() => supervise(brief, { name: "", code, seconds: SECONDS_AHEAD.own }, nobody));
+  await inTurn(async () => {
+    await supervise(brief, { name: "", code, seconds: SECONDS_AHEAD.own }, nobody);
+    if (waiting > 1) return;
+    const history = await warmUp();
+    await history?.approach(above, false, true).catch(() => {}); // the next run reports a crash
+  });
 }
 
 /**
