@@ -39,6 +39,14 @@ from builder.commands.verify.chromium import launch_chromium
 AXE = Path(__file__).parents[2] / "site_assets/node_modules/axe-core/axe.min.js"
 AXE_TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 PATIENCE = 30_000  # milliseconds; Python starts slowly on a busy machine
+# The address bar's pop-ups cost each new context half a second. This switch replaces Playwright's
+# own, so it repeats those of its features that matter here.
+LEAN = (
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,AimEnabled,MediaRouter,"
+    "OptimizationHints,NetworkTimeServiceQuerying,PreconnectToSearch,PaintHolding,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,"
+    "ThirdPartyStoragePartitioning"
+)
 
 expect.set_options(timeout=PATIENCE)
 
@@ -97,7 +105,7 @@ def open_context(browser, guard, **options):
 
 @pytest.fixture(scope="session")
 def browser():
-    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
+    with sync_playwright() as playwright, launch_chromium(playwright, LEAN) as browser:
         yield browser
 
 

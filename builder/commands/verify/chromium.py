@@ -55,10 +55,10 @@ def find_chromium(playwright: Playwright) -> str:
     return program
 
 
-def launch_chromium(playwright: Playwright) -> Browser:
-    program = find_chromium(playwright)
+def launch_chromium(playwright: Playwright, *switches: str) -> Browser:
+    program, args = find_chromium(playwright), [*NO_BACKGROUND_TRAFFIC, *switches]
     try:
-        return playwright.chromium.launch(executable_path=program, args=NO_BACKGROUND_TRAFFIC)
+        return playwright.chromium.launch(executable_path=program, args=args)
     except Error as error:
         raise LabpressError(
             f"{program} did not start: {error.message.splitlines()[0]}\n"
