@@ -27,6 +27,12 @@ OPERATORS += [np.negative, np.absolute]
 OTHERS = [np.square, np.maximum, np.minimum]
 TWINS = (np.long, np.intc)  # two types of 32 bits, and NumPy's functions return either
 PRODUCTS = [np.lcm, np.matmul, np.vecdot, np.matvec, np.vecmat]
+GROWING = [np.multiply, np.lcm, np.subtract, np.power]  # under `reduce`, besides `add`
+LOOPS = ("strided", "contiguous", "unaligned", "unaligned_contiguous")
+CASTS = [  # to the default, from each type whose values may not fit
+    (np.dtype(code).name, core._get_castingimpl(type(np.dtype(code)), type(DEFAULT)))
+    for code in "dfqQIL"
+]
 PROJECT, LIBRARY = str(Path.cwd()), str(Path(np.__file__).parents[2])
 
 advisors: list[Callable[..., Any]] = []  # integers.js has only their addresses
@@ -75,6 +81,10 @@ def reduction(method: str, ufunc: Any, array: Any, *values: Any, **options: Any)
         return None
     if getattr(_array_of(out), "dtype", DEFAULT) != DEFAULT:  # NumPy then works in that type
         return None
+    if array.dtype.kind == "u" and ufunc in (np.add, np.multiply) and dtype is out is None:
+        return getattr(ufunc, method)(array, dtype=np.uint64, **options)  # no index is unsigned
+    if array.dtype != DEFAULT and ufunc not in (np.add, np.multiply):
+        return None
     wide = np.dtype(f"{array.dtype.kind}8")
     result = getattr(ufunc, method)(array.astype(wide), **options)
     if _fits(result) or (dtype is not None and dtype is not int and _means_32_bits()):
@@ -95,11 +105,21 @@ def conversion(function: Any, source: Any, *values: Any, **options: Any) -> Any:
     return function(source, np.int64, *values[1:], **options)
 
 
-def assignment(_target: Any, values: Any, casting: str = "", where: Any = True) -> None:
+def counting(*values: Any, **options: Any) -> Any:
+    dtype = values[3] if len(values) > 3 else options.pop("dtype", None)
+    wide = np.arange(*values[:3], dtype=np.int64, **options)
+    return None if _fits(wide) or (dtype is not int and _means_32_bits()) else wide
+
+
+def assignment(_target: Any, values: Any) -> None:
     """An array cannot grow wider in place."""
-    if where is not True:
-        values = np.where(where, values, 0)
-    if not (_fits(values) or _means_32_bits()):
+    if not _fits(values):
+        refuse()
+
+
+def refuse() -> None:
+    """The last resort, for any way in which NumPy would cut a value down to 32 bits."""
+    if not _means_32_bits():
         raise OverflowError(_say("integers.no_room"))
 
 
@@ -110,8 +130,6 @@ def _array_of(out: Any) -> Any:
 def _into(out: Any, result: Any, where: Any = True) -> Any:
     if (out := _array_of(out)) is None:
         return result
-    if out.dtype == DEFAULT:
-        assignment(out, result)  # the guards see no subclass
     np.copyto(out, result, "unsafe", where)
     return out
 
@@ -189,18 +207,23 @@ def guards() -> str:
             ("function", f, "conversion", _address(conversion, f, skip=1))
             for f in (np.array, np.asarray, np.asanyarray, np.ascontiguousarray, np.asfortranarray)
         ),
-        ("method", array["astype"], "conversion", _address(conversion, np.ndarray.astype)),
-        ("function", core.copyto, "assignment", _address(assignment, skip=1)),
+        *(
+            ("method", vars(kind)["astype"], "conversion", _address(conversion, kind.astype))
+            for kind in (np.ndarray, np.generic)
+        ),
+        ("function", core.arange, "counting", _address(counting, skip=1)),
         ("assignment", np.ndarray, "assignment", _address(assignment)),
+        *(("cast", cast, f"{name} {loop}", id(refuse)) for name, cast in CASTS for loop in LOOPS),
     ]
     known: dict[str, object] = {"array": np.ndarray, "int": int, "list": list, "none": None}
-    known |= {"add": np.add, "multiply": np.multiply, "lcm": np.lcm}
+    known["add"] = np.add
     scalars = (*(np.dtype(code).type for code in "?bBhHlqfd"), bool, float, complex)
     return json.dumps(
         {name: id(value) for name, value in known.items()}
         | {
             "scalars": [(id(kind), np.dtype(kind).num) for kind in scalars]
             + [(id(np.intc), DEFAULT.num)],
+            "growing": [*map(id, GROWING)],
             "defaults": [*map(id, (int, "int", *TWINS, DEFAULT))],
             "guards": [(kind, id(owner), *rest) for kind, owner, *rest in rows],
         }

@@ -60,6 +60,13 @@ np.maximum(big, 10**10), np.minimum(10**10, big), np.clip(big, 10**10, None)
 np.dot(Column(big), Column(big)), np.array(Column(big * big), dtype=int)
 sum(np.clip(abs(big) * 30_000 | 1, 0, 2**31 - 1))
 np.arange(3).cumsum().choose([1, 2, 3, 4])
+np.round(1e10).astype(int), np.float32(1e10).astype("int"), (one * one).astype(int)
+np.arange(0, 10**10, 10**9, dtype=int), np.arange(2**31 - 2, 2**31 + 2, 1, int)
+np.arange(0.5, 4, dtype=int), np.arange(stop=3, dtype="int")
+(image := np.full((300, 2), 200, np.uint8)).sum() ** 3, image.sum(0) ** 3, image.cumsum()[-1] ** 2
+np.subtract.reduce([1 - 2**31, 5]), np.power.reduce([10, 12])
+np.subtract.reduce(np.int8([-99, 99]))
+np.int_(np.array([2**31 - 0.5, -(2**31) - 0.5])), np.int_(np.array([2**31 - 1, -(2**31)], np.int64))
 """
 
 
@@ -99,6 +106,19 @@ def test_what_fits_keeps_the_type_that_libraries_need_for_indices(console):
         "big[:] = np.full(3, 2**31, np.uint32)",
         "kind = big.view(np.recarray); kind *= kind",
         "np.vander(big, 4)",
+        "np.int_(big * 1e6)",
+        "np.int_(np.float32([2**31]))",
+        "np.int_(np.array([0, 0, -(2**31) - 1])[::2])",
+        "np.int_(np.frombuffer(b'0' + np.int64(2**31).tobytes(), np.int64, offset=1))",
+        "np.int_((big * big).astype('>u8'))",
+        "np.concatenate([big * big, big], dtype=int)",
+        "np.sum(big * 1e6, dtype=int)",
+        "big.put(0, one * one)",
+        "big.flat = big * big",
+        "np.fill_diagonal(square, one * one)",
+        "np.zeros(3, [('n', int)])['n'] = big * big",
+        "np.ma.array(big)[:] = big * big",
+        "np.round(np.array([2**31 - 1]), -1)",
     ],
 )
 def test_an_array_that_has_no_room_says_so(console, code):

@@ -8,20 +8,32 @@ const OBJECT = { type: 4, value: 8, size: 8, digit: 12, items: 12, function: 8, 
 const TYPE = { callOffset: 28, numbers: 48, mapping: 56 };
 const ARRAY = { data: 8, rank: 12, shape: 16, strides: 20, dtype: 28, flags: 32 };
 const DTYPE = { order: 14, number: 16 };
+const CAST = { method: 12, flags: 24 };
+/** @type {Record<string, number>} */
+const CAST_LOOPS = { strided: 48, contiguous: 52, unaligned: 56, unaligned_contiguous: 60 };
 /** @type {Record<string, number>} */
 const OPERATORS = { add: 0, subtract: 4, multiply: 8, remainder: 12, power: 20, negative: 24, absolute: 32, left_shift: 44, bitwise_and: 52, bitwise_xor: 56, bitwise_or: 60, floor_divide: 116 };
-const [CONTIGUOUS, ALIGNED, BIG_ENDIAN] = [0b11, 0x100, ">".charCodeAt(0)];
+const [CONTIGUOUS, ALIGNED, BIG_ENDIAN, MAY_RAISE] = [0b11, 0x100, ">".charCodeAt(0), 1];
 // NumPy's numbers for its types. The first five are bool and the integers of 8 and 16 bits.
 const [C_INT, INT32, UINT32, INT64, FLOAT64] = [5, 7, 8, 9, 12];
 const SMALL_PEAKS = [1, 2 ** 7, 2 ** 8, 2 ** 15, 2 ** 16];
+const UNSIGNED = [2, 4, 6, UINT32];
+/** The types whose values may not fit. @type {Record<string, (heap: DataView, at: number) => number>} */
+const READERS = {
+  float64: (heap, at) => heap.getFloat64(at, true),
+  float32: (heap, at) => heap.getFloat32(at, true),
+  int64: (heap, at) => heap.getInt32(at + 4, true) * 2 ** 32 + heap.getUint32(at, true),
+  uint64: (heap, at) => heap.getUint32(at + 4, true) * 2 ** 32 + heap.getUint32(at, true),
+  uint32: (heap, at) => heap.getUint32(at, true),
+};
 
-/** @typedef {"ufunc" | "function" | "method" | "operator" | "assignment"} Kind */
+/** @typedef {"ufunc" | "function" | "method" | "operator" | "assignment" | "cast"} Kind */
 /** @typedef {(first: number, second: number, values: number, count: number) => boolean} Test */
 
 /**
  * Every Python object is given by its address.
  * @param {import("./states.js").Engine} engine
- * @param {{array: number, int: number, list: number, none: number, add: number, multiply: number, lcm: number,
+ * @param {{array: number, int: number, list: number, none: number, add: number, growing: number[],
  *   scalars: [number, number][], defaults: number[], guards: [Kind, number, string, number][]}} known
  */
 export function guardIntegers({ emscripten, exports }, known) {
@@ -89,6 +101,12 @@ export function guardIntegers({ emscripten, exports }, known) {
     ((isNarrow(a) && isNarrow(b)) || (count > 2 && numberOf(word(values + 8)) === INT32)) &&
     !(bound(peak(a), peak(b)) < LIMIT);
 
+  /** Whether one of a call's arguments is the default integer type. @param {number} values @param {number} count */
+  function namesDefault(values, count) {
+    while (count--) if (known.defaults.includes(word(values + 4 * count))) return true;
+    return false;
+  }
+
   /** Whether a call might overflow. @type {Record<string, Test>} */
   const tests = {
     add: past((a, b) => a + b),
@@ -104,13 +122,20 @@ export function guardIntegers({ emscripten, exports }, known) {
     outer: (_, a) => isNarrow(a),
     reduction: (ufunc, a) =>
       ufunc === known.add
-        ? isNarrow(a) && !(peak(a) * sizeOf(a) < LIMIT)
-        : (ufunc === known.multiply || ufunc === known.lcm) && isNarrow(a),
+        ? isNarrow(a) && (UNSIGNED.includes(numberOf(a)) || !(peak(a) * sizeOf(a) < LIMIT))
+        : known.growing.includes(ufunc) && isNarrow(a),
     assignment: (target, value) => numberOf(target) === INT32 && numberOf(value) !== INT32 && peak(value) >= LIMIT,
-    conversion(source, _, values, count) {
-      while (count--) if (known.defaults.includes(word(values + 4 * count))) return peak(source) >= LIMIT;
-      return false;
-    },
+    conversion: (source, _, values, count) => namesDefault(values, count) && peak(source) >= LIMIT,
+    counting: (_, __, values, count) => namesDefault(values, count),
+  };
+  /** Whether a cast would lose a value that 64 bits could hold. @param {string} source @returns {Test} */
+  const loses = (source) => (at, stride, _, length) => {
+    const [heap, read] = [new DataView(emscripten.HEAP32.buffer), READERS[source]];
+    for (; length > 0; length--, at += stride) {
+      const value = read(heap, at >>> 0);
+      if ((value >= LIMIT || value <= -LIMIT - 1) && Math.abs(value) < 2 ** 63) return true;
+    }
+    return false;
   };
   /** The others cannot overflow, but would refuse a large Python integer. @type {Test} */
   const isTooLarge = (a, b) =>
@@ -132,6 +157,12 @@ export function guardIntegers({ emscripten, exports }, known) {
     if (kind === "assignment") {
       return (target, index, value) =>
         value && mayOverflow(target, value, 0, 0) && !advise(advisor, target, value) ? -1 : plain(target, index, value);
+    }
+    if (kind === "cast") {
+      return (context, data, lengths, strides, extra) =>
+        mayOverflow(word(data), word(strides), 0, word(lengths)) && !exports.PyObject_CallNoArgs(advisor)
+          ? -1
+          : plain(context, data, lengths, strides, extra);
     }
     if (kind === "operator") {
       return (a, b = known.none, modulus = known.none) => {
@@ -157,15 +188,18 @@ export function guardIntegers({ emscripten, exports }, known) {
   const adapters = [];
   let free = table.grow(known.guards.length);
   for (const [kind, owner, name, advisor] of known.guards) {
+    const [source, loop] = name.split(" ");
+    if (kind === "cast") emscripten.HEAP32[(word(owner + CAST.method) + CAST.flags) >>> 2] |= MAY_RAISE;
     const place = {
       ufunc: () => owner + word(typeOf(owner) + TYPE.callOffset),
       function: () => word(owner + OBJECT.function) + 4,
       method: () => word(owner + OBJECT.method) + 4,
       operator: () => word(owner + TYPE.numbers) + OPERATORS[name],
       assignment: () => word(owner + TYPE.mapping) + 8,
+      cast: () => word(owner + CAST.method) + CAST_LOOPS[loop],
     }[kind]();
     const plain = table.get(word(place));
-    const guard = guarded(kind, plain, tests[name] ?? isTooLarge, advisor);
+    const guard = guarded(kind, plain, kind === "cast" ? loses(source) : (tests[name] ?? isTooLarge), advisor);
     const adapter = (adapters[plain.length] ??= adapterFor(plain.length));
     table.set(free, new WebAssembly.Instance(adapter, { "": { "": guard } }).exports[""]);
     emscripten.HEAP32[place >>> 2] = free++;
