@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import NamedTuple
 
-from builder.cache import code_version, fingerprint, folder_fingerprint
 from builder.execute.executor import Executor
+from builder.fingerprints import code_version, fingerprint, folder_fingerprint
 from builder.page import execute, make_page, read
 from builder.plan import Plan, Reach
 from builder.problems import BuildError, LabpressError, Problem, Problems

@@ -1,11 +1,8 @@
 """The user's cache folder: slow results, stored under a hash of all they depend on."""
 
-import hashlib
 import os
 import pickle
 import shutil
-import sys
-import sysconfig
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
@@ -16,6 +13,8 @@ from typing import Any
 from zlib import crc32
 
 from platformdirs import user_cache_dir
+
+from builder.fingerprints import fingerprint, folder_fingerprint
 
 FORMAT = "3"  # of an entry: its pickle, then the checksum of that
 WHOLE = 0x2144DF1C  # the CRC-32 of any bytes that are followed by their own
@@ -32,29 +31,6 @@ def cache_folder() -> Path:
 @cache
 def _resolved(folder: str) -> Path:
     return Path(folder).expanduser().resolve()
-
-
-@cache
-def installed_versions() -> str:
-    """A hash, for keys, of Python's version, the platform and each installed distribution."""
-    folders = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
-    names = sorted(f"{i.name} {i.stat().st_mtime}" for f in folders for i in f.glob("*-info"))
-    return fingerprint(sys.version, sysconfig.get_platform(), *names)
-
-
-@cache
-def code_version() -> str:
-    """A hash, for keys, of the builder's own code and of all that is installed."""
-    return fingerprint(installed_versions(), folder_fingerprint(Path(__file__).parent))
-
-
-def fingerprint(*parts: str | bytes) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        data = part.encode(errors="surrogatepass") if isinstance(part, str) else part
-        digest.update(len(data).to_bytes(8))
-        digest.update(data)
-    return digest.hexdigest()
 
 
 def recall(kind: str, key: str) -> Any:
@@ -164,18 +140,3 @@ def remember_folder(kind: str, key: str, fill: Callable[[Path], object]) -> Path
                     draft.rename(folder)
                 store(kind, key, folder_fingerprint(folder))
     return folder
-
-
-def folder_fingerprint(folder: Path) -> str:
-    """A hash of the names and contents of the files, less the bytecode that imports leave."""
-    parts: list[str | bytes] = []
-    for parent, folders, files in os.walk(folder):
-        folders[:] = sorted(name for name in folders if name != "__pycache__")
-        for name in sorted(files):
-            try:
-                with open(f"{parent}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 (slow)
-                    digest = hashlib.sha256(file.readall()).digest()
-            except FileNotFoundError:  # a broken link, or another build is replacing the folder
-                digest = b""
-            parts += [parent.removeprefix(str(folder)), name, digest]
-    return fingerprint(*parts)

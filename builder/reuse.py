@@ -7,7 +7,8 @@ from io import BytesIO
 from typing import Any
 
 from builder.assets import Asset
-from builder.cache import fingerprint, recall, store
+from builder.cache import recall, store
+from builder.fingerprints import fingerprint
 from builder.trail import Question, following
 
 

@@ -13,7 +13,8 @@ from pathlib import Path
 from subprocess import PIPE, CompletedProcess, Popen
 from threading import Lock
 
-from builder.cache import cache_folder, fingerprint, folder_fingerprint
+from builder.cache import cache_folder
+from builder.fingerprints import fingerprint, folder_fingerprint
 from builder.listing import Files, read_files
 from builder.problems import LabpressError
 

@@ -11,8 +11,9 @@ from io import BytesIO
 from pathlib import Path
 
 from builder.assets import Asset, payload_script
-from builder.cache import code_version, fingerprint, remember
+from builder.cache import remember
 from builder.directives.outcome import Outcome
+from builder.fingerprints import code_version, fingerprint
 from builder.project.metadata import Damaged, clean_address, without_metadata
 from builder.toolchain import bundle, node_modules, npm_fingerprint, run_node, scripts_fingerprint
 from lab_core.cells.outputs import PICTURES, PLAIN, RICH, Output

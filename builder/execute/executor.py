@@ -8,10 +8,11 @@ from pathlib import Path
 from threading import Semaphore
 from typing import Any, NamedTuple
 
-from builder.cache import fingerprint, installed_versions, recall, store
+from builder.cache import recall, store
 from builder.execute.files import Files
 from builder.execute.inputs import HOME, MOST_SECONDS, Input, Kind, state_of
 from builder.execute.stopping import Stop
+from builder.fingerprints import fingerprint, installed_versions
 from builder.runtime.packages import Packages
 from builder.toolchain import lab_core_files
 

@@ -4,8 +4,9 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from builder.cache import fingerprint, holds
+from builder.cache import holds
 from builder.execute.files import Files
+from builder.fingerprints import fingerprint
 from builder.toolchain import lab_core_files
 
 if TYPE_CHECKING:

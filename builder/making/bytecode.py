@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from builder.cache import fingerprint
+from builder.fingerprints import fingerprint
 from builder.listing import Files
 from builder.runtime.packs import PackSet, archive, remember_once
 from builder.runtime.pyodide import cached_bytecode, compress, recipe

@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from builder.cache import fingerprint
+from builder.fingerprints import fingerprint
 from builder.listing import Files
 from builder.making.snapshot import INSIDE, LINK, take_snapshot, without_data
 from builder.making.tables import TABLES, set_apart

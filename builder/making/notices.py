@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from builder.cache import fingerprint, remember
+from builder.cache import remember
+from builder.fingerprints import fingerprint
 from builder.listing import Files
 from builder.making.npm import every_package
 from builder.runtime.downloads import PINS, RUNTIME, pinned_wheels, read_pins

@@ -5,7 +5,8 @@ import sysconfig
 from functools import cache
 from pathlib import Path
 
-from builder.cache import cache_folder, fingerprint, remember_folder
+from builder.cache import cache_folder, remember_folder
+from builder.fingerprints import fingerprint
 from builder.listing import write_files
 from builder.problems import LabpressError
 from builder.toolchain import SITE_ASSETS, download_failure, npm_fingerprint, run_tool

@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from builder.cache import fingerprint, remember
+from builder.cache import remember
+from builder.fingerprints import fingerprint
 from builder.listing import Files, read_files, write_files
 from builder.making.npm import every_package
 from builder.runtime.packs import PackSet, remember_once

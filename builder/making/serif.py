@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from builder.cache import fingerprint, installed_versions, remember
+from builder.cache import remember
+from builder.fingerprints import fingerprint, installed_versions
 from builder.listing import Files
 from builder.making.npm import node_modules
 from builder.runtime import typefaces

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from unicodedata import normalize
 
-from builder.cache import fingerprint
+from builder.fingerprints import fingerprint
 from builder.problems import refusal
 from builder.trail import note
 

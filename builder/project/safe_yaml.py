@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from builder.cache import code_version, fingerprint, remember
+from builder.cache import remember
+from builder.fingerprints import code_version, fingerprint
 from builder.problems import refusal
 from builder.project.files import read_text
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from builder.assets import Asset
-from builder.cache import code_version, fingerprint, remember
+from builder.cache import remember
+from builder.fingerprints import code_version, fingerprint
 from builder.runtime import pyodide
 
 README = b"""\

@@ -17,7 +17,8 @@ from mmap import mmap
 from pathlib import Path, PurePosixPath
 
 from builder.assets import ASSET_PATH, HASH_LENGTH, content_hash
-from builder.cache import fingerprint, locked, mapped
+from builder.cache import locked, mapped
+from builder.fingerprints import fingerprint
 from builder.problems import LabpressError, disk_failure
 from builder.publish.hosted import PAGE
 from builder.publish.offline import OFFLINE_FILE

@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from builder.assets import Asset, script_json
-from builder.cache import fingerprint, remember
+from builder.cache import remember
+from builder.fingerprints import fingerprint
 from builder.render.templates import fill
 from builder.toolchain import SITE_ASSETS, bundle
 from lab_core.kit.words import all_words

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from builder.assets import ASSET_PATH, Asset
-from builder.cache import fingerprint, remember
+from builder.cache import remember
+from builder.fingerprints import fingerprint
 from builder.publish.download import zipped
 from builder.publish.media import media_type
 from builder.publish.policy import policy

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from threading import RLock
 
-from builder.cache import code_version, fingerprint, recall, store
+from builder.cache import recall, store
+from builder.fingerprints import code_version, fingerprint
 
 # A book's pages are read in threads, but markdown-it and pybtex keep state that all of them share.
 _turn = RLock()

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from builder.assets import Asset
-from builder.cache import code_version, fingerprint, remember
+from builder.cache import remember
+from builder.fingerprints import code_version, fingerprint
 from builder.runtime.typefaces import COMMON, SERIF, SERIF_FACES, subset
 from builder.toolchain import finished, node_modules, npm_fingerprint
 

@@ -2,7 +2,8 @@
 
 from threading import Lock
 
-from builder.cache import code_version, fingerprint, remember
+from builder.cache import remember
+from builder.fingerprints import code_version, fingerprint
 from builder.render.markup import escape
 
 MAX_HIGHLIGHTED = 50_000  # characters; some lexers take quadratic time

@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 from typing import TypedDict
 
-from builder.cache import code_version, fingerprint, recall, store
+from builder.cache import recall, store
+from builder.fingerprints import code_version, fingerprint
 from builder.read.tree import Node
 from builder.toolchain import ask_node, scripts_fingerprint
 

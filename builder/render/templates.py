@@ -6,7 +6,8 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from builder.cache import code_version, fingerprint, remember
+from builder.cache import remember
+from builder.fingerprints import code_version, fingerprint
 from builder.toolchain import SITE_ASSETS
 from lab_core.kit.words import say
 

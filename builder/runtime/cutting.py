@@ -10,7 +10,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from builder.cache import fingerprint, locked, recall, store
+from builder.cache import locked, recall, store
+from builder.fingerprints import fingerprint
 from builder.listing import Files
 from builder.runtime.distribution import Listed, fetch, progress
 from builder.runtime.packs import PackSet, archive, module_name, notice

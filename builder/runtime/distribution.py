@@ -10,7 +10,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from builder.cache import fingerprint, recall, remember, store
+from builder.cache import recall, remember, store
+from builder.fingerprints import fingerprint
 from builder.problems import LabpressError
 from builder.runtime.downloads import PINS, read_pins
 from builder.runtime.target import ABI, PYODIDE_VERSION

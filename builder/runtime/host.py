@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from builder.cache import fingerprint, remember_folder
+from builder.cache import remember_folder
+from builder.fingerprints import fingerprint
 from builder.listing import write_files
 from builder.problems import LabpressError
 from builder.runtime.distribution import Listed, fetch, progress

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from builder.cache import fingerprint
+from builder.fingerprints import fingerprint
 from builder.runtime.cutting import LEVEL, pack_name, packs_of, places_of, top_modules
 from builder.runtime.distribution import Listed
 from builder.runtime.interpreter import EVERY_LIBRARY, libraries_for

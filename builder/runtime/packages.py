@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 from threading import RLock
 
-from builder.cache import fingerprint
+from builder.fingerprints import fingerprint
 from builder.problems import LabpressError
 from builder.runtime.distribution import Listed, findable, offered, plain, pyodides_own, shipped
 from builder.runtime.downloads import Pin, read_pins

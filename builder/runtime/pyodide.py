@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from builder.cache import fingerprint, folder_fingerprint
+from builder.fingerprints import fingerprint, folder_fingerprint
 from builder.listing import Files, read_files, write_files
 from builder.runtime.target import PYODIDE_VERSION
 from builder.toolchain import run_node

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from builder.assets import HASH_LENGTH
-from builder.cache import fingerprint
+from builder.fingerprints import fingerprint
 from builder.listing import Files
 from builder.runtime.interpreter import finished_packs
 from builder.runtime.packs import PackSet, modules_in

@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from builder import cache
-from builder.cache import cache_folder, fingerprint, recall, remember, remember_folder
+from builder.cache import cache_folder, recall, remember, remember_folder
+from builder.fingerprints import fingerprint
 
 FILL = """
 import os, sys, time

@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 
-from builder import cache
+from builder import cache, fingerprints
 from builder.build import build
 from builder.execute import executor, process
 from builder.execute.inputs import HOME
@@ -218,13 +218,13 @@ def test_only_what_used_an_edited_file_runs_again(write_project, text_of, runs, 
 def test_an_upgrade_of_any_library_ends_what_was_cached(tmp_path, monkeypatch):
     (tmp_path / "site-packages/pybtex-0.1.dist-info").mkdir(parents=True)
     monkeypatch.syspath_prepend(tmp_path / "site-packages")
-    before = cache.installed_versions.__wrapped__()
+    before = fingerprints.installed_versions.__wrapped__()
     (tmp_path / "site-packages/pybtex-0.1.dist-info").rename(
         tmp_path / "site-packages/pybtex-0.2.dist-info"
     )
-    assert (upgraded := cache.installed_versions.__wrapped__()) != before
+    assert (upgraded := fingerprints.installed_versions.__wrapped__()) != before
     os.utime(tmp_path / "site-packages/pybtex-0.2.dist-info", (1, 1))  # installed again
-    assert cache.installed_versions.__wrapped__() != upgraded
+    assert fingerprints.installed_versions.__wrapped__() != upgraded
 
 
 def test_results_are_keyed_on_the_installed_versions(write_project, text_of, runs, monkeypatch):
