@@ -48,6 +48,8 @@ def arithmetic(function: Any, *values: Any, **options: Any) -> Any:
     if defers and not all(isinstance(each, (*NUMBERS, str)) for each in operands):
         return None
     numbers = [n if type(n) is int else np.asanyarray(n) for n in operands if type(n) is not str]
+    if any(n.dtype.kind not in "biu" for n in numbers if isinstance(n, np.ndarray)):
+        return None
     dtype = options.pop("dtype", None)
     dtype = np.result_type(*(numbers if dtype is None else [dtype]))
     if dtype != DEFAULT and (dtype != np.int64 or getattr(_array_of(out), "dtype", "") != DEFAULT):
@@ -57,7 +59,7 @@ def arithmetic(function: Any, *values: Any, **options: Any) -> Any:
     result = function(*wide, *rest, **options)
     if where is not True:
         result = np.where(where, result, 0)
-    if _fits(result) and all(-LIMIT <= n < LIMIT for n in numbers if type(n) is int):
+    if all(map(_fits, (result, *numbers))):  # `isin` asks for a small difference of large numbers
         return None
     return None if _means_32_bits() else _into(out, result, where)
 

@@ -67,6 +67,8 @@ np.arange(0.5, 4, dtype=int), np.arange(stop=3, dtype="int")
 np.subtract.reduce([1 - 2**31, 5]), np.power.reduce([10, 12])
 np.subtract.reduce(np.int8([-99, 99]))
 np.int_(np.array([2**31 - 0.5, -(2**31) - 0.5])), np.int_(np.array([2**31 - 1, -(2**31)], np.int64))
+np.isin(ids := np.arange(4) + 2**40, ids[1:3]), np.setdiff1d(ids, ids[:2])
+np.isin(np.uint32([2**31, 2**31 + 1]), np.uint32([2**31])), np.add(big * big, 1, dtype=int)
 """
 
 
@@ -128,4 +130,5 @@ def test_an_array_that_has_no_room_says_so(console, code):
 def test_a_faulty_call_gets_the_error_of_numpy(console):
     assert "could not be broadcast" in console.ask("big * n", SET_UP)
     assert "negative integer powers" in console.ask("big ** -3", SET_UP)
+    assert "Cannot cast" in console.ask("np.add(big * 1e6, 1, dtype=int)", SET_UP)
     assert "takes from 2 to 3" in console.ask("np.add()", SET_UP)

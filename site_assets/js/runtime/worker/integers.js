@@ -95,10 +95,11 @@ export function guardIntegers({ emscripten, exports }, known) {
     return size;
   }
 
-  /** The result has 32 bits if both operands do, or the array that takes it, as with `+=`.
+  /** The result has 32 bits if both operands do, or the array that takes it, as with `+=`, or the `dtype`.
    * @param {(a: number, b: number) => number} bound @returns {Test} */
   const past = (bound) => (a, b, values, count) =>
-    ((isNarrow(a) && isNarrow(b)) || (count > 2 && numberOf(word(values + 8)) === INT32)) &&
+    ((isNarrow(a) && isNarrow(b)) ||
+      (count > 2 && (numberOf(word(values + 8)) === INT32 || namesDefault(values, count)))) &&
     !(bound(peak(a), peak(b)) < LIMIT);
 
   /** Whether one of a call's arguments is the default integer type. @param {number} values @param {number} count */
