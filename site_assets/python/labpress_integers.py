@@ -109,6 +109,8 @@ def conversion(function: Any, source: Any, *values: Any, **options: Any) -> Any:
 
 def counting(*values: Any, **options: Any) -> Any:
     dtype = values[3] if len(values) > 3 else options.pop("dtype", None)
+    if all(map(_fits, (*values[:3], *options.values()))):  # a trial would take twice the memory
+        return None
     wide = np.arange(*values[:3], dtype=np.int64, **options)
     return None if _fits(wide) or (dtype is not int and _means_32_bits()) else wide
 

@@ -127,6 +127,12 @@ def test_an_array_that_has_no_room_says_so(console, code):
     assert "OverflowError" in console.ask("big", SET_UP + code)
 
 
+def test_a_range_that_fits_takes_no_more_memory_than_its_own(console):
+    code = "import tracemalloc\ntracemalloc.start()\nnp.arange(10**6, dtype=int)"
+    value = "tracemalloc.get_traced_memory()[1] // 10**6, tracemalloc.stop()"
+    assert console.ask(value, SET_UP + code) == "(4, None)"
+
+
 def test_a_faulty_call_gets_the_error_of_numpy(console):
     assert "could not be broadcast" in console.ask("big * n", SET_UP)
     assert "negative integer powers" in console.ask("big ** -3", SET_UP)
