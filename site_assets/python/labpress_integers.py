@@ -115,8 +115,10 @@ def counting(*values: Any, **options: Any) -> Any:
     return None if _fits(wide) or (dtype is not int and _means_32_bits()) else wide
 
 
-def assignment(_target: Any, values: Any) -> None:
+def assignment(_target: Any, values: Any, casting: str = "", where: Any = True) -> None:
     """An array cannot grow wider in place."""
+    if where is not True:
+        values = np.where(where, values, 0)
     if not _fits(values):
         refuse()
 
@@ -216,6 +218,7 @@ def guards() -> str:
             for kind in (np.ndarray, np.generic)
         ),
         ("function", core.arange, "counting", _address(counting, skip=1)),
+        ("function", core.copyto, "assignment", _address(assignment, skip=1)),
         ("assignment", np.ndarray, "assignment", _address(assignment)),
         *(("cast", cast, f"{name} {loop}", id(refuse)) for name, cast in CASTS for loop in LOOPS),
     ]

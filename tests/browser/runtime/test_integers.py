@@ -103,6 +103,8 @@ def test_what_fits_keeps_the_type_that_libraries_need_for_indices(console):
         "big += np.array([2**40])",
         "big += one * one",
         "np.full(3, 1e10, dtype=int)",
+        "np.full(3, np.int64(2**63 - 1), dtype=int)",
+        "np.full(3, np.datetime64('2040-01-01', 'ns'), dtype=int)",
         "np.cumsum(n, out=n)",
         "big[:] = np.ma.array(big * big)",
         "big[:] = np.full(3, 2**31, np.uint32)",
