@@ -48,6 +48,8 @@ def arithmetic(function: Any, *values: Any, **options: Any) -> Any:
     if defers and not all(isinstance(each, (*NUMBERS, str)) for each in operands):
         return None
     numbers = [n if type(n) is int else np.asanyarray(n) for n in operands if type(n) is not str]
+    if any(n.dtype.kind not in "biu" for n in numbers if isinstance(n, np.ndarray)):
+        return None
     dtype = options.pop("dtype", None)
     dtype = np.result_type(*(numbers if dtype is None else [dtype]))
     if dtype != DEFAULT and (dtype != np.int64 or getattr(_array_of(out), "dtype", "") != DEFAULT):
@@ -57,7 +59,7 @@ def arithmetic(function: Any, *values: Any, **options: Any) -> Any:
     result = function(*wide, *rest, **options)
     if where is not True:
         result = np.where(where, result, 0)
-    if _fits(result) and all(-LIMIT <= n < LIMIT for n in numbers if type(n) is int):
+    if all(map(_fits, (result, *numbers))):  # `isin` asks for a small difference of large numbers
         return None
     return None if _means_32_bits() else _into(out, result, where)
 
@@ -107,12 +109,16 @@ def conversion(function: Any, source: Any, *values: Any, **options: Any) -> Any:
 
 def counting(*values: Any, **options: Any) -> Any:
     dtype = values[3] if len(values) > 3 else options.pop("dtype", None)
+    if all(map(_fits, (*values[:3], *options.values()))):  # a trial would take twice the memory
+        return None
     wide = np.arange(*values[:3], dtype=np.int64, **options)
     return None if _fits(wide) or (dtype is not int and _means_32_bits()) else wide
 
 
-def assignment(_target: Any, values: Any) -> None:
+def assignment(_target: Any, values: Any, casting: str = "", where: Any = True) -> None:
     """An array cannot grow wider in place."""
+    if where is not True:
+        values = np.where(where, values, 0)
     if not _fits(values):
         refuse()
 
@@ -212,6 +218,7 @@ def guards() -> str:
             for kind in (np.ndarray, np.generic)
         ),
         ("function", core.arange, "counting", _address(counting, skip=1)),
+        ("function", core.copyto, "assignment", _address(assignment, skip=1)),
         ("assignment", np.ndarray, "assignment", _address(assignment)),
         *(("cast", cast, f"{name} {loop}", id(refuse)) for name, cast in CASTS for loop in LOOPS),
     ]

@@ -67,6 +67,8 @@ np.arange(0.5, 4, dtype=int), np.arange(stop=3, dtype="int")
 np.subtract.reduce([1 - 2**31, 5]), np.power.reduce([10, 12])
 np.subtract.reduce(np.int8([-99, 99]))
 np.int_(np.array([2**31 - 0.5, -(2**31) - 0.5])), np.int_(np.array([2**31 - 1, -(2**31)], np.int64))
+np.isin(ids := np.arange(4) + 2**40, ids[1:3]), np.setdiff1d(ids, ids[:2])
+np.isin(np.uint32([2**31, 2**31 + 1]), np.uint32([2**31])), np.add(big * big, 1, dtype=int)
 """
 
 
@@ -101,6 +103,8 @@ def test_what_fits_keeps_the_type_that_libraries_need_for_indices(console):
         "big += np.array([2**40])",
         "big += one * one",
         "np.full(3, 1e10, dtype=int)",
+        "np.full(3, np.int64(2**63 - 1), dtype=int)",
+        "np.full(3, np.datetime64('2040-01-01', 'ns'), dtype=int)",
         "np.cumsum(n, out=n)",
         "big[:] = np.ma.array(big * big)",
         "big[:] = np.full(3, 2**31, np.uint32)",
@@ -125,7 +129,14 @@ def test_an_array_that_has_no_room_says_so(console, code):
     assert "OverflowError" in console.ask("big", SET_UP + code)
 
 
+def test_a_range_that_fits_takes_no_more_memory_than_its_own(console):
+    code = "import tracemalloc\ntracemalloc.start()\nnp.arange(10**6, dtype=int)"
+    value = "tracemalloc.get_traced_memory()[1] // 10**6, tracemalloc.stop()"
+    assert console.ask(value, SET_UP + code) == "(4, None)"
+
+
 def test_a_faulty_call_gets_the_error_of_numpy(console):
     assert "could not be broadcast" in console.ask("big * n", SET_UP)
     assert "negative integer powers" in console.ask("big ** -3", SET_UP)
+    assert "Cannot cast" in console.ask("np.add(big * 1e6, 1, dtype=int)", SET_UP)
     assert "takes from 2 to 3" in console.ask("np.add()", SET_UP)
