@@ -21,6 +21,11 @@ TIMINGS = re.compile(
     r"(?m)^(Ran \d+ tests? in |CPU times: |Wall time: ).*|^.* per loop \(mean ± std\. dev\..*"
 )
 ASIDES = re.compile(r"(?m)^(The slowest run took|Compiler time:|Compiler :|Parser   :) \d.*\n")
+PROFILE = re.compile(  # as %prun and cProfile print it, in the order of its times
+    r"(?m)^ *\d+ function calls .*seconds$"
+    r"(\n+( +(Ordered by:|List reduced|ncalls) | *[\d/]+( +\d+\.\d{3}){4} ).*)*"
+)
+MODULE = re.compile(r"<module '[^<>]*(<\.\.\.>[^<>]*)?>")  # with its file, which %whos shortens
 SOUND = re.compile(r"data:audio/(?:x-)?wav;base64,([\w+/=]+)")
 EMBEDDED = re.compile(r"(?<=;base64,)[\w+/=]{100,}")
 SET = re.compile(r"(?<=\{)'[^'\n]*'(?:, '[^'\n]*')+(?=\})")  # of strings, whose order is chance
@@ -50,7 +55,7 @@ def comparable(reply: Reply, depth: str, removed: Collection[str] = ()) -> Reply
     if depth == "output":
         shown = [each for each in reply["outputs"] if each["kind"] not in {"warning", *removed}]
         kept["outputs"] = [
-            {"kind": kind, "text": TIMINGS.sub(r"\1…", ASIDES.sub("", "".join(map(_content, run))))}
+            {"kind": kind, "text": _lasting("".join(map(_content, run)))}
             for kind, run in groupby(shown, itemgetter("kind"))
         ]
     return kept
@@ -86,6 +91,12 @@ def compare(
             same = commonprefix(texts).rfind("\n") + 1  # noqa: RUF071
             return Comparison("differs", texts[0][same:], texts[1][same:])
     return Comparison("agrees", zeros=tuple(zeros))
+
+
+def _lasting(text: str) -> str:
+    """Without what tells only of the machine that ran it."""
+    text = TIMINGS.sub(r"\1…", ASIDES.sub("", text))
+    return MODULE.sub("<module>", PROFILE.sub("…", text))
 
 
 def _content(output: Output) -> str:

@@ -28,6 +28,7 @@ CELLS = [
     code(GALLERY),
     code("from IPython.display import Audio\nAudio(np.sin(np.arange(4000) / 3), rate=8000)"),
     code("%timeit np.sin(x)\n%time print(len(x))"),
+    code("%prun -l 3 sorted(np.sin(x))\n%whos module\nprint(np, helper)"),
     code("open('pandas/a.txt', 'w').write('abc')"),  # that folder must not hide the package
     code("import pandas as pd\npd.DataFrame(np.arange(2000).reshape(50, 40))"),
 ]

@@ -7,6 +7,16 @@ from lab_core.cells.comparing import comparable, compare
 from lab_core.cells.outputs import text_output
 from lab_core.kit.figures.sketches import SKETCH, agree, sketch
 
+PROFILE = """\
+         9 function calls (8 primitive calls) in {0} seconds
+
+   Ordered by: internal time
+
+   ncalls  tottime  percall  cumtime  percall filename:lineno(function)
+      2/1    {0}    0.004    0.022    0.004 <built-in method {1}>
+
+{2}"""
+
 
 def printed(text, **more):
     return comparable({"ending": "done", "outputs": [text_output("stdout", text)]} | more, "output")
@@ -20,6 +30,10 @@ def printed(text, **more):
         ("a 1.5", "a 1.5", "identical"),
         ("Ran 2 tests in 0.001s", "Ran 2 tests in 0.034s", "identical"),
         ("Ran 2 tests in 0.001s", "Ran 3 tests in 0.001s", "differs"),
+        (PROFILE.format("0.316", "sum", 7), PROFILE.format("12.645", "max", 7), "identical"),
+        (PROFILE.format("0.316", "sum", 7), PROFILE.format("0.316", "sum", 8), "differs"),
+        ("<module 'a' from '/a.py'> 1", "<module 'a' from '/li<...>b/a.pyc'> 1", "identical"),
+        ("<module 'a'> 1 <module 'b'>", "<module 'a'> 2 <module 'b'>", "differs"),
         ("np.int64(3)", "np.int32(3)", "agrees"),
         ("array([1, 2])", "array([1, 2], dtype=int64)", "agrees"),
         ("array([1, 2], dtype=int32)", "array([1,\n       2])", "agrees"),
