@@ -56,6 +56,14 @@ class LaterModules:
         require(pack_of[name])
         return None  # the finders that follow now find it
 
+    def find_distributions(self, context: Any) -> tuple[()]:
+        """Code may ask `importlib.metadata` for a package's version before it imports that."""
+        name = (context.name or "").lower()
+        own = "package-" + name.replace("_", "-")  # as builder/runtime/cutting.py names it
+        if pack := own if own in pack_of.values() else pack_of.get(name.replace("-", "_")):
+            require(pack)
+        return ()
+
 
 def fetch_on_use(event: str, values: tuple[Any, ...]) -> None:
     """An audit hook. A package's file may be a placeholder for a part that has not arrived."""
