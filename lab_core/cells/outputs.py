@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -24,6 +25,7 @@ PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")  # as base 64
 CONTROLS = "application/vnd.labpress.controls+json"  # see widgets/interacting.py
 RICH = (CONTROLS, "text/html", "text/markdown", "text/latex", "image/svg+xml", *PICTURES)  # by rank
 DRAWN = "drawn"  # in a figure's metadata: its numbers and words
+PNG = re.compile(r"(?<=data:image/png;base64,)[\w+/=]+")
 STREAMS = ("stdout", "stderr")
 
 # Its "kind" is a stream, "value", "warning" or "error". It has "data", and perhaps "metadata".
@@ -145,6 +147,10 @@ def _value(data: Mapping[str, Any], metadata: Any) -> Output:
         keys = ("width", "height", "alt", DRAWN)
         if kept := {key: str(facts[key]) for key in keys if key in facts}:
             output.setdefault("metadata", {})[kind] = kept
+    html = output["data"].get(HTML, "")
+    with suppress(ValueError):  # its pictures are known by content too, as an animation's frame is
+        if (drawn := PNG.sub(lambda png: content_of(b64decode(png[0])) or png[0], html)) != html:
+            output.setdefault("metadata", {})[HTML] = {DRAWN: drawn}
     return output
 
 

@@ -22,8 +22,8 @@ def may_round(clues: Collection[str]) -> bool:
 def cause_of(expected: object, actual: object, clues: Collection[str] = ()) -> str:
     """Name the cause from CPython's and the browser's value or text, and what `watch` saw.
 
-    It is "integers", "errstate", "ties", one of ROUNDERS, "rounding" where the last bits differ
-    and no one of those is singled out, or "unknown". `say(f"cause.{name}")` tells a reader.
+    It is "integers", "memory", "errstate", "ties", one of ROUNDERS, "rounding" where the last bits
+    differ and none of those is singled out, or "unknown". `say(f"cause.{name}")` tells a reader.
     """
     wanted, found = str(expected), str(actual)
     words, numbers = words_and_numbers(without_integer_width(wanted))
@@ -33,6 +33,8 @@ def cause_of(expected: object, actual: object, clues: Collection[str] = ()) -> s
 
     if (pairs and _wrapped(*pairs[0])) or (TOO_WIDE.search(found) and not TOO_WIDE.search(wanted)):
         return "integers"
+    if "MemoryError" in found and "MemoryError" not in wanted:
+        return "memory"
     if pairs and _bare(words) == _bare(other_words):
         rounders = [name for name in ROUNDERS if name in clues]
         if all(_rounded(a, b, amplified=bool(rounders)) for a, b in pairs):

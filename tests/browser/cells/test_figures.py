@@ -115,6 +115,13 @@ plt.plot(y);"""
     assert run.returncode == 1 and "Line2D" in run.stderr
 
 
+def test_a_package_has_its_version_before_its_import(mirror, build_site, write_project, labpress):
+    ask = "from importlib.metadata import version\nversion('Python_Dateutil'), version('pandas')"
+    project = write_project({"n.ipynb": notebook(code(ask), code("import pandas"))})
+    run = labpress("verify", build_site(project / "n.ipynb", strict=True), "--over", "file")
+    assert "2 goldens identical" in run.stdout, run.stderr
+
+
 def test_verify_names_a_tiny_number_that_it_takes_for_zero(build_site, write_project, labpress):
     cell = "import math, sys\nprint(math.sin(math.pi) * (sys.platform == 'emscripten'))"
     project = write_project({"n.ipynb": notebook(code(cell))})
@@ -138,13 +145,16 @@ plt.subplot(projection="3d").view_init(n, 30)
 a.plot([1, n]); plt.savefig("a.png"); plt.close(); display(Image("a.png"))
 a.plot([1, n]); plt.savefig("a.svg"); plt.close(); display(SVG("a.svg"))
 plt.imsave("b.png", [[0, n, 9]]); plt.close(); display(Image("b.png"))
+f = FuncAnimation(a.figure, lambda i: a.plot([i, n]), 2); plt.close(); display(HTML(f.to_jshtml()))
 """.splitlines()
 
 
 def test_each_change_in_a_figure_differs_and_no_figure_differs_from_itself(
     mirror, build_site, write_project, page
 ):
-    start = "import matplotlib.pyplot as plt, numpy as np\nfrom IPython.display import Image, SVG"
+    start = """import matplotlib.pyplot as plt, numpy as np
+from IPython.display import HTML, Image, SVG
+from matplotlib.animation import FuncAnimation"""
     cells = [f"n = 3; a = plt.figure(figsize=(1, 1)).gca()\n{change};" for change in CHANGES]
     project = write_project(
         {"n.ipynb": notebook(code(f"{start}\nx = np.arange(3)"), *map(code, cells))}

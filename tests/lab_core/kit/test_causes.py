@@ -67,6 +67,7 @@ def test_the_probe_of_fusing_agrees_with_plain_python():
         ("5000050000\n", "705082704\n", ["libm", "chance"], "integers"),
         ({"total": 2668667000}, {"total": -1626300296}, [], "integers"),
         ("7", "OverflowError: Python integer 9999999999 out of bounds for int32", [], "integers"),
+        ("done", "memory MemoryError at line 8", ["libm"], "memory"),
         ("raised\n", "[inf]\n", ["errstate"], "errstate"),
         ("caught", "0.0", ["raised"], "errstate"),
         ("FloatingPointError: overflow", "", [], "errstate"),
