@@ -136,7 +136,7 @@ def test_no_cell_starts_again_for_a_pack_that_the_build_saw_it_use(site, page):
           post.call(this, message);
         };""")
     page.goto((site / "index.html").as_uri())
-    assert run(page, 4) == PRINTED[4]
+    assert run(page, len(CELLS) - 1) == PRINTED[-1]
     calls = page.evaluate("calls")
     assert (calls.count("step"), calls.count("restore")) == (1 + len(CELLS), 0)
 
