@@ -75,16 +75,16 @@ def reader(open_console):
 
 
 def test_deadline_and_memory_limit_keep_the_variables(reader):
-    reader.ask(code="kept = 1")
     assert reader.ask(code="while True: pass", deadline=50).startswith("TimeoutError")
+    roomy = 1500  # long enough for a busy machine to reach the loop first
+    assert reader.ask(code="kept = 1\nwhile True: pass", deadline=roomy).startswith("TimeoutError")
     caught = """
 try:
     while True: pass
 except KeyboardInterrupt:
     kept += sum(1 for _ in range(9999))
 """
-    # Long enough for a busy machine to enter the `try` first.
-    assert reader.ask("kept", caught, deadline=1500) == "10000"
+    assert reader.ask("kept", caught, deadline=roomy) == "10000"
     assert "MemoryError" in reader.ask(code="import numpy; numpy.ones(30_000_000)")
     assert "RecursionError" in reader.ask(code="def down(): down()\ndown()")
     assert reader.ask("kept, numpy.ones(10_000_000).sum().item()") == "(10000, 10000000.0)"
