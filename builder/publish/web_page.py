@@ -126,7 +126,7 @@ def _shared() -> list[Asset]:
     """The style sheet, script and fonts of every book."""
     fonts = all_fonts()
     beside = fonts.css.replace("url(assets/", "url(")
-    css = beside + _sheets(*TEXT_SHEETS, *EMBED_SHEETS, "book", "print")
+    css = beside + _sheets(*TEXT_SHEETS, *EMBED_SHEETS, "book", "search", "preview", "print")
     return [Asset.of("book.css", css.encode()), _script("book.js", "book.js"), *fonts.assets]
 
 
