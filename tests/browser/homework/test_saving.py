@@ -1,115 +1,21 @@
-"""Saving and loading work, answering without solutions, and a lab shown alone."""
+"""Saving a student's work to a file, and loading it elsewhere."""
 
 import json
 import re
 import shutil
-import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
-from builder.build import build
-from tests.browser.cells.conftest import PROJECT, Cell
+from tests.browser.cells.conftest import Cell
+from tests.browser.homework.conftest import BOOK, FIRST, ONE, TWO, address, number, save
 
-ONE = r"""
-# Savings
-
-```{lab} interest
-A deposit.
-```
-:::{checkpoint} Growth
-:label: amount
-What is $\frac{8}{2}$?
-```{check:number} 4
-```
-:::
-:::{checkpoint}
-Which is warm?
-```{check:wrong}
-Ice
-
-It is cold.
-```
-```{check:right}
-Tea at $80^\circ$
-```
-:::
-:::{checkpoint}
-Make it last 40 years.
-```{check:lab} interest
-:solution: {"years": 40}
-assert state.years == 40
-```
-:::
-:::{checkpoint} Doubling
-Complete `twice`.
-```{check:starter}
-def twice(x): ...
-```
-```{check:tests}
-assert twice(2) == 4
-```
-```{check:solution}
-def twice(x): return 2 * x
-```
-:::
-"""
-TWO = """
-# Loans
-
-:::{checkpoint}
-How many months has a year?
-```{check:number} 12
-```
-:::
-
-```{code-cell} python
-:label: scratch
-print("scratch")
-```
-Set `a`.
-```{code-cell} python
-:tags: [solution]
-a = 1
-```
-Set `b`.
-```{code-cell} python
-:tags: [solution]
-b = 2
-```
-```{code-cell} python
-a + b
-```
-"""
-BOOK = {
-    "index.md": "---\ntitle: Money\npages: [week 1/one.md, two.md]\n---\nWelcome.\n",
-    "week 1/one.md": ONE,
-    "two.md": TWO,
-    "labs/interest.py": (PROJECT / "labs/interest.py").read_bytes(),
-}
-FIRST = "week%201/one.html"
 CODE = 'print("</script><img src=x onerror=alert(1)>")'
 DATA = re.compile(r'(?<=id="labpress-work">).*(?=</script>)')
 
 
-@pytest.fixture(scope="module")
-def book(build_site):
-    return build_site(BOOK, strict=True)
-
-
-def address(folder):
-    return f"{folder.as_uri()}/"
-
-
 def status(page):
     return page.locator(".work [role=status]")
-
-
-def save(page, file):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save my work").click()
-    download.value.save_as(file)
-    return file
 
 
 def load(page, file):
@@ -127,10 +33,6 @@ def altered(file, change):
     copy = file.with_name("altered.html")
     copy.write_text(DATA.sub(lambda _: json.dumps(data).replace("<", "\\u003c"), text))
     return copy
-
-
-def number(page):
-    return page.get_by_label("Your answer")
 
 
 @pytest.fixture(scope="module")
@@ -330,97 +232,6 @@ def test_a_lone_chapter_carries_work_from_the_first_release(new_page, build_site
     expect(page.locator(".work-earlier .work-answer")).to_have_text("Answer: 12")
 
 
-def test_answers_given_without_solutions_are_checked_once_those_come(
-    page, write_project, tmp_path, axe
-):
-    project, site = write_project(BOOK), tmp_path / "site"
-    build(project, site, solutions=False, strict=True)
-    page.goto(address(site) + FIRST)
-    points = page.locator(".checkpoint")
-    number(page).fill("4")
-    page.get_by_label("Ice").check()
-    page.locator(".lab input[type=text][name=years], .lab input[type=text]").last.fill("40")
-    page.keyboard.press("Enter")
-    for point in points.all()[:3]:
-        point.get_by_role("button", name="Keep").click()
-        expect(point.get_by_role("status")).to_contain_text("Kept in this browser")
-    exercise = Cell(page, ".checkpoint .cell")
-    assert exercise.run("def twice(x): return x + x\nprint(twice(4))") == "done"
-    expect(exercise.output).to_have_text("8")
-    expect(
-        page.locator("[data-solved], [data-revealed], [data-verdict=right], [data-verdict=wrong]")
-    ).to_have_count(0)
-    assert axe(page, "main") == []
-    assert "years = 40" in save(page, tmp_path / "work.html").read_text()
-    page.goto(f"{address(site)}two.html")
-    for place, code in enumerate(["a = 10", "b = 20"], 1):
-        Cell(page, f'.cell[data-number="{place}"]').type(code)
-    assert page.evaluate("labpress.cell(3)") == [{"text/plain": "30"}]
-    handed = save(page, tmp_path / "work.html").read_text()
-    assert re.search(r"<p>Set <code>b</code>\.</p></div><pre[^>]*><code>b = 20", handed)
-
-    build(project, site)
-    page.reload()
-    expect(page.locator('.cell[data-number="2"] .cell-recovery pre')).to_have_text("b = 20")
-    page.goto(address(site) + FIRST)
-    expect(points.nth(0)).to_have_attribute("data-verdict", "right")
-    expect(points.nth(1)).to_have_attribute("data-verdict", "wrong")
-    page.get_by_role("link", name="Set the lab to your answer").click()
-    page.get_by_role("button", name="Check the lab").click()
-    expect(points.nth(2)).to_have_attribute("data-verdict", "right")
-    exercise.run()
-    expect(points.nth(3)).to_have_attribute("data-verdict", "right")
-    expect(page.locator(".work-earlier")).to_have_count(0)
-
-
-def test_a_lab_runs_alone_in_a_sandboxed_frame(page, host, book, tmp_path, axe, guard):
-    guard.allow("CORS policy|woff2|allow-popups")  # a sandbox has no fonts of ours, and no new tabs
-    shutil.copytree(book, tmp_path, dirs_exist_ok=True)
-    page.goto(host(tmp_path) + FIRST)
-    page.locator(".lab input[type=text]").last.fill("40")
-    page.keyboard.press("Enter")
-    link = page.get_by_role("link", name="Show alone")
-    expect(link).to_have_attribute("href", re.compile("years=40"))
-    link.click()
-    expect(page.locator(".checkpoint, nav:visible, footer:visible")).to_have_count(0)
-    expect(page.locator(".lab input[type=text]").last).to_have_value("40")
-    assert axe(page) == []
-    page.evaluate("navigator.clipboard.writeText = async text => void (window.copied = text)")
-    page.get_by_role("button", name="Copy code for a frame").click()
-    code = page.wait_for_function("() => window.copied").json_value()
-
-    sandboxed = code.replace("<iframe", '<iframe sandbox="allow-scripts"')
-    (tmp_path / "slides.html").write_text(f"<!doctype html><title>Slides</title>{sandboxed}")
-    page.goto(f"{host(tmp_path)}slides.html")
-    frame = page.frame_locator("iframe")
-    expect(frame.locator(".lab-lead")).to_contain_text("7.04")
-    frame.locator(".lab input[type=text]").last.fill("77")
-    page.keyboard.press("Enter")
-    expect(frame.locator(".lab-lead")).to_contain_text("42.8")
-    frame.get_by_role("link", name="Savings").click()
-    expect(frame.get_by_text("Which is warm?")).to_be_attached()
-    expect(frame.locator(".lab input[type=text]").last).to_have_value("77")
-
-    page.goto(f"{host(tmp_path)}{FIRST}?lab=renamed")
-    expect(page.get_by_text("no lab called “renamed”")).to_be_visible()
-    expect(page.get_by_text("Which is warm?")).to_be_visible()
-
-
-def test_the_downloaded_book_works_unpacked(new_page, host, book, tmp_path):
-    page = new_page()
-    page.goto(host(book) + FIRST)
-    page.get_by_role("link", name="Download for offline use").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
-    with zipfile.ZipFile(download.value.path()) as archive:
-        archive.extractall(tmp_path)
-    page = new_page(offline=True)
-    page.goto(f"{address(tmp_path)}Money/two.html")
-    assert page.evaluate("labpress.cell(0, '6 * 7')") == [{"text/plain": "42"}]
-    page.get_by_role("link", name="Download for offline use").click()
-    expect(page.get_by_role("status")).to_contain_text("you have it all")
-
-
 # These drivers cannot save or choose a file, so the page's two ends are met in script.
 STEPS = """(async () => {
     const part = selector => document.querySelector(selector);
@@ -475,22 +286,3 @@ def test_other_engines_carry_work_between_a_disk_and_a_host(
             said, text = at(root + FIRST, "save()")
             assert ": 5." in said
             assert re.search(f"How many months[^=]*=.work-answer.>Answer: {after}", text)
-
-
-@pytest.mark.engines
-def test_webkit_runs_a_sandboxed_lab_once_the_site_knows_its_address(
-    system_tab, host, write_project, tmp_path
-):
-    front = BOOK["index.md"].replace("title:", f"url: {host(tmp_path)}\ntitle:")
-    build(write_project(BOOK | {"index.md": front}), tmp_path)
-    lab = f"{FIRST}?lab=lab-interest#lab-interest?v2&years=77&.end"
-    (tmp_path / "slides.html").write_text(f'<iframe sandbox="allow-scripts" src="{lab}"></iframe>')
-    shown = """new Promise(resolve => {
-        const tell = () => resolve(document.body.innerText);
-        setInterval(() => document.body.innerText.includes("42.8") && tell(), 50);
-        setTimeout(tell, 60_000);
-    })"""
-    with system_tab("webkit") as tab:
-        tab.navigate(f"{host(tmp_path)}slides.html")
-        tab._driver.switch_to.frame(0)
-        assert re.search("42.8.*From Savings", tab.evaluate(shown), re.DOTALL)
