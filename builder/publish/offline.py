@@ -11,8 +11,9 @@ from typing import Any
 from builder.assets import Asset, script_json
 from builder.cache import remember
 from builder.fingerprints import fingerprint
+from builder.publish.styles import style_sheets
 from builder.render.templates import fill
-from builder.toolchain import SITE_ASSETS, bundle
+from builder.toolchain import bundle
 from lab_core.kit.words import all_words
 
 OFFLINE_FILE = "offline.html"
@@ -20,7 +21,6 @@ POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; "
     "img-src data:; base-uri 'none'; form-action 'none'"
 )
-SHEETS = ("theme", "offline")
 LONGEST_NAME = 60  # characters
 
 
@@ -28,7 +28,7 @@ def offline_files(
     files: Mapping[str, bytes], title: str, settings: Mapping[str, Any]
 ) -> dict[str, bytes]:
     """What to add to a site that has these `files`, so that readers can download them all."""
-    css = "".join((SITE_ASSETS / f"css/{name}.css").read_text(encoding="utf-8") for name in SHEETS)
+    css = style_sheets("theme", "offline")
     values = {"title": title, "language": settings.get("language", "en"), "css": css}
 
     def page(**more: str) -> bytes:

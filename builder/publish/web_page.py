@@ -1,6 +1,5 @@
 """All that one page publishes, before it is given the form of a folder or of one file."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -10,11 +9,12 @@ from builder.directives.outcome import Outcome
 from builder.goldens import python_in
 from builder.project.contents import FRONT_PAGE, Entry
 from builder.publish.download import source_download
+from builder.publish.styles import style_sheets
 from builder.read.page import Page
 from builder.render import Heading, Rendered
 from builder.render.fonts import all_fonts
 from builder.runtime import Runtime, page_notices
-from builder.toolchain import SITE_ASSETS, bundle, lab_core_files
+from builder.toolchain import bundle, lab_core_files
 from lab_core.kit.words import all_words
 
 LENGTHY = 200_000  # characters of HTML past which one layout would stall the page
@@ -99,7 +99,9 @@ def assemble(
         media += [sheet, script, *fonts]
         values |= {"book_sheet": sheet.path, "book_script": script.path}
     else:
-        values["css"] += _sheets(*TEXT_SHEETS, *(EMBED_SHEETS if outcome.drawings else ()), "print")
+        values["css"] += style_sheets(
+            *TEXT_SHEETS, *(EMBED_SHEETS if outcome.drawings else ()), "print"
+        )
     return WebPage(
         values=values | {"config": script_json(config)},
         script=_script("main.js", "main.js" if interactive else "plain.js"),
@@ -126,7 +128,7 @@ def _shared() -> list[Asset]:
     """The style sheet, script and fonts of every book."""
     fonts = all_fonts()
     beside = fonts.css.replace("url(assets/", "url(")
-    css = beside + _sheets(*TEXT_SHEETS, *EMBED_SHEETS, "book", "search", "preview", "print")
+    css = beside + style_sheets(*TEXT_SHEETS, *EMBED_SHEETS, "book", "search", "preview", "print")
     return [Asset.of("book.css", css.encode()), _script("book.js", "book.js"), *fonts.assets]
 
 
@@ -139,8 +141,3 @@ def _contents(headings: list[Heading]) -> list[tuple[Heading, int]]:
     """The two highest levels of heading, each with its depth."""
     levels = sorted({heading.level for heading in headings})[:2]
     return [(h, levels.index(h.level) + 1) for h in headings if h.level in levels]
-
-
-def _sheets(*names: str) -> str:
-    css = "".join((SITE_ASSETS / f"css/{name}.css").read_text(encoding="utf-8") for name in names)
-    return re.sub(r"(?<=[{};])\s+", "", re.sub(r"/\*.*?\*/", "", css, flags=re.DOTALL))
