@@ -245,9 +245,15 @@ STEPS = """(async () => {
     const said = () => until(() => /^.*[^…]$/.exec(part(".work p").textContent)?.[0]);
     await until(() => part(".work:not([hidden])"));
     const save = async () => {
+        // Python's worker has such an address too, so the link says which one is the file.
+        const blobs = new Map(), address = URL.createObjectURL;
         let file;
-        URL.createObjectURL = blob => ((file = blob), "#");
-        HTMLAnchorElement.prototype.click = () => {};
+        URL.createObjectURL = blob => {
+            const made = address(blob);
+            blobs.set(made, blob);
+            return made;
+        };
+        HTMLAnchorElement.prototype.click = function () { file = blobs.get(this.href); };
         part("[data-action=save-work]").click();
         return [await said(), await file?.text()];
     };
