@@ -29,9 +29,7 @@ class Book:
         """All that the pages load."""
         files = {path: data for page in self.pages.values() for path, data in page.linked}
         if self._navigation:
-            files |= lookup_files(
-                (entry, each.title, each.lookup) for entry, each in self._rendered
-            )
+            files |= lookup_files(self._rendered)
         return files
 
     def files(self) -> dict[str, bytes]:

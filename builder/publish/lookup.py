@@ -5,21 +5,20 @@ from itertools import batched
 
 from builder.assets import Asset, script_json
 from builder.project.contents import Entry
-from builder.render.lookup import Lookup
+from builder.render import Rendered
 from builder.resolve.titles import shown_number
 
 LISTING = "book.js"  # its name is fixed, so that an edit to one page changes no other page
 PAGES_A_FILE = 20  # few requests for a search, and little to fetch again after an edit
 
 
-def lookup_files(pages: Iterable[tuple[Entry, str, Lookup]]) -> dict[str, bytes]:
-    """Each page comes with its title as plain text."""
+def lookup_files(pages: Iterable[tuple[Entry, Rendered]]) -> dict[str, bytes]:
     texts, previews, listed = [], {}, []
-    for entry, title, lookup in pages:
-        name = entry.title or title
+    for entry, page in pages:
+        name, lookup = entry.title or page.title_text, page.lookup
         facts = script_json([entry.url, shown_number(entry.number, name), name]).encode()
         texts.append(b"[%s,%s]" % (facts, lookup.sections))
-        listed.append({"url": entry.url, "title": title, "keys": lookup.keys})
+        listed.append({"url": entry.url, "title": page.title, "keys": lookup.keys})
         if lookup.previews:
             previews[entry.url] = lookup.previews
     search = [

@@ -13,6 +13,7 @@ from builder.problems import Problems
 from builder.read.page import Page
 from builder.read.tree import Node, Parts, nodes_in, plain_text, rewrite, walk
 from builder.render.fonts import Fonts, fonts_for
+from builder.render.formula_text import title_formula_text
 from builder.render.formulas import typeset_formulas
 from builder.render.labels import label_formulas, macros_script, with_labels
 from builder.render.lookup import Lookup, lookup_of
@@ -20,6 +21,7 @@ from builder.render.media import Media
 from builder.render.writer import Writer
 from builder.resolve.embeds import Embed
 from builder.resolve.index import quoted
+from builder.resolve.macros import expanded, macros_of
 
 RIGHT_TO_LEFT = ("ar", "he", "fa", "ur", "ps", "yi", "dv", "ckb", "sd", "ug")
 RIGHT_TO_LEFT_LETTER = re.compile("[\u0590-\u08ff]")
@@ -34,7 +36,8 @@ class Heading(NamedTuple):
 
 class Rendered(NamedTuple):
     body: str  # without the title
-    title: str
+    title: str  # with its formulas in TeX. Saved work knows the page by it
+    title_text: str  # with them as plain text
     title_html: str
     subtitle: str
     subtitle_html: str
@@ -70,6 +73,11 @@ def render(
 
     maths, labels = nodes_in(nodes, "math"), label_formulas(drawings)
     formulas, glyphs = typeset_formulas(maths + labels, page, report)
+    macros = macros_of(page.settings.get("math", {}), nodes)
+
+    def spell(node: Node) -> Parts | None:
+        return (title_formula_text(expanded(node.text, macros)),) if node.kind == "math" else None
+
     media = Media(page, report)
     words = [p for node in nodes for p in node.caption + node.children if isinstance(p, str)]
     text = "".join([*words, str(page.settings), stem, *(n.text for n in nodes_in(nodes, "html"))])
@@ -82,6 +90,7 @@ def render(
         body=with_labels(writer.html(page.tree) + writer.end_matter(), labels, formulas)
         + macros_script(page, maths, drawings),
         title=as_text(title),
+        title_text=as_text(rewrite(title, spell)),
         title_html=writer.html(title).strip(),
         subtitle=as_text(subtitle),
         subtitle_html=writer.html(subtitle),

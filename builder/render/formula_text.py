@@ -1,14 +1,16 @@
-"""A short formula as plain text, for a search's excerpts. Any other is an ellipsis."""
+"""A formula as plain text, where it cannot be typeset: in a search's results or a tab's name."""
 
 import re
 from html.entities import html5
+
+from lab_core.kit.display.unicode_math import spelled
 
 LONGEST = 40  # characters
 OMITTED = "…"
 STYLES = r"math[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|left|right|[bB]igg?[lr]?|displaystyle"
 UNSEEN = re.compile(rf"\\(?:{STYLES})(?![a-zA-Z]) ?|\\!")
 COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
-SCRIPT = re.compile(r"([_^])(?:\{([^{}]+)\}|([^{\s]))")
+SCRIPT = re.compile(r" *([_^])(?:\{([^{}]+)\}|([^{\s]))")
 SMALL = {
     "^": dict(zip("0123456789+-()*iknpt⊤T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾*ⁱᵏⁿᵖᵗᵀᵀ", strict=True)),
     "_": dict(zip("0123456789+-=aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)),
@@ -27,9 +29,16 @@ BRACES = str.maketrans("\ufe5b\ufe5c", "{}", "{}")
 
 
 def formula_text(tex: str) -> str:
+    """In an excerpt, one that is long or has no good spelling is an ellipsis."""
     text = COMMAND.sub(_symbol, UNSEEN.sub("", " ".join(tex.split())))
     text = SCRIPT.sub(_script, text).translate(BRACES)
     return OMITTED if "\\" in text or len(text) > LONGEST else text
+
+
+def title_formula_text(tex: str) -> str:
+    """A title may be little else, so there a rough spelling is better than none."""
+    text = formula_text(tex)
+    return spelled(tex) if text == OMITTED else " ".join(text.split())
 
 
 def _script(found: re.Match[str]) -> str:

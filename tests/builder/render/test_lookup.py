@@ -61,3 +61,20 @@ def test_only_what_is_shown_has_a_preview(lookup):
 )
 def test_a_formula_in_an_excerpt(tex, text):
     assert formula_text(tex) == text
+
+
+@pytest.mark.parametrize(
+    ("title", "text"),
+    [
+        ("Solving $u_t = u_{xx}$", "Solving uₜ = uₓₓ"),
+        (r"Why $\frac{\pi}{2}$?", "Why π/2?"),
+        (r"Maps of $\R^n$", "Maps of Rⁿ"),
+    ],
+)
+def test_a_formula_in_a_title_is_plain_text_in_search_and_in_the_tab(build_site, title, text):
+    index = "---\npages: [a.md]\nmath: {R: '\\mathbb{R}'}\n---\n"
+    site = build_site({"index.md": index, "a.md": f"# {title}\n\nWords."})
+    [search] = site.glob("assets/search.*.js")
+    pages = json.loads(search.read_bytes().partition(b",")[2].rpartition(b")")[0])
+    assert pages[1][0] == ["a.html", "1", text]
+    assert f"<title>{text} · " in (site / "a.html").read_text(encoding="utf-8")
