@@ -80,7 +80,7 @@ def test_the_wheel_needs_nothing_but_python(wheel, build_site, write_project, tm
     starter.mkdir()
     bare("labpress", "new", ".", cwd=starter)
     bare("labpress", "build", "--strict", cwd=starter)
-    assert bare("labpress", "verify", cwd=starter).count("goldens identical") == 3
+    assert bare("labpress", "verify", cwd=starter).count(" identical") == 3
     assert "katex" in bare("python", "-c", PREVIEW, cwd=starter)
     assert not (tmp_path / "home/cache/npm").exists()
     assert contents(starter / "dist") == contents(build_site(starter))
@@ -112,7 +112,7 @@ def test_the_oldest_version_of_each_dependency_works(wheel, tmp_path):
     starter.mkdir()
     bare("labpress", "new", ".", cwd=starter)
     bare("labpress", "build", "--strict", cwd=starter)
-    assert "goldens identical" in bare("labpress", "verify", "--over", "http", cwd=starter)
+    assert " identical" in bare("labpress", "verify", "--over", "http", cwd=starter)
     assert "katex" in bare("python", "-c", PREVIEW, cwd=starter)
 
 
@@ -135,7 +135,7 @@ def test_from_a_git_address(clone, chapter, tmp_path):
     run(labpress, "build", "--strict", cwd=tmp_path / "book")
     assert contents(tmp_path / "book/dist").keys() == contents(chapter).keys()
     verified = run(labpress, "verify", "--over", "http", cwd=tmp_path / "book")
-    assert "goldens identical" in verified.stdout
+    assert " identical" in verified.stdout
 
 
 @pytest.mark.installs
@@ -145,7 +145,7 @@ def test_the_commands_of_a_new_projects_workflow(labpress, tmp_path):
     commands = [step["run"] for step in workflow["jobs"]["build"]["steps"] if "run" in step]
     run(sys.executable, "-m", "venv", "env", cwd=tmp_path)
     script = "\n".join([". ../env/bin/activate", *commands])
-    assert run("sh", "-ec", script, cwd=project).stdout.count("goldens identical") == 3
+    assert run("sh", "-ec", script, cwd=project).stdout.count(" identical") == 3
 
 
 def test_make_says_how_to_get_a_python_that_is_new_enough(tmp_path):

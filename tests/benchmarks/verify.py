@@ -21,7 +21,7 @@ def verified(command, site):
     seconds = time.perf_counter() - start
     lines = [line for line in printed.splitlines() if "controls tried" in line]
     assert len(lines) == ROUTES, printed
-    return seconds, max(sum(map(int, re.findall(r"(\d+) goldens", line))) for line in lines)
+    return seconds, max(sum(map(int, re.findall(r"(\d+) golden", line))) for line in lines)
 
 
 def measure():

@@ -50,4 +50,4 @@ def test_the_tutorial(page, guard, labpress, tmp_path):
         chapter.write_bytes(chapter.read_bytes().replace(b"0.02", b"0.01"))
         expect(page.locator("#labpress-error")).to_contain_text(re.compile(r"index.md:\d+.*claim"))
     assert "<samp>42</samp>" in (tmp_path / "dist/index.html").read_text(encoding="utf-8")
-    assert printed.count("goldens identical") == 5
+    assert printed.count(" identical") == 5

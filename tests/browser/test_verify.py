@@ -50,7 +50,7 @@ def assert_verified(finished, chapter, routes):
         "",
         "needs more work than the build gives one state",
     }
-    passed = re.findall(r", (.+): (\d+) goldens identical; controls tried: \d\d", finished.stdout)
+    passed = re.findall(r", (.+): (\d+) goldens? identical; controls tried: \d\d", finished.stdout)
     assert passed == list(zip(routes, map(str, counts), strict=True)), finished.stdout
 
 
@@ -114,7 +114,7 @@ def test_so_does_a_line_of_a_single_file_that_no_golden_reaches(labpress, build_
     swap(lone, "[:20]", "[:21]")
     lone.write_bytes(seal(lone.read_bytes()))
     finished = labpress("verify", lone)
-    assert re.findall(r", (.+): \d+ goldens identical", finished.stdout) == ["HTTP", "single file"]
+    assert re.findall(r", (.+): \d+ goldens? identical", finished.stdout) == ["HTTP", "single file"]
     assert "labs/twice.py:21 is not the line" in failure(finished)
 
 
@@ -161,7 +161,7 @@ def test_a_stale_offline_file_fails_though_its_first_golden_holds(labpress, site
     shutil.copy(older / "offline.html", site)
     finished = labpress("verify", site)
     assert re.search(r"offline.html: assets/sources-1\S+ is missing", failure(finished))
-    assert "single file: 1 goldens identical" in finished.stdout
+    assert "single file: 1 golden identical" in finished.stdout
 
 
 def test_a_missing_file_is_named(labpress, site):
@@ -285,7 +285,7 @@ def test_goldens_of_version_1_are_still_read(labpress, site):
         (site / "goldens.json").write_text(json.dumps(index))
         return labpress("verify", site, "--over", "file")
 
-    assert ": 1 goldens identical;" in verified(2.0).stdout
+    assert ": 1 golden identical;" in verified(2.0).stdout
     assert "CPython: 2.5\n  browser: 2.0" in failure(verified(2.5))
 
 

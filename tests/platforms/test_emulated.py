@@ -57,7 +57,7 @@ def test_windows_builds_the_starter_which_then_verifies(windows, labpress, build
     windows("-m", "builder", "new", "α", cwd=tmp_path)
     assert "α" in windows("-m", "builder", "build", "--strict", cwd=tmp_path / "α").stdout
     verified = labpress("verify", tmp_path / "α/dist")
-    assert verified.stdout.count("goldens identical") == 3, verified.stderr
+    assert verified.stdout.count(" identical") == 3, verified.stderr
     assert contents(tmp_path / "α/dist") == contents(build_site(tmp_path / "α"))
 
 

@@ -49,7 +49,13 @@ def compare_goldens(tab: Tab, goldens: list[Golden], page: BuiltPage, findings: 
         verdicts[_verdict(golden, same=False)] += 1
     if hashed:
         raise hashed
-    return ", ".join(f"{count} goldens {verdict}" for verdict, count in verdicts.most_common())
+    return ", ".join(counted(count, verdict) for verdict, count in verdicts.most_common())
+
+
+def counted(count: int, verdict: str) -> str:
+    if count == 1:
+        return f"1 golden {verdict.replace('agree', 'agrees').replace('their', 'its')}"
+    return f"{count} goldens {verdict}"
 
 
 def _replies(tab: Tab, goldens: list[Golden]) -> Iterator[str | None]:

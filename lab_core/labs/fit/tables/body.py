@@ -77,5 +77,5 @@ def _may_be_shifted(cells: list[str], layout: Layout) -> bool:
 
 def misfit(layout: Layout, row: int, cells: list[str]) -> str:
     model = f"the header in row {layout.header.row} has" if layout.header else "other rows have"
-    between = f"{len(cells)} cells between {SEPARATORS[layout.separator]}"
+    between = f"{len(cells)} cell{'s' * (len(cells) != 1)} between {SEPARATORS[layout.separator]}"
     return f"Row {row} has {between}, but {model} {layout.width}.{ADVICE.get(layout.separator, '')}"

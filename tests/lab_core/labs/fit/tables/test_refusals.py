@@ -29,6 +29,7 @@ from tests.tables import read
         ("x,y\n1,2\n2,1,200.5\n3,4", "Row 3 has 3 cells"),
         ("1,2\n2,3,5\n3,4", "Row 2 has 3 cells.*other rows have 2"),
         ("x y z\n1 2 3\n4 6\n7 8 9", "Row 3 has 2 cells between spaces.*write NA"),
+        ("x y z\n1 2 3\n4\n7 8 9", "Row 3 has 1 cell between spaces"),
         ("x y\n1 2\n2 1 200\n3 4", "Row 3 has 3 cells between spaces"),
         ('"Big run\nx,y\n1,2\n3,4', "Row 1 opens a quotation mark"),
         ("Calibration\n1,2.5\n\nx,y\n1,2\n3,4", "Row 4.*Header row"),
