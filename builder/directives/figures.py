@@ -55,4 +55,5 @@ def _picture(written: Written) -> Node:
 def _figure(written: Written, kind: str, content: Parts, caption: Parts) -> Node:
     counter = kind if written.flag("enumerated", True) else ""
     wide = "wide" if "wide" in written.options.get("class", "").split() else ""
-    return written.node("figure", content, caption, counter=counter, of=kind, wide=wide)
+    asked = {"enumerated": "true"} if written.flag("enumerated", False) else {}
+    return written.node("figure", content, caption, counter=counter, of=kind, wide=wide, **asked)

@@ -106,8 +106,10 @@ class Resolver:
 
 
 def _numbered(node: Node, caption: Parts) -> Parts:
-    """The caption, led by "Figure 3."."""
+    """The caption, led by "Figure 3.". With no words to follow it, that needs no full stop."""
     name = name_of(node.attrs["counter"], node.number)
+    if not caption:
+        return (element("span", node.location, name, class_="caption-number"),)
     lead = element("span", node.location, f"{name}.", class_="caption-number"), " "
     for first in nodes_in(caption[:1], "paragraph"):
         return first.but(children=lead + first.children), *caption[1:]

@@ -56,7 +56,7 @@ def number_page(page: Page, chapter: str, report: Report) -> tuple[Parts, Index]
             anchors = tuple(Node("target", node.location, label=name) for name in others)
             changes[node] = {"text": tex, "number": number, "label": label, "children": anchors}
         elif node in labels or (node.kind in TAKES_A_TARGET and node.attrs.get("counter")):
-            counter = node.attrs.get("counter")
+            counter = "" if _is_anonymous(node, label) else node.attrs.get("counter")
             number = next(counters[counter]) if counter else ""
             changes[node] = {"number": number, "label": add(label, node, number)}
     for node in nodes_in(nodes, "tag", "image"):
@@ -77,6 +77,11 @@ def number_page(page: Page, chapter: str, report: Report) -> tuple[Parts, Index]
         return (rewrite_inside(node, change).but(**changes[node]),) if node in changes else None
 
     return rewrite(page.tree, change), Index(index)
+
+
+def _is_anonymous(node: Node, label: str) -> bool:
+    """A number would tell nothing of a figure or table that has neither a caption nor a label."""
+    return node.kind == "figure" and not (node.caption or label or node.attrs.get("enumerated"))
 
 
 def _labels(tree: Parts, nodes: list[Node]) -> dict[Node, str]:
