@@ -98,7 +98,8 @@ class Executor:
             (HOME / name).read_bytes() != lab_core_files()[name]
             for name in result.used("ours") & lab_core_files().keys()
         )
-        if changed or not result.finished:
+        # A crash, a wait or a busy machine may pass, but the same code has the same work to do.
+        if changed or not (result.finished or result.used("all time")):
             self.used.add(Input("outside"))
         elif not result.used("outside", "unsteady"):
             store("results", self._key_with(key, result.inputs), result)

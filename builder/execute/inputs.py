@@ -25,8 +25,8 @@ LEFT = "left-"  # begins the name of a file there that is to go to the cache, an
 type Kind = Literal["read", "looked at", "ours", "variable", "outside", "unsteady"] | Others
 # A module for which the job needed a package; one that a library did without; a package's file;
 # a module of Python or NumPy that it or a package imported; a file of the project that it wrote
-# anew; the key of what it left for the cache.
-type Others = Literal["imported", "missed", "packaged", "standard", "replaced", "left"]
+# anew; the key of what it left for the cache; all the processor time that one answer may have.
+type Others = Literal["imported", "missed", "packaged", "standard", "replaced", "left", "all time"]
 
 
 class Input(NamedTuple):
@@ -37,7 +37,7 @@ class Input(NamedTuple):
 def state_of(used: Input, files: Files, packages: "Packages") -> str:
     """`Files.outline` is part of every key, so it is left out here."""
     kind, name = used
-    if kind in ("imported", "missed", "packaged", "standard", "replaced"):
+    if kind in ("imported", "missed", "packaged", "standard", "replaced", "all time"):
         return packages.version([name]) if kind == "imported" else ""
     if kind == "left":  # if the cache has dropped it, the job must make it again
         return "" if holds("results", name) else os.urandom(16).hex()

@@ -1,6 +1,7 @@
 """One job in a fresh Python, in a scratch copy of the project. Neither outlasts the job."""
 
 import pickle
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -20,6 +21,8 @@ from builder.execute.stopping import Interrupted, Stop
 from builder.execute.supply import Supply
 from builder.runtime.distribution import findable
 
+LEEWAY = 1.1  # so that busy code meets the limit of processor time before that of the clock
+
 
 def run_job(
     task: str, request: Any, files: Files, supply: Supply, stop: Stop
@@ -28,21 +31,24 @@ def run_job(
     with TemporaryDirectory(prefix="labpress-") as folder:
         scratch = Path(folder).resolve()
         lay_out(files, scratch / "project")
-        (scratch / "job").write_bytes(pickle.dumps((task, request, {*findable()}, MOST_SECONDS)))
-        _wait_for_worker(scratch, files, supply, stop)
+        limits = MOST_SECONDS, LEEWAY
+        (scratch / "job").write_bytes(pickle.dumps((task, request, {*findable()}, limits)))
+        status = _wait_for_worker(scratch, files, supply, stop)
         while (scratch / CHECKPOINT).exists() and not (scratch / AFRESH).exists():
-            _wait_for_worker(scratch, files, supply, stop)
+            status = _wait_for_worker(scratch, files, supply, stop)
         if (scratch / AFRESH).exists():
             return run_job(task, request, files, supply, stop)
         inputs = {Input(*used) for used in _unpickled(scratch / "inputs")}
         inputs |= {Input("imported", module) for module in supply.modules}
+        if sys.platform != "win32" and status == -signal.SIGPROF:
+            inputs.add(Input("all time"))
         for file in scratch.glob(f"{LEFT}*"):
             store("results", key := file.name.removeprefix(LEFT), file.read_bytes())
             inputs.add(Input("left", key))
         return [*_unpickled(scratch / "answers")], (scratch / "finished").exists(), sorted(inputs)
 
 
-def _wait_for_worker(scratch: Path, files: Files, supply: Supply, stop: Stop) -> None:
+def _wait_for_worker(scratch: Path, files: Files, supply: Supply, stop: Stop) -> int:
     packages = supply.folders(scratch)
     with family(
         [sys.executable, "-m", "builder.execute.worker", *packages],
@@ -57,6 +63,7 @@ def _wait_for_worker(scratch: Path, files: Files, supply: Supply, stop: Stop) ->
             sleep(0.005)
             supply.answer(scratch)
             lend(files, scratch / "project")
+        return worker.returncode
 
 
 def _unpickled(file: Path) -> Iterator[Any]:

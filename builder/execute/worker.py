@@ -3,6 +3,7 @@
 import faulthandler
 import os
 import pickle
+import signal
 import sys
 import time
 from collections.abc import Callable
@@ -19,10 +20,10 @@ NOWHERE = os.open(os.devnull, os.O_WRONLY)  # for the stack: the build itself na
 
 
 def work(scratch: Path) -> None:
-    task, request, findable, seconds = pickle.loads((scratch / "job").read_bytes())
+    task, request, findable, limits = pickle.loads((scratch / "job").read_bytes())
     module, function = task.split(":")
     process = os.getpid()
-    start_clock = partial(faulthandler.dump_traceback_later, seconds, file=NOWHERE, exit=True)
+    start_clock = partial(_start_clock, *limits)
     if module == "cells":
         forget_the_authors()
     PACKAGES[:], sys.argv[1:] = sys.argv[1:], []
@@ -47,6 +48,14 @@ def work(scratch: Path) -> None:
             start_clock()
     if os.getpid() == process:
         (scratch / "finished").touch()
+
+
+def _start_clock(seconds: float, leeway: float) -> None:
+    """Either limit ends this process, but that of processor time does so by its own signal."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        seconds *= leeway
+    faulthandler.dump_traceback_later(seconds, file=NOWHERE, exit=True)
 
 
 def _ask(scratch: Path, start_clock: Callable[[], None], module: str) -> list[str]:

@@ -5,8 +5,10 @@ import json
 import random
 import re
 import struct
+import sys
 import zlib
 from base64 import b64encode
+from uuid import uuid4
 
 import pytest
 
@@ -148,6 +150,28 @@ def test_a_cell_that_takes_too_long_is_stored_or_else_named(publish, monkeypatch
     with pytest.raises(BuildError, match=r"^n.ipynb:cell 2:1: error: .* stopped after \d+ sec"):
         publish("x = 1", "import os\nos._exit(1)")
     assert "most recent call" not in capfd.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no limit of processor time")
+def test_a_cell_with_too_much_work_is_not_waited_for_until_its_data_change(
+    publish, write_project, jobs, monkeypatch
+):
+    monkeypatch.setattr(process, "MOST_SECONDS", 3)
+    monkeypatch.setattr(process, "LEEWAY", 20)  # or on a busy machine the clock would stop it
+    project = write_project({"n.txt": str(10**15)})
+    slow = code(f"sum(range(int(open('n.txt').read())))  # {uuid4()}", stream("saved"))
+    assert publish(slow, project=project)[1] == ["saved"]
+    jobs.clear()
+    assert publish(slow, project=project)[1] == ["saved"] and not jobs
+    (project / "n.txt").write_text("5")
+    assert publish(slow, project=project)[1] == ["10"]
+
+
+def test_a_cell_that_ends_python_is_tried_again(publish, jobs):
+    for _ in range(2):
+        jobs.clear()
+        assert publish(code("import os\nos._exit(1)", stream("saved")))[1] == ["saved"]
+        assert jobs
 
 
 def test_a_saved_picture_is_published_once_with_its_size_and_without_metadata(publish):
