@@ -37,7 +37,7 @@ def test_what_is_found(page, book, host):
         first = search(page, query).first
         expect(first.locator("b"), query).to_have_text(heading)
         expect(first.locator("mark"), query).to_have_text(marks)
-    for query in ["blacksmith", "uphill", '"flux no"', "hill zebra", "ux", "(((", "\\"]:
+    for query in ["blacksmith", "uphill", '"flux no"', "hill zebra", "lux", "(((", "\\"]:
         expect(search(page, query), query).to_have_count(0)
         expect(page.get_by_role("dialog").get_by_role("status")).to_contain_text("Nothing")
 

@@ -14,7 +14,7 @@ def made_pages(path, problems, **options):
 
 def sample_page(body, **parts):
     page = SimpleNamespace(body=body, title="Q & A", title_html="Q &amp; A", direction="ltr")
-    page.subtitle = ""
+    page.title_text, page.subtitle = page.title, ""
     values = {"page": page, "settings": {}, "config": "{}", "css": "", "description": ""}
     values |= {"byline": [], "contents": [], "lengthy": False, "interactive": True}
     script = Asset.of("main.js", b"start()")

@@ -217,7 +217,7 @@ def test_a_notebook_may_be_written_for_quarto(read):
         markdown("::: {.callout-note}\nSee @fig-a, df[[1]] and {{x}}.\n:::\n\n```{python}\n1\n```"),
         code("#| label: fig-a\n#| output: true\nf()", stream("a"), stream("b", "stderr")),
     )
-    assert (page.text, page.problems) == ("Note See Figure 1, df[[1]] and {{x}}. 1 Figure 1.", [])
+    assert (page.text, page.problems) == ("Note See Figure 1, df[[1]] and {{x}}. 1 Figure 1", [])
     [cell] = page.embeds
     assert (cell.text, cell.line(1).line, len(cell.outputs)) == ("f()", 3, 1)
 
