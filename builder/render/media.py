@@ -20,9 +20,10 @@ from builder.project.metadata import (
     for_readers,
     tells_a_place,
 )
+from builder.project.recordings import loses_subtitles
 from builder.read.page import Page, Report
 from builder.read.solutions.files import ASK, doubt_about, is_withheld
-from builder.read.tree import Node, brief, nodes_in
+from builder.read.tree import Node, brief, nodes_in, walk
 from builder.render.markup import escape, start_tag
 from builder.resolve.references import DOWNLOAD
 
@@ -198,7 +199,12 @@ class Media:
                 self.assets[file] = Asset.of(f"{stem}.{suffix}", for_readers(file.name, data))
             except Damaged:
                 self._warn(node, f"{name} is left out: {_why_unclean(file, data)}")
+            if file in self.assets and loses_subtitles(data) and not self._has_track():
+                self._warn(node, f"{name} loses its subtitles or chapters; give them in a <track>")
         return self.assets.get(file)
+
+    def _has_track(self) -> bool:
+        return any(tag.text == "track" for tag in nodes_in(walk(self.page.tree), "tag"))
 
     def _permits(self, permission: str, node: Node, consequence: str) -> bool:
         if not (permitted := permission in self.page.settings.get("allow", ())):

@@ -3,6 +3,8 @@
 Most containers point into themselves by position, so what must go is overwritten where it stands.
 """
 
+import struct
+
 from builder.project.recordings import matroska, mp4, ogg, sounds
 
 FIRST_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip")
@@ -24,3 +26,11 @@ def bare_recording(data: bytes) -> bytes:
     if data[:2] >= b"\xff\xe0":  # a frame of MP3 or AAC
         return data
     raise ValueError("unknown format")
+
+
+def loses_subtitles(data: bytes) -> bool:
+    """In any other container than MP4, `bare_recording` refuses them."""
+    try:
+        return data[4:8] in FIRST_BOXES and mp4.has_subtitles(data)
+    except (ValueError, KeyError, struct.error):  # a picture, such as an AVIF, has no tracks
+        return False

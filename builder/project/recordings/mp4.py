@@ -52,6 +52,13 @@ def bare(data: bytes) -> bytes:
     return bytes(out[: top[-1].end])
 
 
+def has_subtitles(data: bytes) -> bool:
+    """Or the titles of chapters, which are the same kind of track. `bare` drops both."""
+    movie = _find(data, Box(b"", 0, 0, len(data)), b"moov")
+    tracks = [box for box in _boxes(data, movie) if box.kind == b"trak"]
+    return any(_handler(data, track) in (b"sbtl", b"subt", b"text", b"clcp") for track in tracks)
+
+
 def _boxes(data: bytes, parent: Box) -> Iterator[Box]:
     start = parent.body
     while start + 8 <= parent.end:
@@ -72,8 +79,12 @@ def _find(data: bytes, box: Box, *path: bytes) -> Box:
 
 
 def _is_played(data: bytes, track: Box) -> bool:
+    return _handler(data, track) in (b"vide", b"soun", b"auxv")  # the last is transparency
+
+
+def _handler(data: bytes, track: Box) -> bytes:
     start = _find(data, track, b"mdia", b"hdlr").body + 8
-    return data[start : start + 4] in (b"vide", b"soun", b"auxv")  # the last is transparency
+    return data[start : start + 4]
 
 
 def _chunks(data: bytes, track: Box) -> Iterator[slice]:

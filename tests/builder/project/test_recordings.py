@@ -63,6 +63,16 @@ def test_a_player_gets_the_bare_one_from_a_file_or_an_address(convert):
     assert b64encode(published).decode() in page.html
 
 
+def test_a_film_that_loses_its_subtitles_draws_a_warning_until_it_has_a_track(convert):
+    film = pair("phone.mov")[0].replace(b"soun", b"sbtl")
+    files = {"index.md": '<video src="a.mov"></video>', "a.mov": film, "a.vtt": "WEBVTT\n"}
+    assert convert(files).problems == [
+        "index.md:1: warning: a.mov loses its subtitles or chapters; give them in a <track>"
+    ]
+    files["index.md"] = '<video src="a.mov"><track src="a.vtt"></video>'
+    assert convert(files).problems == []
+
+
 def test_a_link_gives_a_bare_file_or_says_why_not(write_project, tmp_path):
     files = {
         "film.MKV": pair("film.mkv")[0],
