@@ -10,9 +10,10 @@ from typing import NamedTuple
 from builder.execute.beside import within_course
 from builder.execute.files import Files
 from builder.execute.stopping import Stop
-from builder.problems import Problems
+from builder.problems import Location, Problems
 from builder.project import Project
 from builder.project.contents import Contents, open_contents
+from builder.project.myst import hides_solutions
 from builder.project.words import project_words
 from builder.read.solutions.files import settle
 from lab_core.kit.words import SHIPPED_OVERRIDES, use_words
@@ -60,6 +61,11 @@ def make_plan(
     solutions: bool = True,
 ) -> Plan:
     contents = open_contents(path, problems, with_packages)
+    if solutions and hides_solutions(contents.root):
+        solutions = False
+        problems.note(
+            Location("_config.yml", 1), "`hide_solutions` is on, so solutions are left out"
+        )
     if not solutions:
         contents = settle(contents, problems)
     use_words(words := project_words(contents.root, problems))

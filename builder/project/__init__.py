@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from builder.problems import BuildError, Location, refusal
 from builder.project.files import read_text
 from builder.project.front_matter import split_front_matter
+from builder.project.myst import removals
 from builder.project.notebook import Cell, notebook_settings, open_notebook
-from builder.project.quarto import cell_defaults
+from builder.project.quarto import cell_defaults, conditions, with_metadata_files
 from builder.project.settings import OTHER_TOOLS, check_settings, unknown_settings
 from builder.project.untyped import mapping, switch
 
@@ -25,6 +26,8 @@ class Project(NamedTuple):
     cell_defaults: Mapping[str, str] = {}  # Quarto's options for every cell
     tool: str = ""  # the tool that its book was made for (see `Outline`), or "" for a lone page
     is_draft: bool = False
+    conditions: Mapping[str, bool] = {}  # by which Quarto shows content, such as "profile=student"
+    removals: Mapping[str, bool] = {}  # the tags that Jupyter Book or MyST gives every cell
 
     def names(self, setting: str) -> list[str]:
         """A setting that holds a list of names."""
@@ -52,9 +55,19 @@ def open_file(root: Path, name: str) -> Project:
     if name.lower().endswith(".ipynb"):
         return _notebook(root, name)
     written, text, lines = _front_matter(read_text(root / name, name), name)
-    defaults = cell_defaults(written) if name.lower().endswith(".qmd") else {}
-    project = Project(root, name, text, *check_settings(written), lines, cell_defaults=defaults)
-    return project._replace(is_draft=says_draft(written))
+    return _with_hiding(Project(root, name, text, *check_settings(written), lines), written)
+
+
+def _with_hiding(project: Project, written: dict[str, Any]) -> Project:
+    """With what its front matter, in the words of other tools, keeps from readers."""
+    written = with_metadata_files(project.root, (project.root / project.file).parent, written)
+    is_quartos = project.file.lower().endswith((".qmd", ".ipynb"))
+    return project._replace(
+        cell_defaults=cell_defaults(written) if is_quartos else {},
+        is_draft=says_draft(written),
+        conditions=conditions(written),
+        removals={**project.removals, **removals(written)},
+    )
 
 
 def says_draft(written: object) -> bool:
@@ -83,5 +96,7 @@ def _notebook(root: Path, name: str) -> Project:
                 raise refusal(at.file, at.line, message, cell=1) from None
     settings, complaints = check_settings(notebook_settings(metadata) | written)
     complaints |= unknown_settings(mapping(metadata.get("labpress")))
-    project = Project(root, name, "", settings, complaints, lines, cells, cell_defaults(written))
-    return project._replace(is_draft=says_draft(written))
+    project = Project(
+        root, name, "", settings, complaints, lines, cells, removals=removals(metadata)
+    )
+    return _with_hiding(project, written)

@@ -11,10 +11,11 @@ from urllib.parse import quote, urljoin
 from builder.problems import LabpressError, Location, Problems
 from builder.project import Project, open_file
 from builder.project.files import Missing, find_text, is_private, read_text
+from builder.project.myst import book_removals
 from builder.project.outlines import LISTS, foreign_outline
 from builder.project.outlines.items import Item, Outline, items_in
 from builder.project.outlines.sources import matching, sources
-from builder.project.quarto import folder_defaults
+from builder.project.quarto import folder_settings
 from builder.project.settings import (
     PAGE_SUFFIXES,
     check_settings,
@@ -53,7 +54,8 @@ class Contents(NamedTuple):
     entries: tuple[Entry, ...]
     is_book: bool
     tool: str = ""  # for which the book was made: see `Outline`
-    cell_defaults: Mapping[str, Mapping[str, str]] = {}  # Quarto's, by folder
+    quarto: Mapping[str, tuple[dict[str, str], dict[str, bool]]] = {}  # see `folder_settings`
+    removals: Mapping[str, bool] = {}  # see `book_removals`
 
 
 def open_contents(path: Path, problems: Problems, packages: Sequence[str] = ()) -> Contents:
@@ -69,12 +71,10 @@ def open_contents(path: Path, problems: Problems, packages: Sequence[str] = ()) 
     problems.stop_on_errors()
     if packages:
         settings["packages"] = list(dict.fromkeys([*settings.get("packages", ()), *packages]))
-    runs = {posixpath.dirname(e.source) for e in entries if not e.source.lower().endswith(".md")}
-    defaults = {
-        folder: found for folder in sorted(runs) if (found := folder_defaults(root, folder))
-    }
+    folders = sorted({posixpath.dirname(entry.source) for entry in entries})
+    quarto = {name: found for name in folders if any(found := folder_settings(root, name))}
     tool = outline.tool if outline and len(entries) > 1 else ""
-    return Contents(root, settings, tuple(entries), bool(tool), tool, defaults)
+    return Contents(root, settings, tuple(entries), bool(tool), tool, quarto, book_removals(root))
 
 
 def open_page(contents: Contents, entry: Entry) -> Project:
@@ -99,11 +99,14 @@ def open_page(contents: Contents, entry: Entry) -> Project:
         settings.setdefault(
             "url", urljoin(home, "" if entry.url == FRONT_PAGE else quote(entry.url))
         )
-    defaults = {**contents.cell_defaults.get(folder, {}), **project.cell_defaults}
+    defaults, conditions = contents.quarto.get(folder, ({}, {}))
+    defaults = {**defaults, **project.cell_defaults}
     return project._replace(
         settings=settings,
         cell_defaults={} if entry.source.lower().endswith(".md") else defaults,
         tool=contents.tool,
+        conditions={**conditions, **project.conditions},
+        removals={**contents.removals, **project.removals},
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from difflib import get_close_matches
 from typing import Any
 
 from builder.project.files import uncommented
@@ -103,6 +104,8 @@ def check_settings(written: dict[str, Any]) -> tuple[dict[str, Any], dict[str, s
     settings, complaints = {}, {}
     for key, value in written.items():
         name = ALIASES.get(key, key)
+        if name not in SETTINGS and get_close_matches(name.lower(), ["solution_files"], 1, 0.85):
+            complaints[key] = f"`{key}` holds nothing back; did you mean `solution_files`?"
         if name not in SETTINGS or value in ("", "~", "null"):
             continue
         if name == "pages" and isinstance(value, str) and not (is_page(value) or "*" in value):

@@ -14,6 +14,11 @@ def value_at(written: object, path: str) -> Any:
     return written
 
 
+def texts(value: object) -> list[str]:
+    """One text, or those of a list."""
+    return [v for v in (value if isinstance(value, list) else [value]) if v and isinstance(v, str)]
+
+
 def joined(value: object) -> str | None:
     """Text, which Jupyter keeps whole or as a list of lines. A broken character becomes "?"."""
     if isinstance(value, list) and all(isinstance(line, str) for line in value):

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from builder.problems import Location
+from builder.project.myst import removals
 from builder.project.safe_yaml import NotYaml, load_yaml
 from builder.project.untyped import joined, value_at
 from builder.read.tree import Node, Part, Parts, nodes_in, problem
@@ -50,6 +51,7 @@ def marked_solution(parts: Parts, at: Location) -> Parts:
 def tags_of(metadata: dict[str, Any], has_outputs: bool = False) -> frozenset[str]:
     """A cell's own tags, and those that mean the same as the rest of its metadata."""
     tags = {tag for path, value, tag in HIDING if value_at(metadata, path) == value}
+    tags |= {tag for tag, on in removals(metadata).items() if on}
     # Old versions of Jupyter marked every cell without outputs as folded.
     if has_outputs and any(value_at(metadata, path) is True for path in FOLDED_OUTPUT):
         tags.add("hide-output")

@@ -44,6 +44,8 @@ class Includer:
         self.root, self.directives = project.root, directives
         self.smartquotes = project.settings.get("smartquotes", False)
         self.defaults = project.cell_defaults
+        self.holding = sorted(name for name, holds in project.conditions.items() if holds)
+        self.removed = {tag for tag, on in project.removals.items() if on}
         self.page, self.dialect = project.file, _dialect(project)
         self.numbers_cells = bool(project.tool) and project.for_another_tool
         self.count, self.size = 0, len(project.text)
@@ -59,7 +61,8 @@ class Includer:
             from builder.read.quarto import read_quarto
 
             if dialect == "quarto":
-                return read_quarto(text, start, self.directives, self.smartquotes, self.defaults)
+                settings = self.smartquotes, self.defaults, self.holding
+                return read_quarto(text, start, self.directives, *settings)
             return read_markdown(text, start, self.directives, self.smartquotes, dialect)
 
         try:
@@ -81,7 +84,9 @@ class Includer:
             from builder.read.notebook import read_notebook
             from builder.read.quarto import QuartoReader
 
-            reader = QuartoReader(self.directives, self.smartquotes, "jupyter", self.defaults)
+            reader = QuartoReader(
+                self.directives, self.smartquotes, "jupyter", self.defaults, self.holding
+            )
             return read_notebook(cells, reader)
 
         file = cells[0].start.file
@@ -90,12 +95,15 @@ class Includer:
         return with_stored(rewrite(tree, lambda node: self._expand(node, (file,), 0)), cells)
 
     def _parsed[T](self, place: object, text: str, parse: Callable[[], T]) -> T:
-        how = self.smartquotes, self.defaults, *self.directives
+        how = self.smartquotes, self.defaults, self.holding, *self.directives
         return parsed((self.root, place, how), text, parse)
 
     def _expand(self, node: Node, files: tuple[str, ...], depth: int) -> Parts:
         if depth > MAX_DEPTH:
             return too_deep(node.location)
+        if self.removed and node.kind == "embed" and node.attrs["kind"] == "code-cell":
+            tags = tags_in(node.attrs.get(":tags", "")) | self.removed
+            node = node.but(attrs={**node.attrs, ":tags": " ".join(sorted(tags))})
         if node.kind == "embed" and ":caption" in node.attrs and self.numbers_cells:
             return rewrite(self._as_figure(node), lambda inner: self._expand(inner, files, depth))
         if node.kind == "embed" and ":load" in node.attrs:

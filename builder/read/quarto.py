@@ -1,7 +1,7 @@
 """Quarto's Markdown: chunks, Pandoc's divs and captions, and shortcodes."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 
 from markdown_it.token import Token
@@ -47,17 +47,24 @@ def read_quarto(
     directives: Directives,
     smartquotes: bool,
     defaults: Mapping[str, str],
+    holding: Collection[str],
 ) -> Parts:
-    reader = QuartoReader(directives, smartquotes, "quarto", defaults)
+    reader = QuartoReader(directives, smartquotes, "quarto", defaults, holding)
     return rewrite(reader.blocks(text, start, 0), reader.finish)
 
 
 class QuartoReader(Reader):
     def __init__(
-        self, directives: Directives, smartquotes: bool, dialect: str, defaults: Mapping[str, str]
+        self,
+        directives: Directives,
+        smartquotes: bool,
+        dialect: str,
+        defaults: Mapping[str, str],
+        holding: Collection[str],
     ) -> None:
         super().__init__(directives, smartquotes, dialect)
         self.defaults = defaults  # for the options of every chunk
+        self.holding = {*holding, *(f"format={name}" for name in OUR_FORMATS)}  # conditions
 
     def ungated(self, text: str, start: Location, depth: int) -> list[Part]:
         blocks: list[Part] = []
@@ -89,7 +96,7 @@ class QuartoReader(Reader):
             return ()
         if node.kind == "shortcode":
             return _shortcode(node)
-        if node.kind == "bracketed" and _is_hidden(node.attrs["attributes"]):
+        if node.kind == "bracketed" and self._is_hidden(node.attrs["attributes"]):
             return ()
         if node.kind == "bracketed":
             label = foreign.label_in(node.attrs["attributes"])
@@ -111,7 +118,7 @@ class QuartoReader(Reader):
 
     def _fenced(self, token: Token, at: Location, depth: int) -> Parts:
         written, head = fences.take_apart(token, at), token.info.strip()
-        if token.markup.startswith(":") and _is_hidden(head) and fences.left_open(token, at):
+        if token.markup.startswith(":") and self._is_hidden(head) and fences.left_open(token, at):
             message = "this hidden div is never closed, so what it should hide could be published"
             advice = "; tag its cells `remove-cell` instead" if at.cell else ""
             return (problem("error", at, message + advice),)
@@ -130,7 +137,7 @@ class QuartoReader(Reader):
             language, name = re.search(r"[.{](?:\{|)([a-zA-Z][\w+]*)", head), foreign.pairs(head)
             caption = unread(name.get("lst-cap", name.get("filename", "")), at)
             code = listing(written.text, language[1] if language else "", at, caption)
-            return () if _is_hidden(head) else (code.but(label=foreign.label_in(head)),)
+            return () if self._is_hidden(head) else (code.but(label=foreign.label_in(head)),)
         return super()._fenced(token, at, depth)
 
     def _div(self, written: Written, depth: int) -> Parts:
@@ -138,7 +145,7 @@ class QuartoReader(Reader):
         if "hidden" in CLASS.findall(head):  # Quarto's guide puts macros in such a div
             formulas = nodes_in(walk(self._with_body(written, depth).body), "math")
             return tuple(node for node in formulas if DEFINITION.match(node.text.strip()))
-        if _is_hidden(head):
+        if self._is_hidden(head):
             return ()
         classes, settings = CLASS.findall(head), foreign.pairs(head)
         div = self._with_body(written, depth)._replace(label=foreign.label_in(head))
@@ -157,17 +164,16 @@ class QuartoReader(Reader):
             return (div.node("bibliography"),)
         return (div.node("group", _tabs(div.body) if "panel-tabset" in classes else div.body),)
 
-
-def _is_hidden(head: str) -> bool:
-    """Whether Quarto would hide it when writing HTML with no profile. Speaker's notes count too."""
-    classes, settings = CLASS.findall(head), foreign.pairs(head)
-    holds = all(
-        (key.endswith("-format") and value in OUR_FORMATS) == key.startswith("when-")
-        for key, value in settings.items()
-        if key.startswith(("when-", "unless-"))
-    )
-    conditional = ("content-hidden" if holds else "content-visible") in classes
-    return conditional or bool({"hidden", "notes"}.intersection(classes))
+    def _is_hidden(self, head: str) -> bool:
+        """Whether Quarto would hide it when writing HTML. Speaker's notes count too."""
+        classes, settings = CLASS.findall(head), foreign.pairs(head)
+        holds = all(
+            (f"{key.partition('-')[2]}={value}" in self.holding) == key.startswith("when-")
+            for key, value in settings.items()
+            if key.startswith(("when-", "unless-"))
+        )
+        conditional = ("content-hidden" if holds else "content-visible") in classes
+        return conditional or bool({"hidden", "notes"}.intersection(classes))
 
 
 def _tabs(body: Parts) -> Parts:

@@ -6,8 +6,9 @@ from typing import Any
 
 from builder.project.files import read_text
 from builder.project.outlines.items import BELOW, Item, Outline, items_in
+from builder.project.quarto import project_config
 from builder.project.safe_yaml import read_yaml
-from builder.project.untyped import mapping, switch, value_at
+from builder.project.untyped import mapping, switch, texts, value_at
 
 SHARED = ("title", "subtitle", "description", "author", "authors", "date", "language", "lang")
 SHARED_WITH_MYST = (*SHARED, "bibliography", "math")
@@ -37,7 +38,7 @@ def jupyter_book(root: Path) -> Outline:
         "other_books": {name: _head(address) for name, address in others.items()},
     }
     outline = _outline(root, "_toc.yml", front + items, settings, "_config.yml")
-    excluded = _texts(value_at(config, "exclude_patterns")) + _texts(sphinx.get("exclude_patterns"))
+    excluded = texts(value_at(config, "exclude_patterns")) + texts(sphinx.get("exclude_patterns"))
     return outline._replace(excluded=excluded)
 
 
@@ -53,11 +54,11 @@ def myst(root: Path) -> Outline:
     if "bibliography" not in settings:  # MyST then reads any that it finds
         settings["bibliography"] = sorted(file.name for file in root.glob("[!.]*.bib"))
     outline = _outline(root, "myst.yml", items, settings)
-    return outline._replace(excluded=_texts(project.get("exclude")))
+    return outline._replace(excluded=texts(project.get("exclude")))
 
 
 def quarto(root: Path) -> Outline:
-    config = mapping(read_yaml(root, "_quarto.yml"))
+    config = project_config(root, root)
     book, site = mapping(config.get("book")), mapping(config.get("website"))
     html = config | mapping(value_at(config, "format.html"))
     numbered = switch(html.get("number-sections")) is not False
@@ -71,8 +72,8 @@ def quarto(root: Path) -> Outline:
         items = _website(root, site, Item("", numbered="" if numbered else "false"))
     settings = _picked(html, (*SHARED, "bibliography")) | _picked(book or site, SHARED)
     settings["url"] = (book or site).get("site-url")
-    excluded = [name[1:] for name in _texts(value_at(config, "project.render")) if name[:1] == "!"]
-    excluded += _texts(site.get("drafts"))
+    excluded = [name[1:] for name in texts(value_at(config, "project.render")) if name[:1] == "!"]
+    excluded += texts(site.get("drafts"))
     return _outline(root, "_quarto.yml", items, settings)._replace(excluded=excluded)
 
 
@@ -108,10 +109,6 @@ def _outline(
 
 def _picked(written: object, keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: value for key, value in mapping(written).items() if key in keys}
-
-
-def _texts(value: object) -> list[str]:
-    return [v for v in (value if isinstance(value, list) else [value]) if v and isinstance(v, str)]
 
 
 def _head(value: object) -> object:

@@ -1,0 +1,125 @@
+"""What the settings of another tool keep from readers stays out of the page."""
+
+import pytest
+
+from builder.build import build
+from builder.problems import Problems
+from builder.read.cell_options import tags_in
+from builder.resolve.embeds import embeds_in
+from tests.leaks import texts_in
+from tests.notebooks import code, notebook, stream
+from tests.reading import resolve_all
+
+CELL = "```{code-cell} python\n1\n```\n"
+TOC = {"_toc.yml": "root: index\nchapters: [{file: a}]\n", "index.md": "# Front\n"}
+STUDENT, ANSWERS = 'when-profile="student"', 'when-meta="hide.answers"'
+HIDE = "hide: {answers: true}"
+
+
+def sphinx(setting):
+    return {**TOC, "_config.yml": f"sphinx:\n  config:\n    {setting}\n"}
+
+
+@pytest.mark.parametrize(
+    ("condition", "files", "front", "holds"),
+    [
+        (STUDENT, {"_quarto.yml": "profile: {default: student}"}, "", True),
+        (STUDENT, {"_quarto.yml": "profile: {group: [student, staff]}"}, "", True),
+        (STUDENT, {"_quarto.yml": "profile: {group: [[long, short], [student, staff]]}"}, "", True),
+        (STUDENT, {"_quarto.yml": "profile: {default: staff, group: [student, staff]}"}, "", False),
+        (STUDENT, {}, "", False),
+        (ANSWERS, {}, HIDE, True),
+        (ANSWERS, {"_quarto.yml": HIDE}, "", True),
+        (ANSWERS, {"_quarto.yml": HIDE}, "hide: {answers: false}", False),
+        (ANSWERS, {"_quarto.yml": "a: b", "_metadata.yml": HIDE}, "", True),
+        (ANSWERS, {"_quarto.yml": "profile: {default: x}", "_quarto-x.yml": HIDE}, "", True),
+        (ANSWERS, {"_quarto.yml": "metadata-files: [more.yml]", "more.yml": HIDE}, "", True),
+        (ANSWERS, {"more.yml": HIDE}, "metadata-files: [more.yml]", True),
+    ],
+)
+def test_quartos_conditions(convert, condition, files, front, holds):
+    text = f"---\nlang: en\n{front}\n---\n"
+    text += f"::: {{.content-hidden {condition}}}\nKey\n:::\n\n"
+    text += f"::: {{.content-visible {condition}}}\nTask\n:::\n"
+    assert convert({**files, "a.qmd": text}, "a.qmd").text == ("Task" if holds else "Key")
+
+
+def test_a_page_follows_a_change_to_its_metadata_file(write_project, tmp_path):
+    page = f"---\nmetadata-files: [m.yml]\n---\n::: {{.content-hidden {ANSWERS}}}\nSECRET\n:::\n"
+    project = write_project({"index.md": "---\npages: [a.qmd]\n---\n", "a.qmd": page})
+    for settings, shown in (("a: b", True), (HIDE, False)):
+        (project / "m.yml").write_text(settings)
+        build(project, tmp_path)
+        assert ("SECRET" in (tmp_path / "a.html").read_text(encoding="utf-8")) == shown
+
+
+def test_the_default_profile_adds_pages_and_options(write_project):
+    files = {
+        "_quarto.yml": "profile: {default: x}\nbook: {chapters: [index.qmd]}",
+        "_quarto-x.yml": "execute: {echo: false}\nbook: {chapters: [a.qmd]}",
+        "index.qmd": "Front",
+        "a.qmd": "```{python}\n1\n```\n",
+    }
+    _, (_, page) = resolve_all(write_project(files), Problems())
+    assert [embed.options["tags"] for embed in embeds_in(page.tree)] == ["remove-input"]
+
+
+@pytest.mark.parametrize(
+    ("files", "tags"),
+    [
+        ({**sphinx("nb_remove_code_source: true"), "a.md": CELL}, {"remove-input"}),
+        ({**sphinx("nb_remove_code_source: false"), "a.md": CELL}, set()),
+        ({**sphinx("nb_output_stderr: remove-warn"), "a.md": CELL}, {"remove-stderr"}),
+        (
+            {**TOC, "_config.yml": "execute: {stderr_output: remove}", "a.md": CELL},
+            {"remove-stderr"},
+        ),
+        (
+            {**TOC, "a.md": f"---\nmystnb: {{remove_code_source: true}}\n---\n{CELL}"},
+            {"remove-input"},
+        ),
+        (
+            {
+                **sphinx("nb_remove_code_source: true"),
+                "a.md": f"---\nmystnb: {{remove_code_source: false}}\n---\n{CELL}",
+            },
+            set(),
+        ),
+        (
+            {**TOC, "a.ipynb": notebook(code("1", mystnb={"remove_code_source": True}))},
+            {"remove-input"},
+        ),
+        (
+            {
+                "myst.yml": "project: {toc: [{file: a.md}], settings: {output_stdout: remove}}",
+                "a.md": CELL,
+            },
+            {"remove-stdout"},
+        ),
+    ],
+)
+def test_mysts_settings_count_as_tags(write_project, files, tags):
+    *_, (_, page) = resolve_all(write_project(files), Problems())
+    [cell] = embeds_in(page.tree)
+    assert tags_in(cell.options.get("tags", "")) == tags
+
+
+def test_a_saved_output_goes_with_its_notebooks_setting(convert):
+    written = notebook(code("1", stream("SECRET")), mystnb={"remove_code_outputs": True})
+    assert [cell.outputs for cell in convert({"a.ipynb": written}, "a.ipynb").embeds] == [()]
+
+
+@pytest.mark.parametrize("path", [".", "a.md"])
+def test_solutions_that_jupyter_book_hides_are_left_out(write_project, tmp_path, path):
+    page = "# Tasks\n\n```{solution}\nSECRET\n```\n"
+    built = build(write_project({**sphinx("hide_solutions: true"), "a.md": page}) / path, tmp_path)
+    assert not any(b"SECRET" in text for text in texts_in(tmp_path))
+    assert "solutions are left out" in built.warnings[0].message
+
+
+@pytest.mark.parametrize("key", ["solution_file", "solution-files", "Solutions_files"])
+def test_a_misspelt_list_of_solutions_is_refused(convert, key):
+    [problem] = convert(f"---\n{key}: [key.pdf]\n---\n").problems
+    assert (
+        problem == f"index.md:2: error: `{key}` holds nothing back; did you mean `solution_files`?"
+    )
