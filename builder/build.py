@@ -22,6 +22,10 @@ NO_SINGLE_FILE = (
     "A book has many pages, so it cannot be one file. Build it without --single-file: readers can "
     "then download it whole. Or name one of its pages, to build that alone."
 )
+SPARED = (
+    "Keeping the earlier code and data of changed pages, for readers who have one open. "
+    "If you took out something private, build again before you upload."
+)
 
 
 class PageReport(NamedTuple):
@@ -52,14 +56,17 @@ def build(
     if plan.contents.is_book and single_file:
         raise LabpressError(NO_SINGLE_FILE)
     pages = make_pages(plan, problems)
+    notes = _notes(plan.contents, pages)
     if plan.contents.is_book:
-        write_folder(output, Book(plan.contents.settings, pages).files(), spare_open_pages=True)
+        files = Book(plan.contents.settings, pages).files()
+        own = {name for page in pages for name in page.files}
+        notes += [SPARED] * write_folder(output, files, spare_open_pages=True, own=own)
     elif single_file:
         write_folder(output, {PAGE: seal(one_file(pages[0], goldens_block(pages[0].goldens)))})
     else:
         write_folder(output, hosted_files(pages[0]))
     reports = [PageReport(p.entry.source, p.entry.url, len(p.cells), sum(p.cells)) for p in pages]
-    return Built(output / PAGE, sorted(problems.found), _notes(plan.contents, pages), reports)
+    return Built(output / PAGE, sorted(problems.found), notes, reports)
 
 
 def make_pages(plan: Plan, problems: Problems) -> list[WebPage]:

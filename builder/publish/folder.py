@@ -11,7 +11,7 @@ import os
 import shutil
 import sys
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from mmap import mmap
 from pathlib import Path, PurePosixPath
@@ -33,15 +33,21 @@ SEAL_LENGTH = len(SEAL % b"") + HASH_LENGTH
 type Record = dict[str, list[str]]  # a path has several checksums while it is being replaced
 
 
-def write_folder(root: Path, files: Mapping[str, bytes], spare_open_pages: bool = False) -> None:
+def write_folder(
+    root: Path,
+    files: Mapping[str, bytes],
+    spare_open_pages: bool = False,
+    own: Collection[str] = (),
+) -> bool:
     """Make the folder hold these files in place of an earlier site.
 
-    With `spare_open_pages`, the assets of each page that is replaced stay until the next time.
+    With `spare_open_pages`, the assets of each page that is replaced stay until the next time,
+    unless one of the author's `own` files has been withdrawn. Returns whether any stay.
     """
     try:
         root.mkdir(parents=True, exist_ok=True)
         with _lock(root):
-            Folder(root).publish(files, spare_open_pages)
+            return Folder(root).publish(files, spare_open_pages, own)
     except OSError as error:
         raise disk_failure(error, root) from None
 
@@ -54,9 +60,13 @@ def seal(page: bytes) -> bytes:
 class Folder:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.record = self._read_record()
+        self.record, self.own = self._read_record()
 
-    def publish(self, files: Mapping[str, bytes], spare_open_pages: bool) -> None:
+    def publish(
+        self, files: Mapping[str, bytes], spare_open_pages: bool, own: Collection[str]
+    ) -> bool:
+        marks = {content_hash(os.fsencode(name)) for name in own}
+        spare_open_pages &= self.own <= marks
         changed = [path for path, data in files.items() if self._needs_writing(path, data)]
         # Assets go in first and pages last, so that no page lacks what it needs.
         changed.sort(key=lambda path: (not path.startswith("assets/"), _is_page(path)))
@@ -79,15 +89,16 @@ class Folder:
                 path: sorted({*self.record.get(path, ()), *ours.get(path, ())})
                 for path in self.record | ours
             }
-            self._write_record(both)
+            self._write_record(both, self.own | marks)
             for number, path in enumerate(changed):
                 (self.root / path).parent.mkdir(parents=True, exist_ok=True)
                 (drafts / str(number)).replace(self.root / path)
             for path in self.record.keys() - files.keys() - spared:
                 self._remove(path)
-            self._write_record(ours)
+            self._write_record(ours, marks)
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
+        return bool(spared)
 
     def _needed_by(self, changed: list[str], files: Mapping[str, bytes]) -> set[str]:
         """The assets that the old versions of the changed pages need."""
@@ -130,25 +141,29 @@ class Folder:
                 for folder in PurePosixPath(path).parents[:-1]:
                     (self.root / folder).rmdir()
 
-    def _read_record(self) -> Record:
+    def _read_record(self) -> tuple[Record, set[str]]:
+        """With a hash of the name of each file of the author's that the site holds."""
         file = self.root / RECORD
         if not os.path.lexists(file):
-            return {}
+            return {}, set()
         with suppress(ValueError, TypeError, KeyError, AttributeError):
             stored = json.loads(file.read_bytes())
             if stored["version"] == RECORD_VERSION:
-                return {path: [*known] for path, known in stored["files"].items() if _inside(path)}
+                files = {path: [*known] for path, known in stored["files"].items() if _inside(path)}
+                return files, {*stored.get("own", ())}
         raise LabpressError(
             f"{file} is damaged or comes from a newer labpress, so it is unclear which files may "
             "be replaced. Delete the old site, or name another folder with -o."
         )
 
-    def _write_record(self, record: Record) -> None:
+    def _write_record(self, record: Record, own: set[str]) -> None:
         if not record:
             (self.root / RECORD).unlink(missing_ok=True)
             return
         draft = self.root / DRAFTS / RECORD
-        stored = {"version": RECORD_VERSION, "files": record}
+        stored = {"version": RECORD_VERSION, "files": record} | (
+            {"own": sorted(own)} if own else {}
+        )
         _write(draft, json.dumps(stored, sort_keys=True).encode() + b"\n")
         draft.replace(self.root / RECORD)
 

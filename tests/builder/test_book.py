@@ -10,7 +10,7 @@ import pytest
 from builder import book as making
 from builder import cache
 from builder.assets import ASSET_PATH
-from builder.build import build
+from builder.build import SPARED, build
 from builder.problems import BuildError, LabpressError
 from tests.leaks import texts_in
 
@@ -165,6 +165,20 @@ def test_the_last_builds_assets_stay_for_one_more(book, tmp_path):
     assert old and all((tmp_path / name).is_file() for name in old)
     assets()
     assert not any((tmp_path / name).exists() for name in old)
+
+
+def test_the_build_says_when_it_keeps_old_assets(book, tmp_path):
+    build(book, tmp_path)
+    (book / "data/x.txt").write_text("second")
+    assert [SPARED in build(book, tmp_path).notes for _ in range(2)] == [True, False]
+
+
+def test_a_file_that_is_withdrawn_goes_at_once(book, tmp_path):
+    (book / "data/x.txt").write_text("SECRET_grades")
+    build(book, tmp_path)
+    edit(book / "three.md", "open('data/x.txt').read()", "1")
+    assert build(book, tmp_path).notes == ["Publishing these files of yours: p.svg"]
+    assert not any(b"SECRET_grades" in text for text in texts_in(tmp_path))
 
 
 def test_a_page_that_is_withdrawn_goes_at_once_with_all_that_was_its_own(book, tmp_path):
