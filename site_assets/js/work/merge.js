@@ -43,8 +43,8 @@ function add(shelf, all, key, theirs) {
   const replaces = later || (!same && !ours.time && !givenIn(ours));
   const [stands, yields] = replaces ? [theirs, ours] : [ours, theirs];
   all[key] = ours?.solved || theirs.solved ? { ...stands, solved: true } : stands;
-  // Older code may be the greater work. An older answer has been thought better of.
-  if (shelf === EDITS || !(ours?.time && theirs.time)) setAside(all, key, yields);
+  // Older code may be the greater work. An older answer is dropped only if the file still has it.
+  if (shelf === EDITS || replaces || !(ours?.time && theirs.time)) setAside(all, key, yields);
   if (same) return theirs.solved && !ours.solved ? "loaded" : "present";
   return replaces ? "loaded" : "older";
 }

@@ -104,6 +104,16 @@ def test_loading_elsewhere_keeps_newer_work(page, host, book, handed_in, tmp_pat
         expect(status(page)).to_contain_text("nothing to save yet")
 
 
+def test_an_answer_that_a_file_replaces_is_kept_beside_it(page, host, book, handed_in):
+    page.clock.set_fixed_time("2020-01-01")
+    page.goto(f"{host(book)}two.html")
+    number(page).fill("12")
+    page.clock.set_fixed_time("2100-01-01")
+    load(page, handed_in)
+    expect(number(page)).to_have_value("11")
+    expect(page.locator(".work-earlier .work-answer")).to_have_text("Answer: 12")
+
+
 def test_work_outlives_changed_questions_and_a_renamed_page(page, build_site, handed_in, axe):
     changed = {
         "index.md": BOOK["index.md"].replace("two.md", "loans.md"),
