@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from builder.directives.baking import bake
 from builder.directives.outcome import Outcome, merged
-from builder.directives.shipping import done_without, missed, used_by, uses_of
+from builder.directives.shipping import done_without, missed, unseen, used_by, uses_of
 from builder.directives.table import DIRECTIVES
 from builder.execute.executor import Executor
 from builder.execute.files import MOST_BYTES, Files
@@ -61,6 +61,8 @@ def execute(
         outcome = bake(project, embeds, executor, problems, not quick)
     shipped = files.published(files.sizes if quick else used_by(outcome.live))
     for warning in () if quick else missed(outcome.live, files):
+        problems.warning(project.location_of("files"), warning)
+    for warning in unseen(executor.used, files):
         problems.warning(project.location_of("files"), warning)
     _check_for_leaks(project, reach, files, {} if quick else shipped, problems)
     inputs = tuple(sorted({*executor.used, *(Input("read", name) for name in shipped)}))

@@ -92,6 +92,8 @@ def bake_cells(
         cell.too_slow = "too_slow" in requests[embed]
         if not cell.stored:
             _fill_outputs(cell, replies[embed], again or {}, embed, problems)
+            if replies[embed]["ending"] == "done":
+                stored.note_caught(embed, (again or {}).get("lacks", ()))
             if not replies[embed]["unseeded"]:
                 stored.check_against_saved(embed, cell)
         if project.is_notebook and "timeout" not in embed.options:

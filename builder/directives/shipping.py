@@ -3,12 +3,12 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from builder.execute.executor import Result
 from builder.execute.files import Files
-from builder.execute.inputs import Kind
+from builder.execute.inputs import Input, Kind
 from builder.runtime import Packages, Uses
 
 CELLS = "lab_core/cells/running.py"  # a run that used this ran cells
@@ -47,6 +47,13 @@ def only_asked_for(runs: Sequence[Result], files: Files) -> list[str]:
     named = {path for path in paths if f"{posixpath.dirname(path) or '.'}/" not in paths}
     folders = {f"{path}/" for path in named}.intersection(files.folders)
     return sorted(folders | (named & files.sizes.keys() - used_by(runs)))
+
+
+def unseen(inputs: Iterable[Input], files: Files) -> Iterator[str]:
+    """A warning wherever code looked and was not shown all that is there."""
+    for path in sorted(name for kind, name in inputs if kind == "looked at"):
+        for name, why in [*files.unseen_at(path).items()][:1]:
+            yield f"code does not find {name}, so its results may be wrong: that file {why}"
 
 
 def missed(runs: Sequence[Result], files: Files) -> Iterator[str]:

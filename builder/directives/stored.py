@@ -64,6 +64,7 @@ class Stored:
         self._causes: dict[str, Cause] = {}  # for the author
         self._lost: dict[str, str] = {}  # the cause for which each name is forgotten
         self._lacking: Location | None = None  # the first cell that misses a library
+        self._catching: Location | None = None  # the first that goes on without something
 
     def in_language(self, embed: Embed, language: str) -> None:
         message = f"its language is {language}, and only Python runs"
@@ -113,16 +114,38 @@ class Stored:
             tell(cause.location, f"this cell{more} shown but not run: {cause.message}")
         return sound
 
+    def note_caught(self, embed: Embed, lacks: Iterable[tuple[str, str]]) -> None:
+        """A cell that catches an error may fall back on something that its author never saw."""
+        for what in [*filter(None, (self._only_here(*lack) for lack in lacks))][:1]:
+            self._catching = self._catching or embed.location
+            message = "this cell catches an error, so it may go on otherwise than in Jupyter"
+            self._problems.note(embed.location, f"{message}: {what}")
+
+    def _only_here(self, kind: str, name: str) -> str:
+        """Words for the lack, unless it would be the same on the author's computer."""
+        if kind == "module":
+            return f"there is no module {name}; {NAME_IT}"
+        if kind == "file" and (why := self._files.left_out.get(self._files.name_of(name))):
+            return f"{name} {why}"
+        if kind == "obstacle":
+            return name.rstrip(".")
+        lost = self._might_make(name) if kind == "file" else {name, ANY_NAME} & self._lost.keys()
+        return f"{name} would come from a cell that is not run" if lost else ""
+
     def check_against_saved(self, embed: Embed, cell: Cell) -> None:
-        """A missing library may have changed a setting, which only the saved output can show."""
-        if not (self._lacking and self._lacking < embed.location and has_run(embed)):
+        """What a missing library or a caught error has changed, only the saved output can show."""
+        if self._lacking and self._lacking < embed.location:
+            word, cause = "cell.unlike_saved", f"{self._lacking} is not run"
+        elif self._catching:
+            word, cause = "cell.unlike_saved_caught", f"{self._catching} catches an error"
+        else:
             return
         saved, live = _numbers(embed.outputs), _numbers(cell.outputs)
         same = len(saved) == len(live) and all(map(is_near, saved, live))
-        if not same and cell.steady and "%time" not in cell.code:
-            cell.note = say("cell.unlike_saved")
+        if has_run(embed) and not same and cell.steady and "%time" not in cell.code:
+            cell.note = say(word)
             message = "this cell prints other numbers than the notebook saved, perhaps because "
-            self._problems.note(embed.location, f"{message}the one at {self._lacking} is not run")
+            self._problems.note(embed.location, f"{message}the one at {cause}")
 
     def shown(self, embed: Embed, is_live: bool) -> dict[str, Any]:
         """The values of cell-static.html that stand for a run."""

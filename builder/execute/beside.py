@@ -11,6 +11,7 @@ from builder.project import Project
 from builder.project.files import BOOK_FILES
 
 MOST_FILES = 5_000  # the nearest come first, since a notebook may lie in a home folder
+AND_MORE = "*"  # the last name, if there were more than that
 DOCUMENTS = (".ipynb", ".qmd", ".rmd")  # they may hold removed cells and solutions
 MARKS = {".labpress.json", "pyvenv.cfg", "conda-meta"}  # of a built site, or of an environment
 NOT_THE_AUTHORS = {"node_modules", "_build", "_site", "_book", "_freeze", "labpress.lock"}
@@ -48,17 +49,33 @@ def files_beside(root: Path, notebook: str) -> Iterator[str]:
                 if folder != root:
                     yield f"{folder.relative_to(root).as_posix()}/"
                 for entry in entries:
-                    if LEFTOVER.search(entry.name) or entry.name in NOT_THE_AUTHORS:
+                    if _is_clutter(entry):
                         continue
                     if entry in way_up or (folder in (root, way_up[0]) and _shadows(entry)):
                         continue
                     if (count := count + 1) > MOST_FILES:
+                        yield AND_MORE
                         return
                     name = entry.relative_to(root).as_posix()
                     if entry.is_dir() and not entry.is_symlink():
                         folders.append(entry)
                     elif name != notebook and not name.lower().endswith(DOCUMENTS):
                         yield name
+
+
+def data_at(root: Path, path: str) -> list[str]:
+    """That name, or with a final slash all in that folder, if a notebook might have had them."""
+    entries = [root / path]
+    with suppress(OSError):
+        entries = sorted(entries[0].iterdir()) if path.endswith("/") else entries
+    wanted = [each for each in entries if each.exists() and not _is_clutter(each)]
+    wanted = [each for each in wanted if not any((each / mark).exists() for mark in MARKS)]
+    names = [each.relative_to(root).as_posix() for each in wanted if each != root]
+    return [name for name in names if not name.lower().endswith(DOCUMENTS)]
+
+
+def _is_clutter(entry: Path) -> bool:
+    return bool(LEFTOVER.search(entry.name)) or entry.name in NOT_THE_AUTHORS
 
 
 def _shadows(entry: Path) -> bool:

@@ -8,13 +8,14 @@ import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from builder.execute.beside import files_beside
+from builder.execute.beside import AND_MORE, MOST_FILES, data_at, files_beside
 from builder.listing import LEFTOVER, files_under
 from builder.problems import LabpressError
 
 FOLDERS = ("labs", "data")
 KEEP = ".keep"  # an empty file, by which the page has a folder that code writes to
 MOST_BYTES = 15_000_000  # of one file, and of what is published from one folder
+TOO_FAR = f"is not among the {MOST_FILES:,} nearest files, which are all that a notebook gets"
 
 
 class Files:
@@ -44,7 +45,8 @@ class Files:
             found = set(files_beside(root, notebook))
         else:
             found = {name for folder in FOLDERS for name in files_under(root / folder, root)}
-        found.difference_update(pages)
+        self._pages, self._is_crowded = pages, AND_MORE in found
+        found.difference_update(pages, [AND_MORE])
         self.folders = sorted(name for name in found if name.endswith("/"))
         found.difference_update(self.folders)
         for name in sorted(found | self.listed):
@@ -79,6 +81,15 @@ class Files:
         if path.endswith("/"):
             return [name for name in self.sizes if name.startswith(path.removeprefix("./"))]
         return [path] if path in self.sizes else []
+
+    def unseen_at(self, path: str) -> dict[str, str]:
+        """What a notebook misses when it looks for that file or lists that folder, and why."""
+        places = {name: (name, f"{posixpath.dirname(name) or '.'}/") for name in self.left_out}
+        unseen = {name: why for name, why in self.left_out.items() if path in places[name]}
+        for name in data_at(self._root, path) if self._is_crowded else ():
+            if not (name in self.sizes or name in self._pages or f"{name}/" in self.folders):
+                unseen.setdefault(name, TOO_FAR)
+        return unseen
 
     def refuse_withheld(self, paths: Collection[str]) -> None:
         for name, reason in self.withheld.items():

@@ -1,8 +1,10 @@
 """Libraries, adapted to a page. Some look for Jupyter to decide how to show their values."""
 
+import sys
 from functools import wraps
 from typing import Any
 
+from lab_core.cells.float_errors import warn_of_errstate
 from lab_core.cells.widgets import stand_in_for_ipywidgets
 from lab_core.kit.figures.preparing import prepare_matplotlib
 from lab_core.kit.figures.saved import note_saved
@@ -13,6 +15,8 @@ def show_as_in_a_notebook() -> None:
     after_import("matplotlib.figure", note_saved)
     after_import("pandas", lambda pandas: pandas.set_option("display.max_columns", 20))
     after_import("sympy.interactive.printing", _typeset)
+    if sys.platform == "emscripten":
+        after_import("numpy", warn_of_errstate)
     prepare_matplotlib()
     stand_in_for_ipywidgets()
     # Its diagrams need style sheets.

@@ -10,6 +10,7 @@ from typing import Any
 
 from builder.execute.inputs import HOME
 from builder.execute.lending import FOLDER
+from builder.execute.tasks.lacks import Lacks
 from builder.execute.watching import PACKAGES, REFUSED, SEEN
 from lab_core.cells.obstacles import REFUSALS
 from lab_core.cells.running import Message, notebook
@@ -23,18 +24,22 @@ MOST_MOVES, MOVE_SECONDS = 50, 10  # for the controls of one cell
 
 def run(job: Message) -> Iterator[Message]:
     """With "watch", each reply has the clues so far to why the page might give another."""
-    cells, own = notebook(), str(Path.cwd())
+    cells, own, lacks = notebook(), str(Path.cwd()), Lacks()
     files = {f"<{request['name']}>" for request in job["cells"]}
-    watching = watch(lambda file: job["watch"] and (file in files or file.startswith(own)))
+    watching = watch(
+        lambda file: job["watch"] and (file in files or file.startswith(own)), lacks.note
+    )
     _hide_all_but({*job["modules"], *WINDOWS})
     cells.enter(os.fsdecode((Path.cwd().parent / FOLDER).read_bytes()))
     REFUSED.update(REFUSALS)
     try:
         with watching as clues:
             for request in job["cells"]:
+                lacks.clear()
                 before, count, reply = _from_packages(), len(SEEN), cells.run(request)
                 if request.get("try_moves"):
                     reply["moved"] = _try_moves(request)
+                reply["lacks"] = [*lacks]
                 reply["used"] = SEEN[count:]
                 reply["imports"] = sorted(_from_packages() - before)
                 clues |= {UNSEEN: []} if reply["imports"] else {}

@@ -36,8 +36,13 @@ OPERATORS = {"@": "blas", "@=": "blas", "**": "libm", "**=": "libm"}
 
 
 @contextmanager
-def watch(is_own: Callable[[str], bool]) -> Iterator[Clues]:
-    """Gather clues from the code of the files whose names `is_own` accepts."""
+def watch(
+    is_own: Callable[[str], bool], on_error: Callable[[BaseException], None] = lambda error: None
+) -> Iterator[Clues]:
+    """Gather clues from the code of the files whose names `is_own` accepts.
+
+    `on_error` hears of each exception that reaches that code, whether or not it is then caught.
+    """
     monitoring, events = sys.monitoring, sys.monitoring.events
     clues: Clues = {}
     watched: dict[CodeType, dict[int, dis.Instruction]] = {}
@@ -77,8 +82,10 @@ def watch(is_own: Callable[[str], bool]) -> Iterator[Clues]:
         return monitoring.DISABLE
 
     def on_raise(code: CodeType, offset: int, error: BaseException) -> None:
-        if isinstance(error, FloatingPointError) and code in watched:
-            note("raised", code, offset)
+        if code in watched:
+            on_error(error)
+            if isinstance(error, FloatingPointError):
+                note("raised", code, offset)
 
     monitoring.use_tool_id(TOOL, "labpress")
     monitoring.register_callback(TOOL, events.PY_START, on_start)

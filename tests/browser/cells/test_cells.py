@@ -71,6 +71,17 @@ def test_runaway_code_ends_in_a_message_with_the_code_intact(lesson, cell):
         scratch.press("reset")  # or the cell below it would run this code first
 
 
+def test_code_that_asks_for_floating_point_errors_is_told_that_none_will_come(lesson, cell):
+    scratch = cell("#scratch")
+    for asking, told in [
+        ("with np.errstate(divide='raise'): np.ones(1) / 0", True),
+        ("np.seterr('raise')", True),
+        ("with np.errstate(all='ignore'): np.linalg.inv([[2.0]])", False),
+    ]:
+        assert scratch.run(f"import numpy as np\n{asking}") == "done"
+        assert ("Line 2: RuntimeWarning: In this page" in scratch.output.text_content()) == told
+
+
 def test_stop_ends_a_loop_and_the_next_cell_takes_its_turn(lesson, cell):
     looping, waiting = cell("#scratch"), cell("#first")
     looping.type("print('looping')\nwhile True:\n    pass")

@@ -13,7 +13,7 @@ from uuid import uuid4
 import pytest
 
 from builder.build import build
-from builder.execute import process
+from builder.execute import beside, process
 from builder.problems import BuildError
 from tests.leaks import texts_in
 from tests.notebooks import code, display, notebook, stream
@@ -172,6 +172,42 @@ def test_a_cell_that_ends_python_is_tried_again(publish, jobs):
         jobs.clear()
         assert publish(code("import os\nos._exit(1)", stream("saved")))[1] == ["saved"]
         assert jobs
+
+
+def catching(attempt):
+    return f"try:\n    n = {attempt}\nexcept Exception:\n    n = 0"
+
+
+def test_a_cell_that_catches_what_fails_only_here_is_named_and_its_numbers_compared(publish):
+    alike = ["unicode", "open('none.txt')", "__import__('google.colab')", "1 / 0"]
+    unlike = {
+        "__import__('absent_library')": "there is no module absent_library",
+        "input()": "input() cannot ask",
+        "open('big.csv')": "big.csv is larger than 15 MB",
+        "prices": "prices would come from a cell that is not run",
+    }
+    cells = [code(catching(each) + "\nprint(n)", stream("7")) for each in alike]
+    cells += [*map(catching, unlike), code("print(n)", stream("7")), "prices = input()"]
+    built, _ = publish(*cells, files={"big.csv": bytes(15_000_001)})
+    notes = {each.location.cell: each.message for each in built.warnings}
+    assert [*notes] == [5, 6, 7, 8, 9, 10]
+    assert all(words in notes[place] for place, words in enumerate(unlike.values(), 5))
+    assert notes[9].endswith("because the one at n.ipynb:cell 5:1 catches an error")
+    assert (
+        len(re.findall(">The author’s notebook[^<]*goes on without", built.page.read_text())) == 1
+    )
+
+
+def test_code_that_looks_where_files_are_kept_from_it_is_warned(publish, monkeypatch):
+    monkeypatch.setattr(beside, "MOST_FILES", 9)
+    files = dict.fromkeys(["a/1.csv", "b/1.csv", *(f"c/{n}.csv" for n in range(9))], "1")
+    files |= {"a/.hidden": "1", "b/big.csv": bytes(15_000_001)}
+    listing = "import glob\n[len([*map(open, glob.glob(f'{f}/*.csv'))]) for f in 'abc']"
+    built, _ = publish(listing, files=files)
+    assert [each.message.partition(",")[0] for each in built.warnings] == [
+        "code does not find b/big.csv",
+        "code does not find c/2.csv",
+    ]
 
 
 def test_a_saved_picture_is_published_once_with_its_size_and_without_metadata(publish):
