@@ -118,7 +118,7 @@ class Stored:
         """A cell that catches an error may fall back on something that its author never saw."""
         for what in [*filter(None, (self._only_here(*lack) for lack in lacks))][:1]:
             self._catching = self._catching or embed.location
-            message = "this cell catches an error, so it may go on otherwise than in Jupyter"
+            message = "this cell catches an error, so its result may not be the one you saw"
             self._problems.note(embed.location, f"{message}: {what}")
 
     def _only_here(self, kind: str, name: str) -> str:

@@ -1,4 +1,4 @@
-"""What a cell found missing. If it catches the error, it goes on otherwise than in Jupyter."""
+"""What a cell found missing. If it catches the error, its result may differ from Jupyter's."""
 
 from lab_core.cells.obstacles import Obstacle
 
