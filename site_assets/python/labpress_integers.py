@@ -6,16 +6,12 @@ overflow, and the advisor returns the true result, or None if NumPy's own will d
 """
 
 import json
-import re
-import sys
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+from labpress_int32 import is_meant
 from numpy._core import _multiarray_umath as core  # type: ignore[attr-defined]
 
 LIMIT = 2**31
@@ -23,23 +19,23 @@ DEFAULT = np.dtype(int)
 NUMBERS = (np.ndarray, np.generic, int, float, list, tuple, range)  # pandas comes back with arrays
 OPERATORS: list[Any] = [np.add, np.subtract, np.multiply, np.power, np.left_shift]
 OPERATORS += [np.remainder, np.floor_divide, np.bitwise_and, np.bitwise_xor, np.bitwise_or]
-OPERATORS += [np.negative, np.absolute]
+OPERATORS += [np.negative, np.absolute, np.divmod]
 OTHERS = [np.square, np.maximum, np.minimum]
 TWINS = (np.long, np.intc)  # two types of 32 bits, and NumPy's functions return either
 PRODUCTS = [np.lcm, np.matmul, np.vecdot, np.matvec, np.vecmat]
-GROWING = [np.multiply, np.lcm, np.subtract, np.power]  # under `reduce`, besides `add`
+GROWING: list[Any] = [np.multiply, np.lcm, np.subtract, np.power, np.left_shift]  # besides `add`
+GROWING += [np.square, np.negative, np.absolute, np.floor_divide]
 LOOPS = ("strided", "contiguous", "unaligned", "unaligned_contiguous")
 CASTS = [  # to the default, from each type whose values may not fit
-    (np.dtype(code).name, core._get_castingimpl(type(np.dtype(code)), type(DEFAULT)))
-    for code in "dfqQIL"
+    (np.empty(0, code).real.dtype.name, core._get_castingimpl(type(np.dtype(code)), type(DEFAULT)))
+    for code in "fdgFDGqQIL"
 ]
-PROJECT, LIBRARY = str(Path.cwd()), str(Path(np.__file__).parents[2])
 
 advisors: list[Callable[..., Any]] = []  # integers.js has only their addresses
-sourceless: set[str] = set()  # linecache would search all of sys.path for them each time
 
 
 def arithmetic(function: Any, *values: Any, **options: Any) -> Any:
+    values += tuple(options.pop(name) for name in "ab" if name in options)  # as `dot` has them
     count = len(values) if function is core.c_einsum else getattr(function, "nin", 2)
     operands, rest, out = values[:count], values[count:], options.pop("out", None)
     if rest and isinstance(rest[0], np.ndarray):
@@ -50,8 +46,8 @@ def arithmetic(function: Any, *values: Any, **options: Any) -> Any:
     numbers = [n if type(n) is int else np.asanyarray(n) for n in operands if type(n) is not str]
     if any(n.dtype.kind not in "biu" for n in numbers if isinstance(n, np.ndarray)):
         return None
-    dtype = options.pop("dtype", None)
-    dtype = np.result_type(*(numbers if dtype is None else [dtype]))
+    asked = options.pop("dtype", None)
+    dtype = np.result_type(*(numbers if asked is None else [asked]))
     if dtype != DEFAULT and (dtype != np.int64 or getattr(_array_of(out), "dtype", "") != DEFAULT):
         return None
     wide = [each if type(each) is str else np.asanyarray(each, np.int64) for each in operands]
@@ -59,9 +55,12 @@ def arithmetic(function: Any, *values: Any, **options: Any) -> Any:
     result = function(*wide, *rest, **options)
     if where is not True:
         result = np.where(where, result, 0)
-    if all(map(_fits, (result, *numbers))):  # `isin` asks for a small difference of large numbers
+    if all(map(fits, (result, *numbers))):  # `isin` asks for a small difference of large numbers
         return None
-    return None if _means_32_bits() else _into(out, result, where)
+    types = [dtype] if asked is not None else [getattr(each, "dtype", None) for each in numbers]
+    if _array_of(out) is not None:
+        types = [_array_of(out).dtype]
+    return None if is_meant(*types) else _into(out, result, where)
 
 
 def operator(ufunc: Any, *operands: Any) -> Any:
@@ -83,15 +82,30 @@ def reduction(method: str, ufunc: Any, array: Any, *values: Any, **options: Any)
         return None
     if getattr(_array_of(out), "dtype", DEFAULT) != DEFAULT:  # NumPy then works in that type
         return None
-    if array.dtype.kind == "u" and ufunc in (np.add, np.multiply) and dtype is out is None:
+    promotes = ufunc in (np.add, np.multiply)
+    if array.dtype.kind == "u" and promotes and dtype is out is None:
         return getattr(ufunc, method)(array, dtype=np.uint64, **options)  # no index is unsigned
-    if array.dtype != DEFAULT and ufunc not in (np.add, np.multiply):
+    if array.dtype != DEFAULT and not promotes:
         return None
     wide = np.dtype(f"{array.dtype.kind}8")
     result = getattr(ufunc, method)(array.astype(wide), **options)
-    if _fits(result) or (dtype is not None and dtype is not int and _means_32_bits()):
-        return None
-    return _into(out, result)
+    if fits(result):  # NumPy would keep `intc`, and the result would pass for an int32
+        return result.astype(DEFAULT) if promotes and dtype is out is None else None
+    dtype = array.dtype if dtype is None and not promotes else dtype
+    return None if _asks_for_int32(dtype) else _into(out, result)
+
+
+def repeated(ufunc: Any, values: tuple[Any, ...]) -> None:
+    """`ufunc.at`, which works in place."""
+    target, indices, *operand = values
+    if not isinstance(target, np.ndarray) or target.dtype != DEFAULT:
+        return
+    if ufunc is np.add:  # a bound spares a copy of the whole array
+        before, most = target[indices], np.abs(np.asarray(operand[0], float)).max(initial=0)
+        if np.abs(np.asarray(before, float)).max(initial=0) + most * before.size < LIMIT:
+            return
+    ufunc.at(wide := target.astype(np.int64), indices, *operand)
+    assignment(target, wide)
 
 
 def outer(ufunc: Any, *values: Any, **options: Any) -> Any:
@@ -102,31 +116,49 @@ def conversion(function: Any, source: Any, *values: Any, **options: Any) -> Any:
     dtype = values[0] if values else options.pop("dtype", None)
     if dtype is None or np.dtype(dtype) != DEFAULT:
         return None
-    if _fits(source) or (dtype is not int and _means_32_bits()):
+    if fits(source) or _asks_for_int32(dtype):
         return None
     return function(source, np.int64, *values[1:], **options)
 
 
+def constructor(kind: Any, values: tuple[Any, ...]) -> Any:
+    if kind is np.intc:  # NumPy would hand back an array of the default type as it is
+        return np.array(*values, dtype=kind) if np.ndim(*values) else None
+    return conversion(lambda value, wide: wide(value), *values, dtype=kind)
+
+
+def viewing(array: Any, dtype: Any = None, *values: Any, **options: Any) -> Any:
+    """Dates and floats are often viewed as `int`, which should then cover 64 of their bits."""
+    is_wide = dtype in (int, "int") and array.dtype != DEFAULT
+    return np.ndarray.view(array, np.int64, *values, **options) if is_wide else None
+
+
 def counting(*values: Any, **options: Any) -> Any:
     dtype = values[3] if len(values) > 3 else options.pop("dtype", None)
-    if all(map(_fits, (*values[:3], *options.values()))):  # a trial would take twice the memory
+    if all(map(fits, (*values[:3], *options.values()))):  # a trial would take twice the memory
         return None
     wide = np.arange(*values[:3], dtype=np.int64, **options)
-    return None if _fits(wide) or (dtype is not int and _means_32_bits()) else wide
+    return None if fits(wide) or _asks_for_int32(dtype) else wide
 
 
-def assignment(_target: Any, values: Any, casting: str = "", where: Any = True) -> None:
+def assignment(target: Any, values: Any, casting: str = "", where: Any = True) -> None:
     """An array cannot grow wider in place."""
     if where is not True:
         values = np.where(where, values, 0)
-    if not _fits(values):
-        refuse()
+    if not fits(values):
+        refuse(target.dtype)
 
 
-def refuse() -> None:
+def refuse(dtype: np.dtype = DEFAULT) -> None:
     """The last resort, for any way in which NumPy would cut a value down to 32 bits."""
-    if not _means_32_bits():
-        raise OverflowError(_say("integers.no_room"))
+    from lab_core.kit.words import say
+
+    if not is_meant(dtype):
+        raise OverflowError(say("integers.no_room"))
+
+
+def _asks_for_int32(dtype: Any) -> bool:
+    return dtype is not None and dtype is not int and is_meant(np.dtype(dtype))
 
 
 def _array_of(out: Any) -> Any:
@@ -140,46 +172,17 @@ def _into(out: Any, result: Any, where: Any = True) -> Any:
     return out
 
 
-def _fits(values: Any) -> bool:
+def fits(values: Any) -> bool:
     """What 64 bits could not hold either, such as NaN, is left to NumPy."""
     if (values := np.asarray(values)).dtype.kind in "mM":
         values = values.astype(np.int64)
+    if values.dtype.kind == "c":
+        values = values.real
     if values.dtype.kind not in "iuf" or values.itemsize < DEFAULT.itemsize:
         return True
     if values.dtype.kind == "f":
         values = values[abs(values) < 2.0**63]
     return not values.size or (int(values.min()) >= -LIMIT and int(values.max()) < LIMIT)
-
-
-def _means_32_bits() -> bool:
-    """Code that names int32 may want it to overflow, and the page cannot tell it from the default.
-
-    So it does overflow, with a warning. That code is the cells so far, or the lab that is running.
-    """
-    import linecache
-
-    files, frame = {file for file in linecache.cache if file.startswith("<")}, sys._getframe()
-    while frame.f_back:
-        frame = frame.f_back
-        files.add(frame.f_code.co_filename)
-    ours = (LIBRARY, f"{PROJECT}/lab_core/", f"{PROJECT}/labpress_")
-    files = {file for file in files if not file.startswith(ours)} - sourceless
-    texts = {file: "".join(linecache.getlines(file)) for file in files}
-    sourceless.update(file for file, text in texts.items() if not (text or file.startswith("<")))
-    if named := any(map(_names_32_bits, texts.values())):
-        warnings.warn(_say("integers.wrapped"), RuntimeWarning, skip_file_prefixes=ours)
-    return named
-
-
-@lru_cache(1000)  # a loop may ask at every step
-def _names_32_bits(code: str) -> bool:
-    return bool(re.search(r"(?m)^[^#\n]*(int32|\bintc\b|i4['\"])(?<!uint32)", code))
-
-
-def _say(key: str) -> str:
-    from lab_core.kit.words import say
-
-    return say(key)
 
 
 def _address(advisor: Callable[..., Any], *first: Any, skip: int = 0) -> int:
@@ -205,6 +208,9 @@ def guards() -> str:
         *(("function", f, "products", _address(arithmetic, f, skip=1)) for f in products),
         ("method", array["dot"], "products", _address(arithmetic, core.dot)),
         ("method", ufunc["outer"], "outer", _address(outer)),
+        ("packed", ufunc["at"], "at", _address(repeated)),
+        ("method", array["view"], "typed", _address(viewing)),
+        *(("constructor", kind, "always", _address(constructor)) for kind in TWINS),
         *(
             ("method", ufunc[name], "reduction", _address(reduction, name))
             for name in ("reduce", "accumulate", "reduceat")
@@ -217,7 +223,7 @@ def guards() -> str:
             ("method", vars(kind)["astype"], "conversion", _address(conversion, kind.astype))
             for kind in (np.ndarray, np.generic)
         ),
-        ("function", core.arange, "counting", _address(counting, skip=1)),
+        ("function", core.arange, "typed", _address(counting, skip=1)),
         ("function", core.copyto, "assignment", _address(assignment, skip=1)),
         ("assignment", np.ndarray, "assignment", _address(assignment)),
         *(("cast", cast, f"{name} {loop}", id(refuse)) for name, cast in CASTS for loop in LOOPS),

@@ -29,7 +29,9 @@ def site(build_site):
 
 def verified(finished):
     assert finished.returncode == 0, finished.stderr
-    return [line.partition(",")[0] for line in finished.stdout.splitlines() if "controls tried" in line]
+    return [
+        line.partition(",")[0] for line in finished.stdout.splitlines() if "controls tried" in line
+    ]
 
 
 def test_verify_tries_each_page_that_runs_python_or_those_named(labpress, site):

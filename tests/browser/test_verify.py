@@ -170,7 +170,8 @@ def test_a_missing_file_is_named(labpress, site):
     assert f"assets/{sources.name} is missing" in failure(labpress("verify", site))
 
 
-SUM = "sum(dtype=np.promote_types(np.int32, int))"  # it overflows only in the page
+# It overflows only in the page.
+SUM = "sum(dtype=np.int32 if np.dtype(int).itemsize == 4 else int)"
 SQUARES = f"(np.arange(1, state.count + 1) ** 2).{SUM}"
 
 
@@ -179,13 +180,31 @@ def test_a_lab_may_pass_32_bits_at_any_state(labpress, build_site):
     assert labpress("verify", site, "--over", "file").returncode == 0
 
 
+def test_a_lab_that_names_int32_says_when_one_overflows(page, build_site):
+    wrapped = "np.int32([state.count]) ** 2, np.array([state.count + 10**6]) ** 2"
+    page.goto((build_site(project(f"np.concatenate([{wrapped}])")) / "index.html").as_uri())
+    status = page.locator(".lab-status")
+    for count, said in [(777, "Only the opening result"), (77_777, "overflowed 32 bits")]:
+        page.get_by_role("textbox", name="Count").fill(str(count))
+        page.keyboard.press("Enter")
+        expect(status).to_contain_text(said, timeout=60_000)
+    reply = json.loads(page.evaluate("labpress.run('twice', {count: 77777})"))
+    assert reply["value"] == [77_777**2 - 2**32, 1_077_777**2]
+
+
 def test_an_overflow_at_a_state_that_nothing_shows_is_found(labpress, build_site):
     message = failure(labpress("verify", build_site(project(SQUARES))))
     assert "CPython: 333338333350000\n  browser: 1626540144" in message
     assert '{"count": 100000}' in message and "32-bit integers" in message
 
 
-def test_so_is_one_at_a_state_that_only_the_prose_runs(labpress, build_site):
+def test_an_array_with_no_room_is_named_as_the_cause(labpress, build_site):
+    files = project("np.multiply(x := np.array([state.count]), x, out=x)")
+    message = failure(labpress("verify", build_site(files)))
+    assert "needs dtype=np.int64" in message and "32-bit integers" in message
+
+
+def test_an_overflow_at_a_state_that_only_the_prose_runs_is_found(labpress, build_site):
     prose = CHAPTER + '\nThe sum is {eval}`run("twice", count=2000).value`.\n'
     files = project(f"{SQUARES} if state.count == 2000 else 0") | {"index.md": prose}
     message = failure(labpress("verify", build_site(files)))

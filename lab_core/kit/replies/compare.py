@@ -44,7 +44,7 @@ def first_difference(
         return None
     expected, actual = map(json.loads, texts)
     if "error" in actual and "error" not in expected:
-        return Difference("error", MISSING, actual["error"])
+        return Difference("error", MISSING, json.loads(actual_text)["error"])  # with its widths
     if "figures" in expected:  # which are never held to the same bytes
         figures = expected.pop("figures"), actual.pop("figures", [])
         in_figures = _allowance(tolerance, expected) or Rounding(expected)

@@ -12,13 +12,14 @@ let lastNumber = 0;
  * @param {Python} python @param {string} lab
  * @param {Position} from @param {unknown[][]} events
  * @param {AbortSignal} signal @param {(partial: any) => void} onPartial
+ * @param {(caution: string) => void} onOutput
  * @returns {Promise<any>} The final reply.
  */
-export async function askForFrame(python, lab, from, events, signal, onPartial) {
+export async function askForFrame(python, lab, from, events, signal, onPartial, onOutput) {
   /** @param {object} rest */
   async function ask(rest) {
     const request = { op: "show", lab, link: from.link, events, ...rest };
-    const text = await python.ask(request, { signal, onPartial: (part) => onPartial(JSON.parse(part)) });
+    const text = await python.ask(request, { signal, onOutput, onPartial: (part) => onPartial(JSON.parse(part)) });
     signal.throwIfAborted();
     return JSON.parse(text);
   }

@@ -38,6 +38,8 @@ export class Lab extends EventTarget {
   /** @type {Promise<void> | undefined} */
   #draining;
   #python;
+  /** What Python has had to say of this lab's results. */
+  caution = "";
 
   /** @param {HTMLElement} element @param {import("../runtime/python.js").Python} python */
   constructor(element, python) {
@@ -209,9 +211,10 @@ export class Lab extends EventTarget {
     try {
       const restored = step.restore && differences(from.private, step.restore);
       const event = step.event && restored ? [...step.event, restored] : step.event;
+      const note = (/** @type {string} */ caution) => void (this.caution = caution);
       const reply =
         bakedFrame(from, event) ??
-        (await askForFrame(this.#python, this.name, from, event ? [event] : [], stop.signal, receive));
+        (await askForFrame(this.#python, this.name, from, event ? [event] : [], stop.signal, receive, note));
       if (reply.error) this.#refuse(running, reply.error);
       else receive(reply);
     } catch (error) {

@@ -31,16 +31,17 @@ export function followStatus(lab, python) {
     const failed = phase === "failed" || (phase === "ready" && verdict?.check === "failed");
     const passed = verdict?.check === "identical" || verdict?.check === "agrees";
     const uncompared = passed && !lab.showsOpening;
+    const caution = lab.showsOpening ? "" : lab.caution;
     const text = {
       idle: say("page.baked"),
       loading: say("page.starting", { percent: Math.round(100 * progress) }),
       failed: say("page.failed", { cause }),
-      ready: uncompared ? say("page.uncompared") : (verdict?.text ?? say("page.checking")),
+      ready: caution || (uncompared ? say("page.uncompared") : (verdict?.text ?? say("page.checking"))),
     }[phase];
     const line = screen.part(".lab-status");
     if (line.textContent !== text) line.textContent = text;
     line.classList.toggle("good", passed && !uncompared && !failed);
-    line.classList.toggle("bad", failed || verdict?.check === "differs");
+    line.classList.toggle("bad", failed || verdict?.check === "differs" || caution !== "");
     const resting = failed ? "failed" : phase === "ready" ? "live" : "baked";
     screen.element.dataset.phase = lab.busy ? "busy" : resting;
     if (verdict) screen.element.dataset.check = verdict.check;

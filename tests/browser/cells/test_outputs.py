@@ -32,7 +32,7 @@ UNLIKE = {
     "unittest": "import unittest\nclass Case(unittest.TestCase):\n    def test(self): pass\n"
     "unittest.main(argv=[''], exit=False);",
     "width": "np.arange(3).sum(), np.arange(2, dtype=np.int64)",
-    "int32": "print(np.arange(1, 100001).sum(dtype=np.promote_types(np.int32, int)))",
+    "int32": "print(np.arange(1, 100001).sum(dtype=np.int32 if np.int_().nbytes < 8 else int))",
     "errstate": 'with np.errstate(all="raise"):\n    try: print(np.array([1.0]) / 0)\n'
     '    except FloatingPointError: print("raised")',
     "platform": "import sys\nsys.platform",
@@ -125,9 +125,16 @@ def test_a_readers_whole_numbers_are_right_or_else_they_are_told(page, site):
         "4999950000 [2500000000]\n"
     )
     for meant in ("np.int32", "'int32'", "'<i4'"):
-        text = shown(f"x = np.array([2**31 - 1], {meant})\nprint(x + 1, np.tile(x, 2).sum())")
-        assert text.startswith("Line 3: RuntimeWarning: A whole number overflowed 32 bits.")
-        assert text.endswith("[-2147483648] 4294967294\n")
+        start = (
+            f"import warnings; warnings.simplefilter('ignore'); x = np.full(1, 2**31 - 1, {meant})"
+        )
+        text = shown(f"{start}\nfor _ in 'ab': y = x + 1\nprint(y, np.tile(x, 2).sum())")
+        assert text.startswith("Line 3: OverflowWarning: A whole number overflowed 32 bits.")
+        assert text.count("Warning") == 1 and text.endswith("[-2147483648] 4294967294\n")
+    beside = "x, n = np.int32([50_000]), np.array([50_000])\n"
+    assert shown(f"{beside}print(n * n, n * x, x.sum() ** 2, x.prod() ** 2, repr(x[0]))") == (
+        "[2500000000] [2500000000] 2500000000 2500000000 np.int32(50000)\n"
+    )
     for change in ("x *= x", "x[0] = 2**40"):
         text = shown(f"x = np.array([50_000])\n{change}")
         assert "OverflowError" in text and "dtype=np.int64" in text

@@ -127,6 +127,37 @@ def test_a_reader_downloads_only_what_the_cells_that_they_run_import(site, page)
     assert run(page, 0, BEYOND_THE_BUILD) == "True"
 
 
+LARGE = """
+import numpy as np, pandas as pd
+from scipy import ndimage, signal, sparse
+v, m = np.array([2 * 10**9, -2 * 10**9]), np.array([[50_000, 70_000]])
+"""
+IN_COMPILED_LOOPS = {
+    "pd.Series(v).diff()[1], pd.DataFrame([v]).diff(axis=1).min().min()": [-4e9, -4e9],
+    "[pd.DataFrame(v).select_dtypes(kind).size for kind in (['int64'], int, 'int32')]": [2, 2, 0],
+    "[pd.DataFrame(np.int32(v)).select_dtypes(kind).size for kind in ('int64', int)]": [0, 2],
+    "(sparse.csr_array(m) @ sparse.csc_matrix(m.T)).sum(), (sparse.lil_array(m) @ m[0])[0]": [
+        74 * 10**8,
+        74 * 10**8,
+    ],
+    "sparse.coo_array((abs(v), ([0, 0], [0, 0]))).toarray()": [[4 * 10**9]],
+    "signal.convolve2d(m, m), signal.correlate(m.tolist(), in2=m)": [
+        [[25 * 10**8, 7 * 10**9, 49 * 10**8]],
+        [[35 * 10**8, 74 * 10**8, 35 * 10**8]],
+    ],
+    "ndimage.laplace(v), ndimage.convolve(m[0], [10**5], output=int)": [
+        [-4 * 10**9, 4 * 10**9],
+        [5 * 10**9, 7 * 10**9],
+    ],
+}
+
+
+def test_large_whole_numbers_come_through_compiled_loops(site, page):
+    page.goto((site / "index.html").as_uri())
+    shown = "".join(f"print(np.array(({code})).tolist())\n" for code in IN_COMPILED_LOOPS)
+    assert run(page, 0, LARGE + shown).splitlines() == [*map(str, IN_COMPILED_LOOPS.values())]
+
+
 def test_no_cell_starts_again_for_a_pack_that_the_build_saw_it_use(site, page):
     page.add_init_script("""
         const post = Worker.prototype.postMessage;

@@ -1,5 +1,8 @@
 """Whole numbers in the page come out as they do here, where NumPy's default has 64 bits."""
 
+import json
+
+import numpy as np
 import pytest
 
 SET_UP = """\
@@ -11,6 +14,8 @@ square = np.array([[1, 1], [1, 0]])
 class Column:
     def __init__(self, values): self.values = values
     def __array__(self, dtype=None, copy=None): return self.values
+def cast(values): return np.concatenate([values], dtype=int, casting="unsafe")
+def legacy(): return np.random.RandomState(1)
 def plain(value): return np.asarray(value).tolist()
 """
 SAME = """\
@@ -66,7 +71,20 @@ np.arange(0.5, 4, dtype=int), np.arange(stop=3, dtype="int")
 (image := np.full((300, 2), 200, np.uint8)).sum() ** 3, image.sum(0) ** 3, image.cumsum()[-1] ** 2
 np.subtract.reduce([1 - 2**31, 5]), np.power.reduce([10, 12])
 np.subtract.reduce(np.int8([-99, 99]))
-np.int_(np.array([2**31 - 0.5, -(2**31) - 0.5])), np.int_(np.array([2**31 - 1, -(2**31)], np.int64))
+cast([2**31 - 0.5, -(2**31) - 0.5]), cast(np.array([2**31 - 1, -(2**31)], np.int64))
+cast(np.longdouble([2**31 - 0.5, -(2**31) - 0.5, 0, 1e-9]))
+np.int_(big * 1e6), np.int_(10**10), np.int_(np.array(["2040"], "M8[s]")), np.int_("7"), np.int_()
+np.dot(a=big, b=big), np.dot(big, b=big), big.dot(b=big), np.add.reduce(axis=0, array=n)
+divmod(big, 10**10), divmod(10**10, one), divmod(np.array([-(2**31)]), -1), divmod(one, 7)
+np.add.at(kept := big * 1, [0, 0], 10**9), np.multiply.at(kept, 1, 9), np.add.at(kept, [], 1), kept
+np.add.at(kept := big * 1, [1, 1, 1], [2 * 10**9, 2 * 10**9, -2 * 10**9]), kept
+np.fromstring("5000000000 7", int, sep=" "), np.fromstring("1,2", dtype=int, sep=",")
+np.fromiter([2**40, 1], int), np.fromiter(iter=range(3), dtype=int), np.fromiter([0.5], float)
+np.uint(abs(big)) ** 2, abs(big).astype("uint") * 10**6, np.uint(1) << 40, -np.uint(big)
+np.array(["2040-01-01"], "M8[ns]").view(int), np.ones(2).view(dtype=int), big.view(int)
+legacy().zipf(1.05, (2, 30)), legacy().zipf([1.02, 3], (20, 2)), legacy().zipf(a=1.5)
+np.random.seed(2), np.random.zipf(1.1, 99), np.random.geometric(0.1, 5), np.random.rand()
+np.random.default_rng(1).choice(9, 3, False), np.random.default_rng(1).choice(2**33, size=2)
 np.isin(ids := np.arange(4) + 2**40, ids[1:3]), np.setdiff1d(ids, ids[:2])
 np.isin(np.uint32([2**31, 2**31 + 1]), np.uint32([2**31])), np.add(big * big, 1, dtype=int)
 """
@@ -77,6 +95,51 @@ def test_the_page_gives_what_64_bits_give(console, code):
     value, names = f"[*map(plain, [{code}])]", {}
     exec(SET_UP, names)
     assert console.ask(value, SET_UP) == str(eval(value, names))
+
+
+UFUNCS = sorted(
+    {
+        ufunc.__name__
+        for ufunc in vars(np).values()
+        if isinstance(ufunc, np.ufunc) and {"q->q", "qq->q", "qq->qq"} & {*ufunc.types}
+    }
+    - {"reciprocal"}  # its value at 0 is the processor's
+)
+EVERY_WAY = """\
+import json, numpy as np
+def outcomes(f):
+    chance = np.random.default_rng(0)
+    for bits in [4, 15, 16, 17, 30, 31] * 3:
+        a, b = np.array(chance.integers(-(2**bits), 2**bits, (2, 4)).tolist())
+        if f in (np.power, np.left_shift, np.right_shift):
+            a, b = abs(a) // 2, b % 9
+        both = (a, b)[: f.nin]
+        for way in (
+            lambda: f(*both),
+            lambda: f(*(each[0] for each in both)),
+            lambda: f(*both, out=a.copy()),
+            lambda: f.reduce([a, b]),
+            lambda: f.accumulate(np.array([a, b])),
+            lambda: f.reduceat(np.array([a, b]), [0]),
+            lambda: f.outer(a, b),
+            lambda: f.at(kept := a.copy(), [0, 1, 0, 3], *both[1:]) or kept,
+        ):
+            try:
+                yield np.asarray(way()).tolist()
+            except Exception as error:
+                yield type(error).__name__
+"""
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("name", UFUNCS)
+def test_no_way_to_call_a_ufunc_is_wrong_in_silence(console, name):
+    value, names = f"json.dumps([*outcomes(np.{name})])", {}
+    exec(EVERY_WAY, names)
+    here, there = json.loads(eval(value, names)), json.loads(console.ask(value, EVERY_WAY))
+    assert there[::8] == here[::8]  # a plain call never refuses
+    pairs = zip(there, here, strict=True)
+    assert [(got, right) for got, right in pairs if got not in (right, "OverflowError")] == []
 
 
 def test_what_fits_keeps_the_type_that_libraries_need_for_indices(console):
@@ -110,11 +173,20 @@ def test_what_fits_keeps_the_type_that_libraries_need_for_indices(console):
         "big[:] = np.full(3, 2**31, np.uint32)",
         "kind = big.view(np.recarray); kind *= kind",
         "np.vander(big, 4)",
-        "np.int_(big * 1e6)",
-        "np.int_(np.float32([2**31]))",
-        "np.int_(np.array([0, 0, -(2**31) - 1])[::2])",
-        "np.int_(np.frombuffer(b'0' + np.int64(2**31).tobytes(), np.int64, offset=1))",
-        "np.int_((big * big).astype('>u8'))",
+        "cast(big * 1e6)",
+        "cast(np.float32([2**31]))",
+        "cast(np.longdouble([2**31]))",
+        "cast(np.longdouble([-(2**31) - 1]))",
+        "cast(big * 1e6 + 0j)",
+        "cast(np.array([0, 0, -(2**31) - 1])[::2])",
+        "cast(np.frombuffer(b'0' + np.int64(2**31).tobytes(), np.int64, offset=1))",
+        "cast((big * big).astype('>u8'))",
+        "np.add.at(big, [0, 0], 2 * 10**9)",
+        "np.square.at(big, 0)",
+        "legacy().geometric(1e-11)",
+        "np.random.negative_binomial(10**10, 0.5, 3)",
+        "legacy().hypergeometric(2 * 10**9, 2 * 10**9, 5, 9)",
+        "np.random.default_rng().choice(2**33, 3, replace=False)",
         "np.concatenate([big * big, big], dtype=int)",
         "np.sum(big * 1e6, dtype=int)",
         "big.put(0, one * one)",

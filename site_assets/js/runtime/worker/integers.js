@@ -5,14 +5,14 @@
 const LIMIT = 2 ** 31;
 // Where CPython's and NumPy's structures have their fields, in bytes.
 const OBJECT = { type: 4, value: 8, size: 8, digit: 12, items: 12, function: 8, method: 20 };
-const TYPE = { callOffset: 28, numbers: 48, mapping: 56 };
+const TYPE = { callOffset: 28, numbers: 48, mapping: 56, create: 156 };
 const ARRAY = { data: 8, rank: 12, shape: 16, strides: 20, dtype: 28, flags: 32 };
 const DTYPE = { order: 14, number: 16 };
 const CAST = { method: 12, flags: 24 };
 /** @type {Record<string, number>} */
 const CAST_LOOPS = { strided: 48, contiguous: 52, unaligned: 56, unaligned_contiguous: 60 };
 /** @type {Record<string, number>} */
-const OPERATORS = { add: 0, subtract: 4, multiply: 8, remainder: 12, power: 20, negative: 24, absolute: 32, left_shift: 44, bitwise_and: 52, bitwise_xor: 56, bitwise_or: 60, floor_divide: 116 };
+const OPERATORS = { add: 0, subtract: 4, multiply: 8, remainder: 12, power: 20, negative: 24, absolute: 32, left_shift: 44, bitwise_and: 52, bitwise_xor: 56, bitwise_or: 60, floor_divide: 116, divmod: 16 };
 const [CONTIGUOUS, ALIGNED, BIG_ENDIAN, MAY_RAISE] = [0b11, 0x100, ">".charCodeAt(0), 1];
 // NumPy's numbers for its types. The first five are bool and the integers of 8 and 16 bits.
 const [C_INT, INT32, UINT32, INT64, FLOAT64] = [5, 7, 8, 9, 12];
@@ -20,14 +20,19 @@ const SMALL_PEAKS = [1, 2 ** 7, 2 ** 8, 2 ** 15, 2 ** 16];
 const UNSIGNED = [2, 4, 6, UINT32];
 /** The types whose values may not fit. @type {Record<string, (heap: DataView, at: number) => number>} */
 const READERS = {
-  float64: (heap, at) => heap.getFloat64(at, true),
   float32: (heap, at) => heap.getFloat32(at, true),
+  float64: (heap, at) => heap.getFloat64(at, true),
+  float128(heap, at) {
+    const [top, next] = [heap.getInt32(at + 12, true), heap.getUint32(at + 8, true)];
+    const size = (1 + (top & 0xffff) / 2 ** 16 + next / 2 ** 48) * 2 ** (((top >> 16) & 0x7fff) - 16383);
+    return top < 0 ? -size : size;
+  },
   int64: (heap, at) => heap.getInt32(at + 4, true) * 2 ** 32 + heap.getUint32(at, true),
   uint64: (heap, at) => heap.getUint32(at + 4, true) * 2 ** 32 + heap.getUint32(at, true),
   uint32: (heap, at) => heap.getUint32(at, true),
 };
 
-/** @typedef {"ufunc" | "function" | "method" | "operator" | "assignment" | "cast"} Kind */
+/** @typedef {"ufunc" | "function" | "method" | "packed" | "operator" | "constructor" | "assignment" | "cast"} Kind */
 /** @typedef {(first: number, second: number, values: number, count: number) => boolean} Test */
 
 /**
@@ -47,6 +52,9 @@ export function guardIntegers({ emscripten, exports }, known) {
     const number = word(word(object + ARRAY.dtype) + DTYPE.number);
     return number === C_INT ? INT32 : number;
   }
+
+  /** @param {number} object */
+  const isCInt = (object) => typeOf(object) === known.array && word(word(object + ARRAY.dtype) + DTYPE.number) === C_INT;
 
   /** False if it is sure to be no whole number of up to 32 bits. @param {number} object */
   function isNarrow(object) {
@@ -117,17 +125,20 @@ export function guardIntegers({ emscripten, exports }, known) {
     negative: (a) => isNarrow(a) && peak(a) >= LIMIT,
     absolute: (a) => isNarrow(a) && peak(a) >= LIMIT,
     floor_divide: past(Math.max),
+    divmod: past(Math.max),
     power: past((a, b) => a ** b),
     left_shift: past((a, b) => a * 2 ** b),
     products: (a, b) => isNarrow(a) && isNarrow(b) && !(peak(a) * peak(b) * sizeOf(a) < LIMIT),
     outer: (_, a) => isNarrow(a),
+    at: (ufunc) => ufunc === known.add || known.growing.includes(ufunc),
+    always: () => true,
     reduction: (ufunc, a) =>
       ufunc === known.add
-        ? isNarrow(a) && (UNSIGNED.includes(numberOf(a)) || !(peak(a) * sizeOf(a) < LIMIT))
+        ? isNarrow(a) && (UNSIGNED.includes(numberOf(a)) || isCInt(a) || !(peak(a) * sizeOf(a) < LIMIT))
         : known.growing.includes(ufunc) && isNarrow(a),
     assignment: (target, value) => numberOf(target) === INT32 && numberOf(value) !== INT32 && peak(value) >= LIMIT,
     conversion: (source, _, values, count) => namesDefault(values, count) && peak(source) >= LIMIT,
-    counting: (_, __, values, count) => namesDefault(values, count),
+    typed: (_, __, values, count) => namesDefault(values, count),
   };
   /** Whether a cast would lose a value that 64 bits could hold. @param {string} source @returns {Test} */
   const loses = (source) => (at, stride, _, length) => {
@@ -165,6 +176,12 @@ export function guardIntegers({ emscripten, exports }, known) {
           ? -1
           : plain(context, data, lengths, strides, extra);
     }
+    if (kind === "constructor" || kind === "packed") {
+      return (self, tuple, names) => {
+        const result = mayOverflow(self, tuple, 0, 0) ? advise(advisor, self, tuple) : known.none;
+        return result === known.none ? plain(self, tuple, names) : result;
+      };
+    }
     if (kind === "operator") {
       return (a, b = known.none, modulus = known.none) => {
         const result = modulus === known.none && mayOverflow(a, b, 0, 0) ? advise(advisor, a, b) : known.none;
@@ -172,13 +189,15 @@ export function guardIntegers({ emscripten, exports }, known) {
       };
     }
     return (self, values, flagged, names = 0) => {
-      const count = (flagged & (LIMIT - 1)) + (names && word(names + OBJECT.size));
+      const unnamed = flagged & (LIMIT - 1);
+      const count = unnamed + (names && word(names + OBJECT.size));
       const isMethod = kind === "method";
-      const first = isMethod || !count ? self : word(values);
-      const second = count > (isMethod ? 0 : 1) ? word(values + (isMethod ? 0 : 4)) : known.none;
+      // An operand that is passed by name counts as None, which might be anything.
+      const first = isMethod ? self : unnamed ? word(values) : known.none;
+      const second = unnamed > (isMethod ? 0 : 1) ? word(values + (isMethod ? 0 : 4)) : known.none;
       if (!mayOverflow(first, second, values, count)) return plain(self, values, flagged, names);
       const bound = exports.PyMethod_New(advisor, self);
-      const result = bound && exports.PyObject_Vectorcall(bound, values, flagged & (LIMIT - 1), names);
+      const result = bound && exports.PyObject_Vectorcall(bound, values, unnamed, names);
       exports.Py_DecRef(bound);
       return result === known.none ? plain(self, values, flagged, names) : result;
     };
@@ -195,7 +214,9 @@ export function guardIntegers({ emscripten, exports }, known) {
       ufunc: () => owner + word(typeOf(owner) + TYPE.callOffset),
       function: () => word(owner + OBJECT.function) + 4,
       method: () => word(owner + OBJECT.method) + 4,
+      packed: () => word(owner + OBJECT.method) + 4, // a method whose arguments come as a tuple
       operator: () => word(owner + TYPE.numbers) + OPERATORS[name],
+      constructor: () => owner + TYPE.create,
       assignment: () => word(owner + TYPE.mapping) + 8,
       cast: () => word(owner + CAST.method) + CAST_LOOPS[loop],
     }[kind]();
