@@ -116,15 +116,15 @@ def conversion(function: Any, source: Any, *values: Any, **options: Any) -> Any:
     dtype = values[0] if values else options.pop("dtype", None)
     if dtype is None or np.dtype(dtype) != DEFAULT:
         return None
+    if np.dtype(dtype).type is np.intc and is_default(source):
+        return function(source, DEFAULT, *values[1:], **options).view(dtype)  # else it stays `long`
     if fits(source) or _asks_for_int32(dtype):
         return None
     return function(source, np.int64, *values[1:], **options)
 
 
 def constructor(kind: Any, values: tuple[Any, ...]) -> Any:
-    if kind is np.intc:  # NumPy would hand back an array of the default type as it is
-        return np.array(*values, dtype=kind) if np.ndim(*values) else None
-    return conversion(lambda value, wide: wide(value), *values, dtype=kind)
+    return conversion(lambda value, dtype: np.dtype(dtype).type(value), *values, dtype=kind)
 
 
 def viewing(array: Any, dtype: Any = None, *values: Any, **options: Any) -> Any:
@@ -159,6 +159,10 @@ def refuse(dtype: np.dtype = DEFAULT) -> None:
 
 def _asks_for_int32(dtype: Any) -> bool:
     return dtype is not None and dtype is not int and is_meant(np.dtype(dtype))
+
+
+def is_default(values: Any) -> bool:
+    return isinstance(values, np.ndarray) and values.dtype.type is np.long
 
 
 def _array_of(out: Any) -> Any:
@@ -238,6 +242,7 @@ def guards() -> str:
             + [(id(np.intc), DEFAULT.num)],
             "growing": [*map(id, GROWING)],
             "defaults": [*map(id, (int, "int", *TWINS, DEFAULT))],
+            "int32s": [*map(id, (np.intc, "int32", np.dtype(np.intc)))],
             "guards": [(kind, id(owner), *rest) for kind, owner, *rest in rows],
         }
     )

@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Any
 
 import numpy as np
-from labpress_integers import DEFAULT, LIMIT, fits, refuse
+from labpress_integers import DEFAULT, LIMIT, fits, is_default, refuse
 
 from lab_core.kit.importing import after_import
 
@@ -26,8 +26,7 @@ def mend_libraries() -> None:
 
 
 def _widened(values: Any) -> Any:
-    is_default = isinstance(values, np.ndarray) and values.dtype.type is np.long
-    return values.astype(np.int64) if is_default else values
+    return values.astype(np.int64) if is_default(values) else values
 
 
 def _narrowed(values: Any) -> Any:
@@ -68,8 +67,8 @@ def _mend_filters(module: Any) -> None:
     make = module._get_output
 
     def make_output(output: Any, image: Any, *values: Any, **options: Any) -> Any:
-        is_default = image.dtype.type is np.long if output is None else output is int
-        return make(np.int64 if is_default else output, image, *values, **options)
+        widens = is_default(image) if output is None else output is int
+        return make(np.int64 if widens else output, image, *values, **options)
 
     module._get_output = make_output
 
