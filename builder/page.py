@@ -10,7 +10,6 @@ from builder.directives.shipping import done_without, missed, used_by, uses_of
 from builder.directives.table import DIRECTIVES
 from builder.execute.executor import Executor
 from builder.execute.files import MOST_BYTES, Files
-from builder.execute.inputs import Input
 from builder.plan import Plan, Reach
 from builder.problems import Location, Problems
 from builder.project import Project
@@ -63,7 +62,7 @@ def execute(
     for warning in () if quick else missed(outcome.live, files):
         problems.warning(project.location_of("files"), warning)
     _check_for_leaks(project, reach, files, {} if quick else shipped, problems)
-    inputs = tuple(sorted({*executor.used, *(Input("read", name) for name in shipped)}))
+    inputs = tuple(sorted({*executor.used, *(("read", name) for name in shipped)}))
     note(("python", reach, inputs), partial(executor.state_of, inputs, plan.preview))
     return Executed(outcome, files, shipped)
 

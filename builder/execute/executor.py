@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from threading import Semaphore
 from typing import Any, NamedTuple
@@ -40,7 +40,7 @@ class Executor:
         self.files, self._packages, self._stop = files, packages, stop
         self.given: list[str] = []  # modules that jobs have without importing them
         self.used: set[Input] = set()  # by all its jobs so far
-        self._state_of = cache(partial(state_of, files=files, packages=packages))
+        self._described = cache(lambda used: repr((used, state_of(used, files, packages))))
         self._version = fingerprint(
             installed_versions(),
             _own_code(),
@@ -84,7 +84,7 @@ class Executor:
         return recall("results", self._key_with(key, inputs)) if inputs else None
 
     def _key_with(self, key: str, inputs: Sequence[Input]) -> str:
-        return fingerprint(key, repr([(*used, self._state_of(used)) for used in inputs]))
+        return fingerprint(key, "".join(map(self._described, inputs)))
 
     def _run_afresh(self, key: str, job: Job, stop: Stop) -> Result:
         from builder.execute.process import run_job
@@ -99,7 +99,7 @@ class Executor:
             for name in result.used("ours") & lab_core_files().keys()
         )
         if changed or not result.finished:
-            self.used.add(Input("outside"))
+            self.used.add(("outside", ""))
         elif not result.used("outside", "unsteady"):
             store("results", self._key_with(key, result.inputs), result)
             store("results", key, result.inputs)

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from builder.cache import holds
 from builder.execute.files import Files
@@ -27,11 +27,8 @@ type Kind = Literal["read", "looked at", "ours", "variable", "outside", "unstead
 # a module of Python or NumPy that it or a package imported; a file of the project that it wrote
 # anew; the key of what it left for the cache.
 type Others = Literal["imported", "missed", "packaged", "standard", "replaced", "left"]
-
-
-class Input(NamedTuple):
-    kind: Kind
-    name: str = ""
+# A kind and a name. A build loads thousands, and plain tuples load several times as fast.
+type Input = tuple[Kind, str]
 
 
 def state_of(used: Input, files: Files, packages: "Packages") -> str:

@@ -34,11 +34,11 @@ def run_job(
             _wait_for_worker(scratch, files, supply, stop)
         if (scratch / AFRESH).exists():
             return run_job(task, request, files, supply, stop)
-        inputs = {Input(*used) for used in _unpickled(scratch / "inputs")}
-        inputs |= {Input("imported", module) for module in supply.modules}
+        inputs: set[Input] = {*_unpickled(scratch / "inputs")}
+        inputs |= {("imported", module) for module in supply.modules}
         for file in scratch.glob(f"{LEFT}*"):
             store("results", key := file.name.removeprefix(LEFT), file.read_bytes())
-            inputs.add(Input("left", key))
+            inputs.add(("left", key))
         return [*_unpickled(scratch / "answers")], (scratch / "finished").exists(), sorted(inputs)
 
 

@@ -66,10 +66,10 @@ class Watcher:
         sys.monitoring.set_events(MONITOR, sys.monitoring.events.CALL)
 
     def note(self, kind: Kind, name: str = "") -> None:
-        if (used := Input(kind, name)) not in self._seen:
+        if (used := (kind, name)) not in self._seen:
             self._seen.add(used)
-            self._journal.write(pickle.dumps(tuple(used)))  # a cell cannot import our types
-            SEEN.append((kind, name))
+            self._journal.write(pickle.dumps(used))
+            SEEN.append(used)
         if kind == "read":
             borrow(name, self._project)
 
@@ -92,7 +92,7 @@ class Watcher:
     def _on_call(self, _code: CodeType, _offset: int, function: Any, first: object) -> object:
         name = function.__qualname__ if type(function) is type(len) else ""
         now = type(first) is str and first in ("now", "today")  # as NumPy and pandas ask for it
-        if (now or name in UNSTEADY_CALLS) and Input("unsteady") not in self._seen:
+        if (now or name in UNSTEADY_CALLS) and ("unsteady", "") not in self._seen:
             if _matters():
                 self.note("unsteady")
             return None
