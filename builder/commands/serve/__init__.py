@@ -18,6 +18,8 @@ from builder.problems import LabpressError, Problems
 from builder.project.contents import open_project
 from builder.publish.book import Book
 
+PAUSE_SECONDS = 0.5  # after a build, by when the author is typing and waits for nothing
+
 
 def serve(
     path: Path, port: int, report: Callable[[str], None], packages: Sequence[str] = ()
@@ -37,7 +39,8 @@ def serve(
         rebuild(path, preview, saves, report, packages)
         report(f"Serving {path} at {origin}/ (Ctrl-C stops)")
         while True:
-            gc.collect()  # while the author types, and not in the midst of the next build
+            if not saves.made.wait(PAUSE_SECONDS):
+                gc.collect()  # it stops every thread, so it waits until the pages have their news
             saves.wait()
             rebuild(path, preview, saves, report, packages)
 
