@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from builder.publish.content import Content
 from builder.publish.hosted import Link, for_a_host, hosted_page
 from builder.publish.lookup import lookup_files
 from builder.publish.navigation import Navigation
@@ -34,7 +35,7 @@ class Book:
             )
         return files
 
-    def files(self) -> dict[str, bytes]:
+    def files(self) -> dict[str, Content]:
         links = [("page.offline", OFFLINE_FILE, "")]
         files = self.shared_files()
         files |= {url: self.html(page, links=links) for url, page in self.pages.items()}

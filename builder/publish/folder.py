@@ -20,6 +20,7 @@ from builder.assets import ASSET_PATH, HASH_LENGTH, content_hash
 from builder.cache import locked, mapped
 from builder.fingerprints import fingerprint
 from builder.problems import LabpressError, disk_failure
+from builder.publish.content import Content, pieces_of
 from builder.publish.hosted import PAGE
 from builder.publish.offline import OFFLINE_FILE
 
@@ -33,7 +34,7 @@ SEAL_LENGTH = len(SEAL % b"") + HASH_LENGTH
 type Record = dict[str, list[str]]  # a path has several checksums while it is being replaced
 
 
-def write_folder(root: Path, files: Mapping[str, bytes], spare_open_pages: bool = False) -> None:
+def write_folder(root: Path, files: Mapping[str, Content], spare_open_pages: bool = False) -> None:
     """Make the folder hold these files in place of an earlier site.
 
     With `spare_open_pages`, the assets of each page that is replaced stay until the next time.
@@ -46,8 +47,9 @@ def write_folder(root: Path, files: Mapping[str, bytes], spare_open_pages: bool 
         raise disk_failure(error, root) from None
 
 
-def seal(page: bytes) -> bytes:
+def seal(content: Content) -> bytes:
     """A lone file ends with its own hash, in place of a record."""
+    page = bytes(content)
     return page + SEAL % content_hash(page).encode()
 
 
@@ -56,7 +58,7 @@ class Folder:
         self.root = root
         self.record = self._read_record()
 
-    def publish(self, files: Mapping[str, bytes], spare_open_pages: bool) -> None:
+    def publish(self, files: Mapping[str, Content], spare_open_pages: bool) -> None:
         changed = [path for path, data in files.items() if self._needs_writing(path, data)]
         # Assets go in first and pages last, so that no page lacks what it needs.
         changed.sort(key=lambda path: (not path.startswith("assets/"), _is_page(path)))
@@ -64,7 +66,7 @@ class Folder:
         ours = {path: self.record[path] for path in files if path in self.record}
         unsure = [path for path in ours if len(ours[path]) > 1 or not path.startswith("assets/")]
         ours |= {path: self.record[path] for path in spared}
-        ours |= {path: [_checksum(files[path])] for path in [*changed, *unsure]}
+        ours |= {path: [_checksum(*pieces_of(files[path]))] for path in [*changed, *unsure]}
         if list(files) == [PAGE]:
             ours = {}  # a lone file needs no record: see `seal`
 
@@ -89,21 +91,21 @@ class Folder:
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
 
-    def _needed_by(self, changed: list[str], files: Mapping[str, bytes]) -> set[str]:
+    def _needed_by(self, changed: list[str], files: Mapping[str, Content]) -> set[str]:
         """The assets that the old versions of the changed pages need."""
         pages = [self.root / path for path in changed if _is_page(path)]
         texts = [page.read_text(encoding="utf-8") for page in pages if page.is_file()]
-        if WITHHELD.encode() in files.get(PAGE, b""):  # a page's downloads may hold its solutions
+        if WITHHELD.encode() in bytes(files.get(PAGE, b"")):  # downloads may hold the solutions
             texts = [text for text in texts if WITHHELD in text]
         return {path for text in texts for path in ASSET_PATH.findall(text)} & self.record.keys()
 
-    def _needs_writing(self, path: str, wanted: bytes) -> bool:
+    def _needs_writing(self, path: str, wanted: Content) -> bool:
         file = self.root / path
         if not os.path.lexists(file):
             return True
         if path == ".nojekyll":  # only its presence counts
             return False
-        if file.is_file() and file.stat().st_size == len(wanted) and file.read_bytes() == wanted:
+        if _holds(file, wanted):
             return False
         if self._is_ours(path):
             return True
@@ -157,15 +159,25 @@ def _is_page(path: str) -> bool:
     return path.endswith(".html") and path != OFFLINE_FILE
 
 
-def _write(file: Path, data: bytes) -> None:
+def _holds(file: Path, data: Content) -> bool:
+    if not (file.is_file() and file.stat().st_size == len(data)):
+        return False
+    with file.open("rb") as opened:
+        return all(opened.read(len(piece)) == piece for piece in pieces_of(data))
+
+
+def _write(file: Path, data: Content) -> None:
     with file.open("wb") as opened:
         with suppress(AttributeError, OSError):  # reserving the space first is far faster on Linux
             os.posix_fallocate(opened.fileno(), 0, len(data))
-        opened.write(data)
+        opened.writelines(pieces_of(data))
 
 
-def _checksum(data: bytes | mmap) -> str:
-    return f"{len(data)}:{zlib.crc32(data):08x}"
+def _checksum(*pieces: bytes | mmap) -> str:
+    crc = 0
+    for piece in pieces:
+        crc = zlib.crc32(piece, crc)
+    return f"{sum(map(len, pieces))}:{crc:08x}"
 
 
 def _inside(path: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from builder.assets import ASSET_PATH
 from builder.goldens import PageGoldens, golden_index
 from builder.problems import LabpressError
+from builder.publish.content import Content
 from builder.publish.offline import OFFLINE_FILE, offline_files
 from builder.publish.policy import policy
 from builder.publish.single import one_file
@@ -20,22 +21,22 @@ LARGEST_FILE = 25_000_000  # bytes; the tightest limit among common static hosts
 type Link = tuple[str, str, str]  # its word, its address from the root, and a name to save it under
 
 
-def hosted_files(page: WebPage) -> dict[str, bytes]:
+def hosted_files(page: WebPage) -> dict[str, Content]:
     """The files of a site that has one page. `Book.files` gives those of a book."""
     files, title = dict(page.linked), page.values["page"].title
     if len(offline := one_file(page)) <= LARGEST_FILE:
         name = f"{title}.html" if len(title) <= LONGEST_TITLE else OFFLINE_FILE
-        files[OFFLINE_FILE] = offline
         files[PAGE] = hosted_page(page, [("page.offline", OFFLINE_FILE, name)])
+        copy: Mapping[str, Content] = {OFFLINE_FILE: offline}
     else:
         files[PAGE] = hosted_page(page, [("page.offline", OFFLINE_FILE, "")])
-        files |= offline_files(files, title, page.values["settings"])
-    return for_a_host(files, [page], "Make it smaller, or build with --single-file.")
+        copy = offline_files(files, title, page.values["settings"])
+    return for_a_host({**files, **copy}, [page], "Make it smaller, or build with --single-file.")
 
 
 def for_a_host(
-    files: Mapping[str, bytes], pages: Sequence[WebPage], advice: str
-) -> dict[str, bytes]:
+    files: Mapping[str, Content], pages: Sequence[WebPage], advice: str
+) -> dict[str, Content]:
     """The files that readers load, plus those for hosts and `verify`. None may be too large."""
     whole = {**files, ".nojekyll": b""}
     running = [page for page in pages if page.python is not None]

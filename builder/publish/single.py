@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from builder.assets import ASSET_PATH, Asset
 from builder.cache import remember
 from builder.fingerprints import fingerprint
+from builder.publish.content import Pieces
 from builder.publish.download import zipped
 from builder.publish.media import media_type
 from builder.publish.policy import policy
@@ -19,7 +20,7 @@ LONG_TEXT = 100_000  # bytes
 BLOCK = b'<script type="text/plain" data-asset="%s">'
 
 
-def one_file(page: WebPage, appendix: bytes = b"") -> bytes:
+def one_file(page: WebPage, appendix: bytes = b"") -> Pieces:
     code = [_inline_code(page.script.data)]
     pieces = [b"<script>%s</script>" % code[0]]
     for path, data in page.late:
@@ -35,7 +36,7 @@ def one_file(page: WebPage, appendix: bytes = b"") -> bytes:
     # A path holds the hash of its file, so wherever it stands, it stands for that file.
     addresses = {file.path: _data_address(file) for file in page.media}
     html = ASSET_PATH.sub(lambda path: addresses.get(path[0], path[0]), html)
-    return b"".join([html.encode(), *pieces, appendix, ENDING])
+    return Pieces(html.encode(), *pieces, appendix, ENDING)
 
 
 def _download(file: Asset) -> Asset:

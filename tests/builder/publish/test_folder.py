@@ -161,7 +161,7 @@ def test_a_kill_at_any_point_leaves_a_whole_site(
 
         def spy(path, *args, **options):
             if name == "_write":
-                change(path, args[0][:10])
+                change(path, bytes(args[0])[:10])
             remains.append(shutil.copytree(out, tmp_path / str(len(remains))))
             return change(path, *args, **options)
 
@@ -197,7 +197,7 @@ def test_a_full_disk_leaves_the_old_site(out, monkeypatch, room):
     before, writes, write = contents(out), [], publishing._write
 
     def cramped(path, data):
-        writes.append(write(path, data if len(writes) < room else data[:5]))
+        writes.append(write(path, data if len(writes) < room else bytes(data)[:5]))
         if len(writes) > room:
             raise OSError(errno.ENOSPC, "No space left on device")
 

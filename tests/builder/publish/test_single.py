@@ -33,7 +33,7 @@ SITE = sample_page(
 
 
 def single(site=SITE):
-    return html.unescape(one_file(site, goldens_block(site.goldens)).decode())
+    return html.unescape(bytes(one_file(site, goldens_block(site.goldens))).decode())
 
 
 def test_it_refers_to_no_other_file():
@@ -78,7 +78,7 @@ def test_the_hosted_page_offers_a_copy_without_goldens():
     files = hosted_files(SITE)
     link = b'<a download="Q &amp; A.html" href="offline.html">Download for offline use</a>'
     assert link in files["index.html"] and files[GOLDEN.path] == GOLDEN.data
-    copy = files["offline.html"]
+    copy = bytes(files["offline.html"])
     assert list(payloads_in(copy)) == [PYTHON.path] and goldens_in(copy) is None
 
 
