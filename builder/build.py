@@ -8,7 +8,6 @@ from builder.page import make_page, read
 from builder.plan import Plan, make_plan
 from builder.problems import LabpressError, Problem, Problems
 from builder.project.contents import Contents
-from builder.publish.book import Book
 from builder.publish.folder import seal, write_folder
 from builder.publish.hosted import PAGE, hosted_files
 from builder.publish.inline_goldens import goldens_block
@@ -53,6 +52,8 @@ def build(
         raise LabpressError(NO_SINGLE_FILE)
     pages = make_pages(plan, problems)
     if plan.contents.is_book:
+        from builder.publish.book import Book
+
         write_folder(output, Book(plan.contents.settings, pages).files(), spare_open_pages=True)
     elif single_file:
         write_folder(output, {PAGE: seal(one_file(pages[0], goldens_block(pages[0].goldens)))})

@@ -3,11 +3,13 @@
 import json
 import lzma
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from builder.assets import Asset
 from builder.toolchain import lab_core_files
-from lab_core.kit.lab import Tolerance
+
+if TYPE_CHECKING:  # it would bring half of the kit
+    from lab_core.kit.lab import Tolerance
 
 INDEX_FILE = "goldens.json"
 INDEX_VERSION = 2
@@ -19,7 +21,7 @@ class Golden(NamedTuple):
     name: str
     request: dict[str, Any]
     reply: str  # as much of it as its tolerance needs
-    tolerance: Tolerance = None
+    tolerance: "Tolerance" = None
     digest: str = ""  # of the whole reply
     clues: Mapping[str, Sequence[tuple[str, int]]] = {}  # from `watch`, to explain a difference
     extra: bool = False  # a state that the build or the prose chose, and not the lab

@@ -55,11 +55,12 @@ class Includer:
         dialect = "quarto" if start.file.endswith(".qmd") else self.dialect
 
         def parse() -> Parts:
-            from builder.read.markdown import read_markdown
-            from builder.read.quarto import read_quarto
-
             if dialect == "quarto":
+                from builder.read.quarto import read_quarto
+
                 return read_quarto(text, start, self.directives, self.smartquotes, self.defaults)
+            from builder.read.markdown import read_markdown
+
             return read_markdown(text, start, self.directives, self.smartquotes, dialect)
 
         try:
