@@ -25,12 +25,12 @@ NEVER_DROPPED = ("npm", "wheels", "packages")  # downloads, so that later builds
 
 
 def cache_folder() -> Path:
-    return _resolved(os.environ.get("LABPRESS_CACHE") or user_cache_dir("labpress"))
+    return _resolved(os.environ.get("LABPRESS_CACHE"))
 
 
 @cache
-def _resolved(folder: str) -> Path:
-    return Path(folder).expanduser().resolve()
+def _resolved(named: str | None) -> Path:
+    return Path(named or user_cache_dir("labpress")).expanduser().resolve()
 
 
 def recall(kind: str, key: str) -> Any:
@@ -49,7 +49,7 @@ def holds(kind: str, key: str) -> bool:
 
 
 def _entry(kind: str, key: str) -> Path:
-    return cache_folder() / kind / fingerprint(FORMAT, key)
+    return cache_folder().joinpath(kind, fingerprint(FORMAT, key))
 
 
 @contextmanager

@@ -7,6 +7,8 @@ import sysconfig
 from functools import cache
 from pathlib import Path
 
+from builder.listing import read_file
+
 
 def fingerprint(*parts: str | bytes) -> str:
     digest = hashlib.sha256()
@@ -24,8 +26,7 @@ def folder_fingerprint(folder: Path) -> str:
         folders[:] = sorted(name for name in folders if name != "__pycache__")
         for name in sorted(files):
             try:
-                with open(f"{parent}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 (slow)
-                    digest = hashlib.sha256(file.readall()).digest()
+                digest = hashlib.sha256(read_file(f"{parent}/{name}")).digest()
             except FileNotFoundError:  # a broken link, or another build is replacing the folder
                 digest = b""
             parts += [parent.removeprefix(str(folder)), name, digest]
@@ -35,8 +36,9 @@ def folder_fingerprint(folder: Path) -> str:
 @cache
 def installed_versions() -> str:
     """A hash, for keys, of Python's version, the platform and each installed distribution."""
-    folders = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
-    names = sorted(f"{i.name} {i.stat().st_mtime}" for f in folders for i in f.glob("*-info"))
+    folders = [entry for entry in sys.path if entry.endswith("-packages") and Path(entry).is_dir()]
+    found = [entry for folder in folders for entry in os.scandir(folder)]
+    names = sorted(f"{i.name} {i.stat().st_mtime}" for i in found if i.name.endswith("-info"))
     return fingerprint(sys.version, sysconfig.get_platform(), *names)
 
 

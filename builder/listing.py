@@ -23,9 +23,15 @@ def files_under(folder: Path, root: Path) -> Iterator[str]:
         yield from (f"{place}/{name}" for name in files if not LEFTOVER.search(name))
 
 
+def read_file(path: str) -> bytes:
+    """For files that are read by the hundred, since a Path takes longer than the reading."""
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        return file.readall()
+
+
 def read_files(folder: Path) -> Files:
     names = sorted(name.partition("/")[2] for name in files_under(folder, folder.parent))
-    return {name: (folder / name).read_bytes() for name in names}
+    return {name: read_file(f"{folder}/{name}") for name in names}
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:

@@ -5,7 +5,7 @@ element, such as em or li. An author's raw HTML is a `tag` if it opens an elemen
 """
 
 from collections.abc import Callable, Container, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from builder.problems import Location
@@ -41,7 +41,7 @@ class Node:
     outputs: tuple[Output, ...] = ()  # of a notebook's code cell, as the notebook stores them
 
     def but(self, **changes: Any) -> "Node":
-        return replace(self, **changes)
+        return Node(**vars(self) | changes)
 
 
 def element(kind: str, location: Location, /, *children: Part, **attrs: str) -> Node:

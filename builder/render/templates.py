@@ -30,6 +30,7 @@ def fill(template: str, /, **values: object) -> str:
 def _environment() -> Environment:
     return _Precompiled(
         loader=FileSystemLoader(SITE_ASSETS / "templates"),
+        auto_reload=False,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
