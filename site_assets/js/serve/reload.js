@@ -40,15 +40,15 @@
   const planChildren = (live, before, after) => {
     const [here, old, fresh] = [live, before, after].map((node) => [...node.childNodes]);
     if (old.some((node, at) => node.nodeName !== here[at]?.nodeName)) return null;
+    if (old.length === fresh.length) {
+      const plans = old.map((node, at) => plan(here[at], node, fresh[at]));
+      return plans.every((each) => each !== null) ? plans.flat() : null;
+    }
     while (old.length && old[0].isEqualNode(fresh[0] ?? null)) {
       for (const nodes of [here, old, fresh]) nodes.shift();
     }
     while (old.at(-1)?.isEqualNode(fresh.at(-1) ?? null)) {
       for (const nodes of [old, fresh]) nodes.pop();
-    }
-    if (old.length === fresh.length) {
-      const plans = old.map((node, at) => plan(here[at], node, fresh[at]));
-      return plans.every((each) => each !== null) ? plans.flat() : null;
     }
     if (![...old, ...fresh].every(isPlain)) return null;
     const replace = () => {
