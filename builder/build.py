@@ -8,7 +8,6 @@ from builder.page import make_page, read
 from builder.plan import Plan, make_plan
 from builder.problems import LabpressError, Problem, Problems
 from builder.project.contents import Contents
-from builder.publish.book import Book
 from builder.publish.folder import seal, write_folder
 from builder.publish.hosted import PAGE, hosted_files
 from builder.publish.inline_goldens import goldens_block
@@ -58,6 +57,8 @@ def build(
     pages = make_pages(plan, problems)
     notes = _notes(plan.contents, pages)
     if plan.contents.is_book:
+        from builder.publish.book import Book
+
         files = Book(plan.contents.settings, pages).files()
         own = {name for page in pages for name in page.files}
         notes += [SPARED] * write_folder(output, files, spare_open_pages=True, own=own)
