@@ -43,6 +43,15 @@ function withoutFullSearch(code) {
   });
 }
 
+/** It would build each reply a character at a time. Replies are ASCII, which is UTF-8 as it stands. */
+function withWholeTexts(code) {
+  return changed(code, {
+    "function _python2js_ucs1(ptr,len){try{": `$&if(len>200){
+      const text=UTF8Decoder.decode(HEAPU8.subarray(ptr>>>0,(ptr>>>0)+len));
+      if(text.length===len&&!text.includes("\\ufffd"))return text}`,
+  });
+}
+
 /**
  * WebAssembly's garbage collector crashes some versions of iOS: WebKit's bug 293113. Pyodide has
  * two uses of it, each with a way round for older browsers. session.js names such a worker.
@@ -73,7 +82,7 @@ module.exports = {
     plugin.onLoad({ filter: /pyodide\.asm\.mjs$/ }, ({ path }) => {
       const users = readFileSync(path.replace(".asm.mjs", ".mjs"), "utf8") + OURS;
       const whole = withoutCollectorOnIos(readFileSync(path, "utf8"), "let trampolineModule;", 0);
-      const code = withoutUnusedBindings(withoutFullSearch(whole), users);
+      const code = withoutUnusedBindings(withWholeTexts(withoutFullSearch(whole)), users);
       return { contents: shaken(withoutScreen(withoutUnusedAliases(code, users))) };
     });
   },

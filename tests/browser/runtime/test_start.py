@@ -5,6 +5,7 @@ import pytest
 
 FIRST_PACKS = {"worker", "engine", "python", "sources", "kit", "kit-bytecode", "numpy", "snapshot"}
 SUM = {"code": "import numpy as np, sys", "value": "sys.platform, np.arange(5).sum().item()"}
+SEND = "code => new Promise((onOutput) => python.ask({code}, {onOutput}))"
 
 
 @pytest.mark.parametrize("name", ["index.html", "single.html"])
@@ -152,3 +153,11 @@ def test_an_ipad_runs_without_webassemblys_collector(browser, console, host, sit
         assert "ZeroDivisionError" in ipad.ask("1 / 0")
         ipad.page.evaluate("python.states('restore', 0)")
         assert ipad.ask("'np' in globals()") == "False"
+
+
+@pytest.mark.parametrize("start", ["", "µ", "Ã©", "ï»¿", "≈"])
+def test_a_long_text_arrives_whole(console, start):
+    """Some of these are other characters if their Latin-1 is read as UTF-8."""
+    text = start + "plain\0" * 100
+    sent = console.page.evaluate(SEND, f"from labpress_page import send; send({text!a})")
+    assert sent == text
