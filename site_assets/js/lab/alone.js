@@ -25,7 +25,12 @@ export function linkAlone(labs) {
   const alone = classList.contains("alone");
   for (const lab of labs) {
     const link = /** @type {HTMLAnchorElement} */ (make("a", "", alone ? document.title : say("page.alone")));
-    const follow = () => (link.href = addressOf(lab, !alone));
+    /** @type {string | undefined} */
+    let state;
+    const follow = () => {
+      if (state !== lab.link) link.href = addressOf(lab, !alone); // a lab changes thrice for each edit
+      state = lab.link;
+    };
     lab.addEventListener("change", follow);
     follow();
     if (!alone) lab.screen.part(".lab-foot").append(Object.assign(link, { className: "lab-alone" }));

@@ -14,6 +14,8 @@ const DIM_AFTER = 150; // ms, so that quick answers come with no flicker
 export class Screen {
   /** @type {Map<HTMLElement, string>} Folded panels, which can wait until the reader pauses. */
   #unseen = new Map();
+  /** @type {Panels | undefined} Those on show, unless a held part has been released since. */
+  #panels;
   #pausing = 0;
   #announcing = 0;
   #dimming = 0;
@@ -51,6 +53,8 @@ export class Screen {
 
   /** @param {Panels} panels */
   showPanels(panels) {
+    if (panels === this.#panels) return;
+    this.#panels = panels;
     this.keepFocus(() => {
       this.#fill(this.part(".lab-lead"), panels.slice(0, 1));
       this.#fill(this.part(".lab-panels"), panels.slice(1));
@@ -68,6 +72,7 @@ export class Screen {
   release() {
     for (const part of this.element.querySelectorAll("[data-held]")) {
       part.setAttribute("data-held", "released"); // still unlike its new markup, so it is redrawn
+      this.#panels = undefined;
     }
   }
 
