@@ -18,6 +18,8 @@ type Scores = dict[str, float | None]
 
 @dataclass(frozen=True)
 class ScoredRow:
+    """A hidden row has a prediction, but no target and no errors."""
+
     id: str
     x: float
     partition: str
@@ -30,6 +32,8 @@ class ScoredRow:
 
 @dataclass(frozen=True)
 class Result:
+    """Scores are by partition. Where one is None, `mse_reason` says why."""
+
     coefficients: list[float] | None
     reason: str | None
     baseline: float | None

@@ -14,6 +14,8 @@ SPLITS = {"interleaved": "Interleaved", "seeded": "Seeded shuffle", "shift": "Le
 
 @dataclass(frozen=True)
 class State:
+    """The controls, then what the lab remembers of the reader's use of the test rows."""
+
     degree: int = integer(2, 0, HIGHEST_DEGREE)
     noise: float = number(0.5, 0, 2, step=0.05, label="Noise amplitude")
     noise_seed: int = seed(42)
