@@ -55,8 +55,8 @@ def solve(lower: Array, targets: Array) -> Array:
     strict.flat[:: len(lower) + 1] = 0
     answer = targets.copy()
     for j, column in enumerate(strict.T):
-        answer -= column * answer.item(j)
+        answer -= column * answer[j, ...]  # as an array, which NumPy need not convert
     answer = answer / diagonal / diagonal
     for j in reversed(range(len(answer))):
-        answer -= strict[j] * answer.item(j)
+        answer -= strict[j] * answer[j, ...]
     return answer

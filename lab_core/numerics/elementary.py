@@ -14,7 +14,7 @@ from math import factorial, pi
 
 import numpy as np
 
-from lab_core.numerics.arrays import Array, Numbers
+from lab_core.numerics.arrays import Array, Numbers, constant
 from lab_core.numerics.double_double import DoubleDouble, two_sum
 
 # Constants in pieces so short that a whole multiple of each is exact.
@@ -26,12 +26,12 @@ PI_BITS = 1200  # enough to place the largest double within its quarter turn
 EXPM1_SERIES = [1 / factorial(k + 1) for k in range(14)]
 COS_SERIES = [(1 - k % 2 * 2) / factorial(2 * k) for k in range(10)]
 SIN_SERIES = [(1 - k % 2 * 2) / factorial(2 * k + 1) for k in range(1, 10)]
-ARTANH_SERIES = [1 / (2 * k + 1) for k in range(13)]
+ARTANH_SERIES = [constant(1 / (2 * k + 1)) for k in range(13)]
 
 without_warnings = np.errstate(all="ignore")
 
 
-def horner(coefficients: Sequence[float], x: Array) -> Array:
+def horner(coefficients: Sequence[float | Array], x: Array) -> Array:
     """c₀ + x (c₁ + x (c₂ + …))."""
     total = np.full_like(x, coefficients[-1])
     for coefficient in coefficients[-2::-1]:

@@ -10,6 +10,7 @@ from lab_core.kit.display.tex import label_text
 from lab_core.kit.plot.canvas import Canvas
 from lab_core.kit.plot.marks import Mark, Scatter
 from lab_core.kit.plot.paint import Colour, percent
+from lab_core.kit.plot.paths import within
 from lab_core.kit.plot.scales import Values, floats
 from lab_core.kit.record import record
 from lab_core.kit.state.fields import write_number
@@ -18,8 +19,8 @@ from lab_core.numerics.arrays import Array
 
 
 def _handles(canvas: Canvas, x: Values, y: Values, attributes: Iterable[str]) -> None:
-    across = canvas.x.place(x).clip(0, 1).tolist()
-    down = (1 - canvas.y.place(y)).clip(0, 1).tolist()
+    across = within(canvas.x.place(x), 0, 1).tolist()
+    down = within(1 - canvas.y.place(y), 0, 1).tolist()
     canvas.overlays += [
         f'<button type="button" style="left:{percent(left)};top:{percent(top)}" {own}></button>'
         for left, top, own in zip(across, down, attributes, strict=True)

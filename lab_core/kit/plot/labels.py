@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lab_core.kit.display.tex import label_text
-from lab_core.kit.plot.cells import CELLS, Cells, Spans, cells_at, outlines, rows, within
-from lab_core.numerics.arrays import Array, Indices
+from lab_core.kit.plot.cells import CELLS, Cells, Spans, cells_at, outlines, rows
+from lab_core.kit.plot.paths import within
+from lab_core.numerics.arrays import Array, Indices, constant
 
 CHARACTER = 1.9  # the width of one; those of Chinese, Japanese and Korean count twice
 LINE = 8  # from a spot to the far side of its text
@@ -28,7 +29,6 @@ TURNING = 8  # how far a label moves along its curve before it would rather chan
 LIFTS = np.array([1.0, -1.0]).reshape(2, 1, 1)
 LEANS = np.array([0, 1, -1]).reshape(3, 1)
 STEPS = np.arange(CELLS)
-NONE = np.empty(0)
 
 # The rows that a text takes, by the room wanted above and below it and by its bottom row.
 BOTTOMS = np.arange(CELLS + OVERHANG - LINE + 2.0)  # the last stands for all that is off the plot
@@ -82,12 +82,12 @@ def arrange(
     if not any(curve.label for curve in curves):
         return
     low, high = outlines([(across, up) for across, up, _ in curves])
-    crossed = rows(low, high + 1)
+    crossed = rows(low, high + constant(1))
     so_far = np.bitwise_or.accumulate(crossed)
     crossed_twice = np.bitwise_or.reduce(crossed[1:] & so_far[:-1])
     others = crossed_twice | (so_far[-1] ^ crossed)  # for each curve, what the rest of them cross
     sides = _sides(low[:, :CELLS], high[:, :CELLS])
-    taken = cells_at(*(np.concatenate([NONE, *(pair[axis] for pair in dots)]) for axis in (0, 1)))
+    taken = cells_at(dots)
     for index, (across, _, label) in enumerate(curves):
         if not label:
             continue
@@ -109,13 +109,13 @@ def width_of(text: str) -> float:
 def _take_best(spots: Spots, own: Cells | None, others: Cells, taken: Cells) -> Spot | None:
     layout = spots.layout
     bottom = within(np.floor(spots.up) + TO_BOTTOM, -1, BOTTOMS[-1]).astype(np.intp)
-    reach = np.ceil(spots.fall + CLEARANCE).astype(np.intp)
+    reach = np.ceil(spots.fall + constant(CLEARANCE)).astype(np.intp)
     clashes = layout.room.meet(others) & BANDS[reach, bottom]
     clashes |= layout.room.meet(taken) & BANDS[CLEARANCE][bottom]
     if own is not None:
         clashes |= layout.text.meet(own) & BANDS[0][bottom]
     cost = spots.cost + OFF_THE_PLOT[bottom]
-    cost[clashes != 0] = np.inf
+    cost[clashes.astype(bool)] = np.inf
     side, step = divmod(int(cost.argmin()), CELLS)
     lift, lean = divmod(side, len(LEANS))
     if not cost.item(lift, lean, step) < np.inf:
@@ -128,7 +128,7 @@ def _take_best(spots: Spots, own: Cells | None, others: Cells, taken: Cells) -> 
 def _sides(low: Array, high: Array) -> Array:
     """How far out each side of each curve lies, with room to look past both ends of the plot."""
     sides = np.full((len(low), 2, 3 * CELLS), -np.inf)
-    shown = (high >= 0) & (low <= CELLS)
+    shown = (high >= constant(0)) & (low <= constant(CELLS))
     np.copyto(sides[:, 0, CELLS:-CELLS], high, where=shown)
     np.copyto(sides[:, 1, CELLS:-CELLS], -low, where=shown)
     return sides
@@ -138,9 +138,9 @@ def _along(label: Label, sides: Array, width: float) -> Spots:
     """A spot on each side of a curve, in each column."""
     on_a_phone, on_a_screen = _toward_the_middle(width)
     inner = np.minimum(sides.take(on_a_phone, 1), sides.take(on_a_screen, 1))
-    out = np.maximum(sides[:, None, CELLS:-CELLS], -2.0 * CELLS)
+    out = np.maximum(sides[:, None, CELLS:-CELLS], constant(-2 * CELLS))
     fall = within(out - inner, 0, _half_length(width))
-    cost = _detours(width, label.goal, label.lift) + fall / 4
+    cost = _detours(width, label.goal, label.lift) + fall / constant(4)
     return Spots(_layout(width, None), LIFTS * out, fall, cost)
 
 

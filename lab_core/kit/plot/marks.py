@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import KW_ONLY, replace
 from functools import cached_property
 from itertools import chain, cycle, repeat
+from math import nan
 from typing import Literal
 
 import numpy as np
@@ -164,7 +165,7 @@ class Line(Series):
         swatch = stroke("M0 6h12", self.colour, self.width, look)
         if self.shape:
             swatch += markers("M6 6h.1", self.colour, self.shape, 7)
-        goal = 1 if self.label_at is None else float(canvas.x.place(self.label_at))
+        goal = 1 if self.label_at is None else canvas.x.place_one(self.label_at)
         return Label(self.label, self.colour, swatch, goal, -1 if self.label_below else 1)
 
 
@@ -273,7 +274,8 @@ class Rule(Mark):
 
     def draw(self, canvas: Canvas) -> None:
         upright = self.x is not None
-        share = float((canvas.x.place([self.x]) if upright else canvas.y.place([self.y]))[0])
+        scale, value = (canvas.x, self.x) if upright else (canvas.y, self.y)
+        share = nan if value is None else scale.place_one(value)
         if not 0 <= share <= 1:
             return
         canvas.shapes.append(stroke(paths.rule(share, upright), self.colour, 1, DASHES[self.dash]))
@@ -281,5 +283,5 @@ class Rule(Mark):
             "M6 0v12" if upright else "M0 6h12", self.colour, 1, SHORT_DASHES[self.dash]
         )
         label = Label(self.label, self.colour, swatch, 0, 1) if self.label else None
-        level = np.full(2, share)
+        level = np.array([share, share])
         canvas.curves.append(Curve(level, ENDS, label) if upright else Curve(ENDS, level, label))

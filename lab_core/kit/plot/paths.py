@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lab_core.numerics.arrays import Array, Mask
+from lab_core.numerics.arrays import Array, Mask, constant
 
 GRID = 2000  # path coordinates are whole numbers on this grid, finer than any screen's pixels
 REACH = 40.0  # plot sizes; far enough that a clipped segment keeps its direction
@@ -12,9 +12,13 @@ COLUMNS = 700  # about one for each pixel of the widest plot
 MOST_DOTS = 4000
 
 
+def within(values: Array, low: float, high: float) -> Array:
+    return np.minimum(np.maximum(values, constant(low)), constant(high))  # quicker than `clip`
+
+
 def _grid(across: Array, up: Array) -> np.ndarray:
-    points = np.maximum(np.minimum(np.array([across, 1.0 - up]), REACH), -REACH)
-    grid: np.ndarray = np.rint(points * float(GRID))
+    points = within(np.array([across, constant(1) - up]), -REACH, REACH)
+    grid: np.ndarray = np.rint(points * constant(GRID))
     return grid.T.astype(np.int32, order="C")
 
 
@@ -24,7 +28,8 @@ def _each(pattern: str, rows: np.ndarray) -> str:
 
 
 def inside(across: Array, up: Array) -> Mask:
-    return np.maximum(abs(across - 0.5), abs(up - 0.5)) <= 0.5001
+    middle = constant(0.5)
+    return np.maximum(abs(across - middle), abs(up - middle)) <= constant(0.5001)
 
 
 def _thin(across: Array, up: Array) -> tuple[Array, Array]:
@@ -51,8 +56,8 @@ def curve(across: Array, up: Array) -> str:
         if gap + 1 < end:
             points = _grid(*_thin(across[gap + 1 : end], up[gap + 1 : end]))
             steps = points[1:] - points[:-1]
-            moves = _each("%d %d ", steps[(steps[:, 0] | steps[:, 1]) != 0]).rstrip()
-            pieces.append(_each("M%d %dl", points[:1]) + (moves or "1 0"))
+            moves = _each("%d %d ", steps[np.logical_or(*steps.T)]).rstrip()
+            pieces.append(f"M{points.item(0)} {points.item(1)}l{moves or '1 0'}")
     return "".join(pieces).replace(" -", "-")
 
 

@@ -11,8 +11,9 @@ import numpy as np
 
 from lab_core.kit.display.numbers import rounded
 from lab_core.kit.options import one_of
+from lab_core.kit.plot.paths import within
 from lab_core.kit.record import record
-from lab_core.numerics.arrays import Array
+from lab_core.numerics.arrays import Array, constant
 
 type Values = np.typing.ArrayLike | Sequence[float | None]  # None, like NaN, leaves a gap
 type Kind = Literal["linear", "log", "asinh"]
@@ -68,11 +69,11 @@ def decade(value: float) -> int:
 
 def _warp(kind: Kind, values: Array) -> Array:
     if kind == "linear":
-        return values * 0.25  # so that the width of any finite range is finite
+        return values * constant(0.25)  # so that the width of any finite range is finite
     from lab_core.numerics.elementary import log  # linear plots start sooner without it
 
     if kind == "log":
-        return log(np.minimum(np.maximum(values, SMALLEST), LARGEST))
+        return log(within(values, SMALLEST, LARGEST))
     size = np.minimum(abs(values), LARGEST / 2)
     hypotenuse = np.where(size < 1e100, np.sqrt(1 + np.square(np.minimum(size, 1e100))), size)
     return np.where(size < 1e-5, values, np.sign(values) * log(size + hypotenuse))
@@ -95,14 +96,17 @@ class Scale(NamedTuple):
     @np.errstate(all="ignore")
     def place(self, values: Values) -> Array:
         """Each value's share of the way from low to high. NaN and None give NaN."""
-        low, high = _ends(self)
-        return (_warp(self.kind, floats(values)) - low) / (high - low)
+        low, width = _stretch(self)
+        return (_warp(self.kind, floats(values)) - low) / width
+
+    def place_one(self, value: float) -> float:
+        return _place_one(self, float(value))
 
     def value_at(self, share: float) -> float:
         """The value under a pointer, to as many digits as a pointer can mean."""
-        low, high = _ends(self)
+        low, width = _stretch(self)
         shares = np.array([0.0, 0.001]) + min(max(share, 0), 1)
-        value, neighbour = _unwarp(self.kind, low + shares * (high - low)).tolist()
+        value, neighbour = _unwarp(self.kind, low + shares * width).tolist()
         return float(round(value, -decade(neighbour - value)))
 
     def ticks(self) -> list[float]:
@@ -129,9 +133,15 @@ class Scale(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def _ends(scale: Scale) -> list[float]:
-    ends: list[float] = _warp(scale.kind, np.array([scale.low + 0.0, scale.high + 0.0])).tolist()
-    return ends
+def _stretch(scale: Scale) -> tuple[Array, Array]:
+    """Where the warped range begins, and its width."""
+    low, high = _warp(scale.kind, np.array([scale.low + 0.0, scale.high + 0.0])).tolist()
+    return np.array(low), np.array(high - low)
+
+
+@lru_cache(maxsize=32)  # most edits leave a rule or a label where it was
+def _place_one(scale: Scale, value: float) -> float:
+    return float(scale.place(value))
 
 
 def _stride(decades: int) -> int:

@@ -23,7 +23,10 @@ class Spectrum(NamedTuple):
         """With the largest coefficient of each band."""
         sizes, count = abs(coefficients), len(coefficients)
         bands = pairwise([*band_starts(count), count])
-        degrees = [start + int(sizes[start:stop].argmax()) for start, stop in bands]
+        degrees = [
+            start + int(sizes[start:stop].argmax()) if stop > start + 1 else start
+            for start, stop in bands
+        ]
         norm, total = length(coefficients), float(coefficients.sum())
         resolved = norm <= MOST_CANCELLATION * abs(total)
         return cls(degrees, coefficients[degrees], norm, total if resolved else None)

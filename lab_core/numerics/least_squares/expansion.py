@@ -40,7 +40,10 @@ class Expansion:
         centres, links = self.centres.tolist(), self.links.tolist()
         for centre, link, next_link in zip(centres, links, links[1:], strict=False):
             yield now
-            before, now = now, (times_x(now) - centre * now - link * before) * (1 / next_link)
+            following = times_x(now) - centre * now
+            following -= link * before
+            following *= 1 / next_link
+            before, now = now, following
         yield now
 
     def fits(self, one: Array, times_x: Callable[[Array], Array]) -> Iterator[Array]:
