@@ -3,12 +3,12 @@
 import json
 from dataclasses import dataclass
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from lab_core.kit.lab import ROUNDING, Tolerance
 from lab_core.kit.replies.allowance import Declared, Rounding, largest
 from lab_core.kit.replies.canonical import COMPLEX, children
-from lab_core.kit.replies.contents import unlike_figures
 from lab_core.kit.replies.likeness import first_parts, unlike_parts
 from lab_core.kit.replies.numerals import without_integer_width
 
@@ -50,7 +50,7 @@ def first_difference(
         in_figures = _allowance(tolerance, expected) or Rounding(expected)
         # Their words may show what rounding did to the result, so the allowance must see that.
         _search(expected.get("result"), actual.get("result"), "result", in_figures)
-        unlike = unlike_figures(*figures, in_figures)
+        unlike = _unlike_figures(*figures, in_figures)
         rest = json.dumps(expected), json.dumps(actual)
         in_the_rest = first_difference(*rest, tolerance, zeros, rounds)
         return in_the_rest or (Difference("figures", *unlike) if unlike else None)
@@ -67,6 +67,24 @@ def first_difference(
         if zeros is not None:
             zeros += [Difference(*zero) for zero in allowed.zeros]
     return found
+
+
+def _unlike_figures(
+    expected: list[str], actual: list[str], allowed: Declared | Rounding
+) -> tuple[str, str] | None:
+    """The first text or series in two frames' figures that differs by more than rounding."""
+    from lab_core.kit.figures.sketches import SKETCH, reconciled
+
+    tolerance = allowed.tolerance if isinstance(allowed, Declared) else 0
+    near = partial(allowed.accepts_printed, "figures")
+    lines = ("\n\n".join(figures).split("\n") for figures in (expected, actual))
+    for wanted, found in zip_longest(*lines, fillvalue=""):
+        if SKETCH.search(wanted):
+            if wanted != reconciled(wanted, found, tolerance):
+                return wanted, found
+        elif unlike_parts(wanted, found, near, pixels=False):
+            return wanted, found
+    return None
 
 
 def _allowance(tolerance: Tolerance, expected: dict[str, Any]) -> Allowance:

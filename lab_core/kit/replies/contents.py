@@ -1,13 +1,9 @@
 """Figures in a frame that is compared. Pixels differ between machines, so what they draw counts."""
 
 from collections.abc import Generator
-from functools import partial
-from itertools import zip_longest
 from typing import Any
 
 from lab_core.kit.display.panels import Panel
-from lab_core.kit.replies.allowance import Declared, Rounding
-from lab_core.kit.replies.likeness import unlike_parts
 
 type Message = dict[str, Any]
 
@@ -27,21 +23,3 @@ def by_content(
     pairs = zip(drawn["panels"], contents, strict=True)
     panels = [[name, "" if content else html] for (name, html), content in pairs]
     return drawn | {"panels": panels, "figures": [*filter(None, contents)]}
-
-
-def unlike_figures(
-    expected: list[str], actual: list[str], allowed: Declared | Rounding
-) -> tuple[str, str] | None:
-    """The first text or series in two frames' figures that differs by more than rounding."""
-    from lab_core.kit.figures.sketches import SKETCH, reconciled
-
-    tolerance = allowed.tolerance if isinstance(allowed, Declared) else 0
-    near = partial(allowed.accepts_printed, "figures")
-    lines = ("\n\n".join(figures).split("\n") for figures in (expected, actual))
-    for wanted, found in zip_longest(*lines, fillvalue=""):
-        if SKETCH.search(wanted):
-            if wanted != reconciled(wanted, found, tolerance):
-                return wanted, found
-        elif unlike_parts(wanted, found, near, pixels=False):
-            return wanted, found
-    return None
