@@ -8,7 +8,7 @@ from typing import Any
 
 from lab_core.kit.words import say
 
-REPORTING = ("raise", "warn", "call", "print", "log")
+REPORTING = ("raise", "call", "print", "log")  # "warn" is the default, which code often restores
 
 
 def warn_of_errstate(numpy: Any) -> None:

@@ -1,6 +1,6 @@
-"""Tells an int32 that the author asked for, which should overflow, from the page's default integer.
+"""The page cannot tell an int32 that the author asked for from its default integer.
 
-NumPy has two types of 32 bits here. The default is `long`, so the author's int32 gets `intc`.
+Code that names that type may want it to overflow. There it does, and the reader is told.
 """
 
 import re
@@ -12,38 +12,32 @@ from pathlib import Path
 import labpress_worker as worker  # type: ignore[import-not-found]
 import numpy as np
 
-AS_ON_A_DESKTOP = {"int32": np.intc, "uint": np.uint64}
 PROJECT, LIBRARY = str(Path.cwd()), str(Path(np.__file__).parents[2])
-LIBRARIES = (LIBRARY, f"{PROJECT}/lab_core/", f"{PROJECT}/labpress_", "<frozen")
+LIBRARIES = (LIBRARY, f"{PROJECT}/lab_core/", f"{PROJECT}/labpress_")
 
 sourceless: set[str] = set()  # linecache would search all of sys.path for them each time
 
 
-def rename_types() -> None:
-    """Libraries keep NumPy's own `np.int32`, since they may take it to be the type of an index."""
-    own = {name: vars(np).pop(name) for name in AS_ON_A_DESKTOP}
-    other = vars(np)["__getattr__"]
-
-    def attribute(name: str) -> object:
-        if name not in own:
-            return other(name)
-        asker = sys._getframe(1).f_code.co_filename
-        return (own if asker.startswith(LIBRARIES) else AS_ON_A_DESKTOP)[name]
-
-    vars(np)["__getattr__"] = attribute
-    np.sctypeDict.update(AS_ON_A_DESKTOP)
+class IntegerWarning(RuntimeWarning):
+    """The width of the default integer may have changed a result."""
 
 
-def is_meant(*types: np.dtype | None) -> bool:
-    """Whether values of these types should overflow. If so, the reader is told that they did.
-
-    The type alone is no proof. The default becomes `intc` when the two meet, and "i4" is `long`.
-    """
-    named = {name for text in _authors_code() for name in _names_in(text)}
-    has_default = any(each is not None and each.type is np.long for each in types)
-    if meant := "i4" in named or bool(named and not has_default):
-        _tell()
+def is_meant() -> bool:
+    """Whether a result should overflow."""
+    if meant := any(map(_names_int32, _authors_code())):
+        tell("integers.wrapped")
     return meant
+
+
+def tell(key: str) -> None:
+    from lab_core.kit.words import say
+
+    if "lab_core.cells.shell" not in sys.modules:
+        worker.send(say(key))  # for the line under the lab
+        return
+    if not warnings.filters or warnings.filters[0][2] is not IntegerWarning:
+        warnings.simplefilter("default", IntegerWarning)  # many notebooks turn all warnings off
+    warnings.warn(say(key), IntegerWarning, skip_file_prefixes=LIBRARIES)
 
 
 def _authors_code() -> list[str]:
@@ -61,21 +55,5 @@ def _authors_code() -> list[str]:
 
 
 @lru_cache(1000)  # a loop may ask at every step
-def _names_in(code: str) -> list[str]:
-    return re.findall(r"(?<!u)int32|\bintc\b|i4(?=['\"])", re.sub("#.*", "", code))
-
-
-def _tell() -> None:
-    from lab_core.kit.words import say
-
-    text = say("integers.wrapped")
-    if "lab_core.cells.shell" not in sys.modules:
-        worker.send(text)  # for the line under the lab
-        return
-    if not warnings.filters or warnings.filters[0][2] is not OverflowWarning:
-        warnings.simplefilter("default", OverflowWarning)  # many notebooks turn all warnings off
-    warnings.warn(text, OverflowWarning, skip_file_prefixes=LIBRARIES)
-
-
-class OverflowWarning(RuntimeWarning):
-    """A value did not fit in an int32."""
+def _names_int32(code: str) -> bool:
+    return bool(re.search(r"(?m)^[^#\n]*(int32|\bintc\b|i4['\"])(?<!uint32)", code))

@@ -46,8 +46,8 @@ def arithmetic(function: Any, *values: Any, **options: Any) -> Any:
     numbers = [n if type(n) is int else np.asanyarray(n) for n in operands if type(n) is not str]
     if any(n.dtype.kind not in "biu" for n in numbers if isinstance(n, np.ndarray)):
         return None
-    asked = options.pop("dtype", None)
-    dtype = np.result_type(*(numbers if asked is None else [asked]))
+    dtype = options.pop("dtype", None)
+    dtype = np.result_type(*(numbers if dtype is None else [dtype]))
     if dtype != DEFAULT and (dtype != np.int64 or getattr(_array_of(out), "dtype", "") != DEFAULT):
         return None
     wide = [each if type(each) is str else np.asanyarray(each, np.int64) for each in operands]
@@ -57,10 +57,7 @@ def arithmetic(function: Any, *values: Any, **options: Any) -> Any:
         result = np.where(where, result, 0)
     if all(map(fits, (result, *numbers))):  # `isin` asks for a small difference of large numbers
         return None
-    types = [dtype] if asked is not None else [getattr(each, "dtype", None) for each in numbers]
-    if _array_of(out) is not None:
-        types = [_array_of(out).dtype]
-    return None if is_meant(*types) else _into(out, result, where)
+    return None if is_meant() else _into(out, result, where)
 
 
 def operator(ufunc: Any, *operands: Any) -> Any:
@@ -89,10 +86,9 @@ def reduction(method: str, ufunc: Any, array: Any, *values: Any, **options: Any)
         return None
     wide = np.dtype(f"{array.dtype.kind}8")
     result = getattr(ufunc, method)(array.astype(wide), **options)
-    if fits(result):  # NumPy would keep `intc`, and the result would pass for an int32
-        return result.astype(DEFAULT) if promotes and dtype is out is None else None
-    dtype = array.dtype if dtype is None and not promotes else dtype
-    return None if _asks_for_int32(dtype) else _into(out, result)
+    if fits(result) or _asks_for_int32(array.dtype if dtype is None and not promotes else dtype):
+        return None
+    return _into(out, result)
 
 
 def repeated(ufunc: Any, values: tuple[Any, ...]) -> None:
@@ -116,15 +112,13 @@ def conversion(function: Any, source: Any, *values: Any, **options: Any) -> Any:
     dtype = values[0] if values else options.pop("dtype", None)
     if dtype is None or np.dtype(dtype) != DEFAULT:
         return None
-    if np.dtype(dtype).type is np.intc and is_default(source):
-        return function(source, DEFAULT, *values[1:], **options).view(dtype)  # else it stays `long`
     if fits(source) or _asks_for_int32(dtype):
         return None
     return function(source, np.int64, *values[1:], **options)
 
 
 def constructor(kind: Any, values: tuple[Any, ...]) -> Any:
-    return conversion(lambda value, dtype: np.dtype(dtype).type(value), *values, dtype=kind)
+    return conversion(lambda value, wide: wide(value), *values, dtype=kind)
 
 
 def viewing(array: Any, dtype: Any = None, *values: Any, **options: Any) -> Any:
@@ -141,28 +135,24 @@ def counting(*values: Any, **options: Any) -> Any:
     return None if fits(wide) or _asks_for_int32(dtype) else wide
 
 
-def assignment(target: Any, values: Any, casting: str = "", where: Any = True) -> None:
+def assignment(_target: Any, values: Any, casting: str = "", where: Any = True) -> None:
     """An array cannot grow wider in place."""
     if where is not True:
         values = np.where(where, values, 0)
     if not fits(values):
-        refuse(target.dtype)
+        refuse()
 
 
-def refuse(dtype: np.dtype = DEFAULT) -> None:
+def refuse() -> None:
     """The last resort, for any way in which NumPy would cut a value down to 32 bits."""
     from lab_core.kit.words import say
 
-    if not is_meant(dtype):
+    if not is_meant():
         raise OverflowError(say("integers.no_room"))
 
 
 def _asks_for_int32(dtype: Any) -> bool:
-    return dtype is not None and dtype is not int and is_meant(np.dtype(dtype))
-
-
-def is_default(values: Any) -> bool:
-    return isinstance(values, np.ndarray) and values.dtype.type is np.long
+    return dtype is not None and dtype is not int and is_meant()
 
 
 def _array_of(out: Any) -> Any:
@@ -242,7 +232,6 @@ def guards() -> str:
             + [(id(np.intc), DEFAULT.num)],
             "growing": [*map(id, GROWING)],
             "defaults": [*map(id, (int, "int", *TWINS, DEFAULT))],
-            "int32s": [*map(id, (np.intc, "int32", np.dtype(np.intc)))],
             "guards": [(kind, id(owner), *rest) for kind, owner, *rest in rows],
         }
     )

@@ -1,47 +1,59 @@
 """Compiled loops that labpress_integers.py cannot guard. Each gets 64 bits, or refuses."""
 
 import gc
+import inspect
+import re
 import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 import numpy as np
-from labpress_integers import DEFAULT, LIMIT, fits, is_default, refuse
+from labpress_int32 import is_meant, tell
+from labpress_integers import DEFAULT, LIMIT, fits, refuse
 
 from lab_core.kit.importing import after_import
 
 DRAWS = ("geometric", "negative_binomial", "logseries", "hypergeometric", "zipf")
+FILTERS = "^(convolve|correlate)|laplace|gradient|prewitt|sobel|zoom|shift|rotate|transform|map_co"
+INPUTS = ("input", "in1", "in2")  # as those functions name them
+SPARSE_ARITHMETIC = r"_mat(vec|mat(?!_max))|_(plus|minus|elmul)_|todense|sum_duplicates|diagonal"
 
 
 def mend_libraries() -> None:
+    vars(np)["uint"] = np.sctypeDict["uint"] = np.uint64  # no index is unsigned
     np.fromiter, np.fromstring = _reading(np.fromiter), _reading(np.fromstring)
     np.fromfile = _reading(np.fromfile, is_text=lambda count=-1, sep="", *_, **__: sep)
     after_import("numpy.random.mtrand", _mend_random_state)
     after_import("numpy.random._generator", _mend_generator)
     after_import("pandas", _mend_pandas)
-    after_import("scipy.ndimage._ni_support", _mend_filters)
-    after_import("scipy.signal._signaltools", _mend_convolutions)
-    after_import("scipy.sparse._data", _mend_sparse)
+    for name in ("ndimage._filters", "ndimage._interpolation", "signal._signaltools"):
+        after_import(f"scipy.{name}", _mend_filters)
+    after_import("scipy.sparse._sparsetools", _mend_sparse)
+
+
+def _is_narrow(values: Any) -> bool:
+    return isinstance(values, np.ndarray) and values.dtype == DEFAULT
 
 
 def _widened(values: Any) -> Any:
-    return values.astype(np.int64) if is_default(values) else values
+    return values.astype(np.int64) if _is_narrow(values) else values
 
 
-def _narrowed(values: Any) -> Any:
-    return values.astype(DEFAULT) if fits(values) else values
+def _narrowed(values: Any, dtype: Any = None) -> Any:
+    keeps_64 = not fits(values) and (dtype is int or not is_meant())
+    return values if keeps_64 else values.astype(DEFAULT)
 
 
 def _reading(read: Any, is_text: Callable[..., object] = lambda *_, **__: True) -> Any:
     @wraps(read)
     def read_wide(*values: Any, **options: Any) -> Any:
         dtype, rest = values[1] if values[1:] else options.get("dtype"), values[2:]
-        if dtype is None or np.dtype(dtype).type is not np.long or not is_text(*rest, **options):
+        if dtype is None or np.dtype(dtype) != DEFAULT or not is_text(*rest, **options):
             return read(*values, **options)
         if values[1:]:
-            return _narrowed(read(values[0], np.int64, *rest, **options))
-        return _narrowed(read(*values, **options | {"dtype": np.int64}))
+            return _narrowed(read(values[0], np.int64, *rest, **options), dtype)
+        return _narrowed(read(*values, **options | {"dtype": np.int64}), dtype)
 
     return read_wide
 
@@ -50,49 +62,62 @@ def _mend_pandas(pandas: Any) -> None:
     pandas.core.algorithms._diff_special.discard("int32")  # NumPy then subtracts
     select = pandas.DataFrame.select_dtypes
 
-    def with_default(types: Any) -> Any:
-        """To pandas, `int` is the default and int64, and it does not know `intc`."""
-        types = () if types is None else types if pandas.api.types.is_list_like(types) else [types]
-        added = [int for each in types if each in ("int64", "i8", np.int64)]
-        return [*types, *added, *(np.intc for each in types if each in (int, "int"))]
-
     @wraps(select)
     def select_dtypes(self: Any, include: Any = None, exclude: Any = None) -> Any:
-        return select(self, with_default(include), with_default(exclude))
+        if re.search(r"\bint(32|64)", f"{include} {exclude}") and DEFAULT in [*self.dtypes]:
+            tell("integers.selected")
+        return select(self, include, exclude)
 
     pandas.DataFrame.select_dtypes = select_dtypes
 
 
 def _mend_filters(module: Any) -> None:
-    make = module._get_output
-
-    def make_output(output: Any, image: Any, *values: Any, **options: Any) -> Any:
-        widens = is_default(image) if output is None else output is int
-        return make(np.int64 if widens else output, image, *values, **options)
-
-    module._get_output = make_output
+    for name in module.__all__:
+        if re.search(FILTERS, name):
+            setattr(module, name, _in_64_bits(getattr(module, name)))
 
 
-def _mend_convolutions(module: Any) -> None:
-    def widening(plain: Any) -> Any:
-        @wraps(plain)
-        def call(in1: Any, in2: Any, *values: Any, **options: Any) -> Any:
-            return plain(_widened(np.asarray(in1)), _widened(np.asarray(in2)), *values, **options)
+def _in_64_bits(plain: Any) -> Any:
+    """For a function whose result has the type of its inputs, unless it is given an `output`."""
+    signature = inspect.signature(plain)
 
-        return call
+    @wraps(plain)
+    def call(*values: Any, **options: Any) -> Any:
+        given = signature.bind(*values, **options)
+        named, output = given.arguments, given.arguments.get("output")
+        inputs = {name: np.asarray(named[name]) for name in INPUTS if name in named}
+        if output is None and inputs and np.result_type(*inputs.values()) == DEFAULT:
+            named.update((name, each.astype(np.int64)) for name, each in inputs.items())
+        elif output is int or _is_narrow(output):
+            named["output"] = np.int64
+        else:
+            return plain(*values, **options)
+        result = plain(*given.args, **given.kwargs)
+        if _is_narrow(output):
+            output[...] = result
+            return output
+        return _narrowed(result, output)
 
-    for name in ("convolve", "correlate", "convolve2d", "correlate2d"):
-        setattr(module, name, widening(getattr(module, name)))
+    return call
 
 
-def _mend_sparse(module: Any) -> None:
-    class Data:
-        """It has no `__get__`, so reading costs nothing."""
+def _mend_sparse(loops: Any) -> None:
+    for name in filter(re.compile(SPARSE_ARITHMETIC).search, dir(loops)):
+        setattr(loops, name, _tried_in_64_bits(getattr(loops, name)))
 
-        def __set__(self, matrix: object, values: object) -> None:
-            vars(matrix)["data"] = _widened(values)
 
-    module._data_matrix.data = Data()
+def _tried_in_64_bits(loop: Any) -> Any:
+    """For a loop that writes into some of its arguments."""
+
+    def call(*values: Any) -> Any:
+        arrays = [each for each in values if isinstance(each, np.ndarray)]
+        if all(each.dtype.kind == "i" for each in arrays) and all(map(_is_narrow, arrays[-1:])):
+            loop(*(wide := [*map(_widened, values)]))
+            if not all(fits(b) for a, b in zip(values, wide, strict=True) if a is not b):
+                refuse()
+        return loop(*values)
+
+    return call
 
 
 def _around(kind: type, name: str, change: Callable[..., Any]) -> None:
@@ -148,4 +173,4 @@ def _zipf(draw: Any, state: Any, a: Any, size: Any = None) -> Any:
         t = (1 + 1 / x) ** power
         is_kept = (x < 2.0**63) & (v * x * (t - 1) / (2**power - 1) <= t / 2**power)
         drawn = np.append(drawn, x[is_kept].astype(np.int64))
-    return drawn.item() if size is None else _narrowed(drawn.reshape(shape))
+    return drawn.item() if size is None else _narrowed(drawn.reshape(shape), int)

@@ -16,7 +16,6 @@ from importlib.util import module_from_spec
 from pathlib import Path
 from typing import Any
 
-import labpress_int32
 import labpress_integers
 import labpress_libraries
 import labpress_worker as worker  # type: ignore[import-not-found]
@@ -137,7 +136,6 @@ def close(number: int) -> None:
 vars(lapack)["__getattr__"] = load_lapack
 read_time_zone()
 worker.guardIntegers(labpress_integers.guards())
-labpress_int32.rename_types()
 labpress_libraries.mend_libraries()
 sys.path[0] = str(Path.cwd())
 sys.meta_path.insert(sys.meta_path.index(BuiltinImporter), LaterModules())

@@ -181,15 +181,14 @@ def test_a_lab_may_pass_32_bits_at_any_state(labpress, build_site):
 
 
 def test_a_lab_that_names_int32_says_when_one_overflows(page, build_site):
-    wrapped = "np.int32([state.count]) ** 2, np.array([state.count + 10**6]) ** 2"
-    page.goto((build_site(project(f"np.concatenate([{wrapped}])")) / "index.html").as_uri())
+    page.goto((build_site(project("np.int32([state.count]) ** 2")) / "index.html").as_uri())
     status = page.locator(".lab-status")
     for count, said in [(777, "Only the opening result"), (77_777, "overflowed 32 bits")]:
         page.get_by_role("textbox", name="Count").fill(str(count))
         page.keyboard.press("Enter")
         expect(status).to_contain_text(said, timeout=60_000)
     reply = json.loads(page.evaluate("labpress.run('twice', {count: 77777})"))
-    assert reply["value"] == [77_777**2 - 2**32, 1_077_777**2]
+    assert reply["value"] == [77_777**2 - 2**32]
 
 
 def test_an_overflow_at_a_state_that_nothing_shows_is_found(labpress, build_site):

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 NUMERAL = re.compile(r"([-−]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+−]?\d{1,3}(?!\d))?)", re.ASCII)
 DTYPE = re.compile(r",(?:\s|\\n)+dtype=int(?:32|64)(?=\))")  # also in JSON's text
-WIDTH = re.compile(r"\b(u?int|U?Int)(?:32|64|c)(?=\b|DType)")
+WIDTH = re.compile(r"\b(u?int|U?Int)(?:32|64)(?=\b|DType)")
 
 
 def without_integer_width(text: str) -> str:

@@ -129,14 +129,8 @@ def test_a_readers_whole_numbers_are_right_or_else_they_are_told(page, site):
             f"import warnings; warnings.simplefilter('ignore'); x = np.full(1, 2**31 - 1, {meant})"
         )
         text = shown(f"{start}\nfor _ in 'ab': y = x + 1\nprint(y, np.tile(x, 2).sum())")
-        assert text.startswith("Line 3: OverflowWarning: A whole number overflowed 32 bits.")
+        assert text.startswith("Line 3: IntegerWarning: A whole number overflowed 32 bits.")
         assert text.count("Warning") == 1 and text.endswith("[-2147483648] 4294967294\n")
-    for made in ("np.int32(n)", "np.array(n, np.int32)", "n.astype('int32', copy=False)"):
-        assert shown(f"n = np.array([50_000])\nprint({made} ** 2)").endswith("[-1794967296]\n")
-    beside = "x, n = np.int32([50_000]), np.array([50_000])\n"
-    assert shown(f"{beside}print(n * n, n * x, x.sum() ** 2, x.prod() ** 2, repr(x[0]))") == (
-        "[2500000000] [2500000000] 2500000000 2500000000 np.int32(50000)\n"
-    )
     for change in ("x *= x", "x[0] = 2**40"):
         text = shown(f"x = np.array([50_000])\n{change}")
         assert "OverflowError" in text and "dtype=np.int64" in text

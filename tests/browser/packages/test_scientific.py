@@ -130,17 +130,11 @@ def test_a_reader_downloads_only_what_the_cells_that_they_run_import(site, page)
 LARGE = """
 import numpy as np, pandas as pd
 from scipy import ndimage, signal, sparse
-v, m = np.array([2 * 10**9, -2 * 10**9]), np.array([[50_000, 70_000]])
+from scipy.sparse.csgraph import maximum_flow
+v, m = np.array([2 * 10**9, -2 * 10**9]), np.array([[50_000, 70_000]]) % 10**6
 """
 IN_COMPILED_LOOPS = {
     "pd.Series(v).diff()[1], pd.DataFrame([v]).diff(axis=1).min().min()": [-4e9, -4e9],
-    "[pd.DataFrame(v).select_dtypes(kind).size for kind in (['int64'], int, 'int32')]": [2, 2, 0],
-    "[pd.DataFrame(np.int32(v)).select_dtypes(kind).size for kind in ('int64', int)]": [0, 2],
-    "(sparse.csr_array(m) @ sparse.csc_matrix(m.T)).sum(), (sparse.lil_array(m) @ m[0])[0]": [
-        74 * 10**8,
-        74 * 10**8,
-    ],
-    "sparse.coo_array((abs(v), ([0, 0], [0, 0]))).toarray()": [[4 * 10**9]],
     "signal.convolve2d(m, m), signal.correlate(m.tolist(), in2=m)": [
         [[25 * 10**8, 7 * 10**9, 49 * 10**8]],
         [[35 * 10**8, 74 * 10**8, 35 * 10**8]],
@@ -149,13 +143,27 @@ IN_COMPILED_LOOPS = {
         [-4 * 10**9, 4 * 10**9],
         [5 * 10**9, 7 * 10**9],
     ],
+    "ndimage.sobel(m).dtype == int, signal.convolve(m, [[2]]).dtype == int": [True, True],
+    "maximum_flow(sparse.csr_array([[0, 5], [0, 0]]) @ sparse.eye_array(2, dtype=int), 0, 1)"
+    ".flow_value": 5,
 }
+NO_ROOM = [
+    "sparse.csr_array(m) @ sparse.csc_matrix(m.T)",
+    "sparse.lil_array(m) @ m[0]",
+    "sparse.csr_array([v]) + sparse.csr_array([v])",
+    "sparse.coo_array((abs(v), ([0, 0], [0, 0]))).toarray()",
+    "ndimage.laplace(v, output=v.copy())",
+]
 
 
-def test_large_whole_numbers_come_through_compiled_loops(site, page):
+def test_large_whole_numbers_come_through_compiled_loops_or_are_refused(site, page):
     page.goto((site / "index.html").as_uri())
+    run(page, 0, LARGE)
     shown = "".join(f"print(np.array(({code})).tolist())\n" for code in IN_COMPILED_LOOPS)
-    assert run(page, 0, LARGE + shown).splitlines() == [*map(str, IN_COMPILED_LOOPS.values())]
+    assert run(page, 1, shown).splitlines() == [*map(str, IN_COMPILED_LOOPS.values())]
+    assert [code for code in NO_ROOM if "needs dtype=np.int64" not in run(page, 1, code)] == []
+    for kind, told in [("int64", True), ("integer", False)]:
+        assert ("other columns" in run(page, 1, f"pd.DataFrame(v).select_dtypes('{kind}')")) == told
 
 
 def test_no_cell_starts_again_for_a_pack_that_the_build_saw_it_use(site, page):

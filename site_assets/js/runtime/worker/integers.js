@@ -39,7 +39,7 @@ const READERS = {
  * Every Python object is given by its address.
  * @param {import("./states.js").Engine} engine
  * @param {{array: number, int: number, list: number, none: number, add: number, growing: number[],
- *   scalars: [number, number][], defaults: number[], int32s: number[], guards: [Kind, number, string, number][]}} known
+ *   scalars: [number, number][], defaults: number[], guards: [Kind, number, string, number][]}} known
  */
 export function guardIntegers({ emscripten, exports }, known) {
   const word = (/** @type {number} */ at) => emscripten.HEAP32[at >>> 2];
@@ -52,9 +52,6 @@ export function guardIntegers({ emscripten, exports }, known) {
     const number = word(word(object + ARRAY.dtype) + DTYPE.number);
     return number === C_INT ? INT32 : number;
   }
-
-  /** @param {number} object */
-  const isCInt = (object) => typeOf(object) === known.array && word(word(object + ARRAY.dtype) + DTYPE.number) === C_INT;
 
   /** False if it is sure to be no whole number of up to 32 bits. @param {number} object */
   function isNarrow(object) {
@@ -107,13 +104,12 @@ export function guardIntegers({ emscripten, exports }, known) {
    * @param {(a: number, b: number) => number} bound @returns {Test} */
   const past = (bound) => (a, b, values, count) =>
     ((isNarrow(a) && isNarrow(b)) ||
-      (count > 2 && (numberOf(word(values + 8)) === INT32 || isNamed(known.defaults, values, count)))) &&
+      (count > 2 && (numberOf(word(values + 8)) === INT32 || namesDefault(values, count)))) &&
     !(bound(peak(a), peak(b)) < LIMIT);
 
-  /** Whether one of a call's arguments is among these types.
-   * @param {number[]} types @param {number} values @param {number} count */
-  function isNamed(types, values, count) {
-    while (count--) if (types.includes(word(values + 4 * count))) return true;
+  /** Whether one of a call's arguments is the default integer type. @param {number} values @param {number} count */
+  function namesDefault(values, count) {
+    while (count--) if (known.defaults.includes(word(values + 4 * count))) return true;
     return false;
   }
 
@@ -135,13 +131,11 @@ export function guardIntegers({ emscripten, exports }, known) {
     always: () => true,
     reduction: (ufunc, a) =>
       ufunc === known.add
-        ? isNarrow(a) && (UNSIGNED.includes(numberOf(a)) || isCInt(a) || !(peak(a) * sizeOf(a) < LIMIT))
+        ? isNarrow(a) && (UNSIGNED.includes(numberOf(a)) || !(peak(a) * sizeOf(a) < LIMIT))
         : known.growing.includes(ufunc) && isNarrow(a),
     assignment: (target, value) => numberOf(target) === INT32 && numberOf(value) !== INT32 && peak(value) >= LIMIT,
-    conversion: (source, _, values, count) =>
-      (isNamed(known.defaults, values, count) && peak(source) >= LIMIT) ||
-      (numberOf(source) === INT32 && !isCInt(source) && isNamed(known.int32s, values, count)),
-    typed: (_, __, values, count) => isNamed(known.defaults, values, count),
+    conversion: (source, _, values, count) => namesDefault(values, count) && peak(source) >= LIMIT,
+    typed: (_, __, values, count) => namesDefault(values, count),
   };
   /** Whether a cast would lose a value that 64 bits could hold. @param {string} source @returns {Test} */
   const loses = (source) => (at, stride, _, length) => {
