@@ -60,7 +60,8 @@ def open_file(root: Path, name: str) -> Project:
 
 def _with_hiding(project: Project, written: dict[str, Any]) -> Project:
     """With what its front matter, in the words of other tools, keeps from readers."""
-    written = with_metadata_files(project.root, (project.root / project.file).parent, written)
+    key = "metadata-files" if "metadata-files" in written else "metadata-file"
+    written = with_metadata_files(project.root, project.location_of(key), written)
     is_quartos = project.file.lower().endswith((".qmd", ".ipynb"))
     return project._replace(
         cell_defaults=cell_defaults(written) if is_quartos else {},

@@ -15,7 +15,7 @@ from builder.project.myst import book_removals
 from builder.project.outlines import LISTS, foreign_outline
 from builder.project.outlines.items import Item, Outline, items_in
 from builder.project.outlines.sources import matching, sources
-from builder.project.quarto import folder_settings
+from builder.project.quarto import folder_settings, overridden
 from builder.project.settings import (
     PAGE_SUFFIXES,
     check_settings,
@@ -105,7 +105,7 @@ def open_page(contents: Contents, entry: Entry) -> Project:
         settings=settings,
         cell_defaults={} if entry.source.lower().endswith(".md") else defaults,
         tool=contents.tool,
-        conditions={**conditions, **project.conditions},
+        conditions=overridden(conditions, project.conditions),
         removals={**contents.removals, **project.removals},
     )
 

@@ -18,7 +18,10 @@ LOCAL_PATH = re.compile(  # a place on the author's machine, which readers have 
     r"|/(?:(?:home|Users)/[^/]+|root|tmp|var|private|mnt|Volumes)/)"
 )
 # What marks the top folder of a book made for another tool.
-BOOK_FILES = ("_config.yml", "_quarto.yml", "myst.yml", "mkdocs.yml", "hugo.toml", "book.toml")
+BOOK_FILES = (
+    *("_config.yml", "_quarto.yml", "_quarto.yaml", "myst.yml"),
+    *("mkdocs.yml", "hugo.toml", "book.toml"),
+)
 PICTURE_FOLDERS = (
     *("img", "imgs", "images", "fig", "figs", "figures"),
     *("assets", "media", "static", "_static", "attachments"),
@@ -47,6 +50,16 @@ def read_text(file: Path, name: str, limit: int = MAX_TEXT_BYTES) -> str:
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise refusal(name, line, "this is not UTF-8 text; save the file as UTF-8") from None
+
+
+def name_from(root: Path, file: Path) -> str:
+    return Path(os.path.relpath(file, root)).as_posix()
+
+
+def line_with(root: Path, name: str, words: str) -> int:
+    """The first line of a file that has these words, or else 1."""
+    text = read_text(root / name, name)
+    return text.count("\n", 0, max(text.find(words), 0)) + 1
 
 
 def find_text(root: Path, referrer: str, name: str) -> Path:

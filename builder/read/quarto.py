@@ -12,6 +12,7 @@ from builder.read.chunks import read_chunk
 from builder.read.directive import Directives, Written
 from builder.read.markdown import Reader, fences, foreign, raw_html
 from builder.read.markdown.grammar.formulas import DEFINITION
+from builder.read.markdown.grammar.inlines import BRACKETED
 from builder.read.markdown.grid_tables import read_grid_table
 from builder.read.tree import (
     Node,
@@ -101,10 +102,21 @@ class QuartoReader(Reader):
         if node.kind == "bracketed":
             label = foreign.label_in(node.attrs["attributes"])
             node = Node("group", at, children=unread(node.text, at), label=label)
+        if node.kind == "image" and "]{" in (alt := node.attrs.get("alt", "")):
+            attrs = {**node.attrs, "alt": self._without_hidden(alt)}
+            node = node.but(text=self._without_hidden(node.text), attrs=attrs)
         if node.kind == "code" and (inline := INLINE.fullmatch(plain_text(node.children))):
             attrs = {"kind": "eval", "argument": "python", "text_line": str(at.line)}
             return (Node("embed", at, inline[1], attrs),)
         return super().finish(node, depth)
+
+    def _without_hidden(self, text: str) -> str:
+        """A picture's description is never read as Markdown, so its spans are still in it."""
+
+        def shown(span: re.Match[str]) -> str:
+            return "" if self._is_hidden(span["attributes"]) else self._without_hidden(span["text"])
+
+        return re.sub(BRACKETED, shown, text)
 
     def _is_needless(self, note: Node) -> bool:
         """No warning is due for Pandoc's syntax, or for text that only looks like a tool's."""

@@ -5,18 +5,18 @@ from pathlib import Path, PurePosixPath
 
 from builder.project import open_file, says_draft
 from builder.project.outlines.items import Outline
-from builder.project.safe_yaml import read_yaml
+from builder.project.quarto import folder_metadata
 
 WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-MAY_SAY_DRAFT = re.compile(rb"draft\W{0,3}[:=]")  # which spares the parsing of all other pages
+# This spares the parsing of all other pages.
+MAY_SAY_DRAFT = re.compile(rb"draft\W{0,3}[:=]|metadata-file")
 
 
 def is_kept_back(root: Path, source: str, outline: Outline) -> bool:
     if any(_fits(source, pattern) for pattern in outline.excluded):
         return True
     for folder in PurePosixPath(source).parents if outline.tool == "quarto" else ():
-        name = (folder / "_metadata.yml").as_posix()
-        if (root / name).is_file() and says_draft(read_yaml(root, name)):
+        if says_draft(folder_metadata(root, root / folder)):
             return True
     may_be = MAY_SAY_DRAFT.search((root / source).read_bytes())
     return bool(may_be and open_file(root, source).is_draft)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from builder.project.files import read_text
+from builder.project.myst import myst_excluded
 from builder.project.outlines.items import BELOW, Item, Outline, items_in
 from builder.project.quarto import project_config
 from builder.project.safe_yaml import read_yaml
@@ -54,7 +55,7 @@ def myst(root: Path) -> Outline:
     if "bibliography" not in settings:  # MyST then reads any that it finds
         settings["bibliography"] = sorted(file.name for file in root.glob("[!.]*.bib"))
     outline = _outline(root, "myst.yml", items, settings)
-    return outline._replace(excluded=texts(project.get("exclude")))
+    return outline._replace(excluded=myst_excluded(root))
 
 
 def quarto(root: Path) -> Outline:

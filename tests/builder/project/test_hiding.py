@@ -3,7 +3,7 @@
 import pytest
 
 from builder.build import build
-from builder.problems import Problems
+from builder.problems import BuildError, Problems
 from builder.read.cell_options import tags_in
 from builder.resolve.embeds import embeds_in
 from tests.leaks import texts_in
@@ -14,6 +14,7 @@ CELL = "```{code-cell} python\n1\n```\n"
 TOC = {"_toc.yml": "root: index\nchapters: [{file: a}]\n", "index.md": "# Front\n"}
 STUDENT, ANSWERS = 'when-profile="student"', 'when-meta="hide.answers"'
 HIDE = "hide: {answers: true}"
+SHOW, GROUP = "hide: {answers: false}", {"_quarto.yml": "profile: {group: [[staff, student]]}"}
 
 
 def sphinx(setting):
@@ -35,6 +36,22 @@ def sphinx(setting):
         (ANSWERS, {"_quarto.yml": "profile: {default: x}", "_quarto-x.yml": HIDE}, "", True),
         (ANSWERS, {"_quarto.yml": "metadata-files: [more.yml]", "more.yml": HIDE}, "", True),
         (ANSWERS, {"more.yml": HIDE}, "metadata-files: [more.yml]", True),
+        (ANSWERS, {"more.yml": HIDE}, "metadata-file: more.yml", True),
+        (STUDENT, {**GROUP, "_environment": "QUARTO_PROFILE=student"}, "", True),
+        (
+            STUDENT,
+            {**GROUP, "_environment.local": "export QUARTO_PROFILE='a,student' # x"},
+            "",
+            True,
+        ),
+        (STUDENT, {**GROUP, "_environment": "# QUARTO_PROFILE=student"}, "", False),
+        (STUDENT, {**GROUP, "_quarto.yml.local": "profile: {default: student}"}, "", True),
+        (ANSWERS, {"_quarto.yml": HIDE, "_quarto.yml.local": SHOW}, "", False),
+        (ANSWERS, {"_quarto.yml": "profile: {default: x}", "_quarto-x.yaml": HIDE}, "", True),
+        (ANSWERS, {"_quarto.yaml": "a: b", "_metadata.yaml": HIDE}, "", True),
+        (ANSWERS, {"_quarto.yml": HIDE}, "hide: {answers: 0}", False),
+        (ANSWERS, {"_quarto.yml": HIDE}, "hide: none", False),
+        (ANSWERS, {"_quarto.yml": HIDE}, "hide: {hints: true}", True),
     ],
 )
 def test_quartos_conditions(convert, condition, files, front, holds):
@@ -53,6 +70,58 @@ def test_a_page_follows_a_change_to_its_metadata_file(write_project, tmp_path):
         assert ("SECRET" in (tmp_path / "a.html").read_text(encoding="utf-8")) == shown
 
 
+def test_a_book_follows_a_change_of_profile(write_project, tmp_path, monkeypatch):
+    page = f"::: {{.content-hidden {STUDENT}}}\nSECRET\n:::\n"
+    project = write_project({**GROUP, "index.md": "---\npages: [a.qmd]\n---\n", "a.qmd": page})
+    for profile in ("staff", "student"):
+        monkeypatch.setenv("QUARTO_PROFILE", profile)
+        build(project, tmp_path)
+        shown = "SECRET" in (tmp_path / "a.html").read_text(encoding="utf-8")
+        assert shown == (profile == "staff")
+
+
+def test_a_metadata_file_can_make_a_draft(write_project):
+    files = {
+        "_quarto.yml": "book: {chapters: [index.qmd, a.qmd, s/b.qmd]}",
+        "index.qmd": "Front",
+        "a.qmd": "---\nmetadata-files: [d.yml]\n---\n",
+        "s/_metadata.yml": "metadata-files: [../d.yml]",
+        "s/b.qmd": "SECRET",
+        "d.yml": "draft: true",
+    }
+    problems = Problems()
+    assert len(resolve_all(write_project(files), problems)) == 1
+    assert {problem.location.file for problem in problems.found} == {"a.qmd", "s/b.qmd"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("_config.yml", "a: b\nfoo: {{ x }}"),
+        ("_quarto.yml", "a: b\nmetadata-files: [gone.yml]"),
+        ("a.md", "---\nmetadata-files: [gone.yml]\n---\n"),
+        ("_environment", "A=b\nQUARTO_PROFILE=${A}"),
+        ("myst.yml", "extends:\n- gone.yml"),
+        ("myst.yml", "extends:\n- https://example.org/base.yml"),
+    ],
+)
+def test_settings_that_cannot_be_read_stop_the_build(write_project, tmp_path, name, text):
+    project = write_project({**TOC, **GROUP, "a.md": "# A", name: text})
+    with pytest.raises(BuildError) as stopped:
+        build(project / "a.md", tmp_path)
+    [problem] = stopped.value.problems
+    assert (problem.location.file, problem.location.line) == (name, 2)
+
+
+@pytest.mark.parametrize("span", ["[SECRET]{.content-hidden}", "[a [SECRET]{.hidden}]{.mark}"])
+@pytest.mark.parametrize("after", ["", "{#fig-x}", " in a line"])
+def test_hidden_words_stay_out_of_a_description(write_project, tmp_path, span, after):
+    picture = '<svg xmlns="http://www.w3.org/2000/svg"/>'
+    project = write_project({"a.qmd": f"![cap {span}](x.svg){after}\n", "x.svg": picture})
+    build(project / "a.qmd", tmp_path)
+    assert not any(b"SECRET" in text for text in texts_in(tmp_path))
+
+
 def test_the_default_profile_adds_pages_and_options(write_project):
     files = {
         "_quarto.yml": "profile: {default: x}\nbook: {chapters: [index.qmd]}",
@@ -68,6 +137,17 @@ def test_the_default_profile_adds_pages_and_options(write_project):
     ("files", "tags"),
     [
         ({**sphinx("nb_remove_code_source: true"), "a.md": CELL}, {"remove-input"}),
+        ({**sphinx("nb_remove_code_source: 1"), "a.md": CELL}, {"remove-input"}),
+        (
+            {
+                "myst.yml": "extends: [s/b.yml]\nproject: {toc: [{file: a.md}, {pattern: 'k*'}]}",
+                "s/b.yml": "extends: [c.yml, ../myst.yml]\nproject: {exclude: [key.md]}",
+                "s/c.yml": "project: {settings: {output_stdout: remove}}",
+                "a.md": CELL,
+                "key.md": "SECRET",
+            },
+            {"remove-stdout"},
+        ),
         ({**sphinx("nb_remove_code_source: false"), "a.md": CELL}, set()),
         ({**sphinx("nb_output_stderr: remove-warn"), "a.md": CELL}, {"remove-stderr"}),
         (
@@ -110,9 +190,10 @@ def test_a_saved_output_goes_with_its_notebooks_setting(convert):
 
 
 @pytest.mark.parametrize("path", [".", "a.md"])
-def test_solutions_that_jupyter_book_hides_are_left_out(write_project, tmp_path, path):
+@pytest.mark.parametrize("on", ["true", "1"])
+def test_solutions_that_jupyter_book_hides_are_left_out(write_project, tmp_path, path, on):
     page = "# Tasks\n\n```{solution}\nSECRET\n```\n"
-    built = build(write_project({**sphinx("hide_solutions: true"), "a.md": page}) / path, tmp_path)
+    built = build(write_project({**sphinx(f"hide_solutions: {on}"), "a.md": page}) / path, tmp_path)
     assert not any(b"SECRET" in text for text in texts_in(tmp_path))
     assert "solutions are left out" in built.warnings[0].message
 
