@@ -11,7 +11,7 @@ from urllib.parse import quote, urljoin
 from builder.problems import LabpressError, Location, Problems
 from builder.project import Project, open_file
 from builder.project.files import Missing, find_text, is_private, read_text
-from builder.project.myst import book_removals
+from builder.project.myst import book_removals, warn_of_unfetched
 from builder.project.outlines import LISTS, foreign_outline
 from builder.project.outlines.items import Item, Outline, items_in
 from builder.project.outlines.sources import matching, sources
@@ -65,6 +65,8 @@ def open_contents(path: Path, problems: Problems, packages: Sequence[str] = ()) 
     entries, settings = [], dict(front.settings) if front else {}
     if outline:
         entries = _entries(root, outline, problems)
+        if outline.file == "myst.yml":
+            warn_of_unfetched(root, problems)
         settings = _book_settings(root, outline, front, problems)
     elif front:
         entries = [Entry(front.file, FRONT_PAGE)]

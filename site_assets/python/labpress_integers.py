@@ -26,9 +26,10 @@ PRODUCTS = [np.lcm, np.matmul, np.vecdot, np.matvec, np.vecmat]
 GROWING: list[Any] = [np.multiply, np.lcm, np.subtract, np.power, np.left_shift]  # besides `add`
 GROWING += [np.square, np.negative, np.absolute, np.floor_divide]
 LOOPS = ("strided", "contiguous", "unaligned", "unaligned_contiguous")
-CASTS = [  # to the default, from each type whose values may not fit
-    (np.empty(0, code).real.dtype.name, core._get_castingimpl(type(np.dtype(code)), type(DEFAULT)))
+CASTS = [  # to those, from each type whose values may not fit
+    (np.empty(0, code).real.dtype.name, core._get_castingimpl(type(np.dtype(code)), kind))
     for code in "fdgFDGqQIL"
+    for kind in (np.dtypes.LongDType, np.dtypes.IntDType)
 ]
 
 advisors: list[Callable[..., Any]] = []  # integers.js has only their addresses
@@ -231,7 +232,7 @@ def guards() -> str:
             "scalars": [(id(kind), np.dtype(kind).num) for kind in scalars]
             + [(id(np.intc), DEFAULT.num)],
             "growing": [*map(id, GROWING)],
-            "defaults": [*map(id, (int, "int", *TWINS, DEFAULT))],
+            "defaults": [*map(id, (int, "int", *TWINS, *map(np.dtype, TWINS)))],
             "guards": [(kind, id(owner), *rest) for kind, owner, *rest in rows],
         }
     )

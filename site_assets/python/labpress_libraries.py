@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable
 from functools import wraps
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from lab_core.kit.importing import after_import
 DRAWS = ("geometric", "negative_binomial", "logseries", "hypergeometric", "zipf")
 FILTERS = "^(convolve|correlate)|laplace|gradient|prewitt|sobel|zoom|shift|rotate|transform|map_co"
 INPUTS = ("input", "in1", "in2")  # as those functions name them
-SPARSE_ARITHMETIC = r"_mat(vec|mat(?!_max))|_(plus|minus|elmul)_|todense|sum_duplicates|diagonal"
+SPARSE_ARITHMETIC = r"_mat(vec|mat(?!_max))|_(plus|minus|elmul)_|todense|sum_duplicates|r_diagonal"
 
 
 def mend_libraries() -> None:
@@ -107,13 +108,13 @@ def _mend_sparse(loops: Any) -> None:
 
 
 def _tried_in_64_bits(loop: Any) -> Any:
-    """For a loop that writes into some of its arguments."""
+    """For a loop that returns arrays, or writes into some of its arguments."""
 
     def call(*values: Any) -> Any:
         arrays = [each for each in values if isinstance(each, np.ndarray)]
         if all(each.dtype.kind == "i" for each in arrays) and all(map(_is_narrow, arrays[-1:])):
-            loop(*(wide := [*map(_widened, values)]))
-            if not all(fits(b) for a, b in zip(values, wide, strict=True) if a is not b):
+            made = loop(*(wide := [*map(_widened, values)])) or ()
+            if not all(map(fits, [*made, *compress(wide, map(_is_narrow, values))])):
                 refuse()
         return loop(*values)
 

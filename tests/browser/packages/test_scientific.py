@@ -150,6 +150,7 @@ IN_COMPILED_LOOPS = {
 NO_ROOM = [
     "sparse.csr_array(m) @ sparse.csc_matrix(m.T)",
     "sparse.lil_array(m) @ m[0]",
+    "sparse.dia_array(m) @ sparse.dia_array(m.T)",
     "sparse.csr_array([v]) + sparse.csr_array([v])",
     "sparse.coo_array((abs(v), ([0, 0], [0, 0]))).toarray()",
     "ndimage.laplace(v, output=v.copy())",

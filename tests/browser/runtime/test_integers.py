@@ -190,6 +190,7 @@ def test_what_fits_keeps_the_type_that_libraries_need_for_indices(console):
         "np.concatenate([big * big, big], dtype=int)",
         "np.sum(big * 1e6, dtype=int)",
         "big.put(0, one * one)",
+        "(big % 7).put(0, one * one)",
         "big.flat = big * big",
         "np.fill_diagonal(square, one * one)",
         "np.zeros(3, [('n', int)])['n'] = big * big",
