@@ -90,11 +90,11 @@ def _in_64_bits(plain: Any) -> Any:
         if output is None and inputs and np.result_type(*inputs.values()) == DEFAULT:
             named.update((name, each.astype(np.int64)) for name, each in inputs.items())
         elif output is int or _is_narrow(output):
-            named["output"] = np.int64
+            named["output"] = np.int64 if output is int else _widened(output)
         else:
             return plain(*values, **options)
         result = plain(*given.args, **given.kwargs)
-        if _is_narrow(output):
+        if isinstance(output, np.ndarray):
             output[...] = result
             return output
         return _narrowed(result, output)
