@@ -169,6 +169,8 @@ def axe():
 
     def violations(page, within="html"):
         page.evaluate(f"() => {{ {source} }}")
+        # Blocks that wait for their layout have a guessed height, but only while out of sight.
+        page.evaluate("() => document.documentElement.classList.remove('gradual')")
         found = page.evaluate(
             "([within, runOnly]) => axe.run(within, {runOnly, preload: false})"
             ".then(results => results.violations)",
