@@ -1,11 +1,11 @@
 """Frozen dataclasses that cost less to define, since the kit defines twenty while the reader waits.
 
-`dataclass` compiles a repr, an equality and a hash for each class. These are shared instead.
-A wrong keyword gets a list of the right ones.
+`dataclass` compiles an initialiser, a repr, an equality and a hash for each class. These are
+shared instead. A wrong keyword gets a list of the right ones.
 """
 
-from dataclasses import dataclass, field, fields
-from functools import wraps
+from collections.abc import Callable
+from dataclasses import MISSING, dataclass, field, fields
 from typing import Any, dataclass_transform
 
 from lab_core.kit.options import only_options
@@ -14,21 +14,34 @@ from lab_core.kit.options import only_options
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def record[T](cls: type[T]) -> type[T]:
     cls.__doc__ = cls.__doc__ or cls.__name__  # or `dataclass` would inspect its signature
-    for name, method in {"__repr__": _describe, "__eq__": _equals, "__hash__": _hash}.items():
+    dataclass(frozen=True, init=False, repr=False, eq=False)(cls)
+    methods = {"__repr__": _describe, "__eq__": _equals, "__hash__": _hash}
+    for name, method in {"__init__": _initialiser(cls), **methods}.items():
         setattr(cls, name, method)
-    made: Any = dataclass(frozen=True, repr=False, eq=False)(cls)
-    initialise = made.__init__
-
-    @wraps(initialise)
-    def with_known_options(self: Any, /, *values: object, **options: object) -> None:
-        try:
-            initialise(self, *values, **options)
-        except TypeError:
-            only_options([part.name for part in fields(self)], cls.__name__, options)
-            raise
-
-    made.__init__ = with_known_options
     return cls
+
+
+def _initialiser(cls: Any) -> Callable[..., object]:
+    parts, title = fields(cls), cls.__name__
+    names = dict.fromkeys(part.name for part in parts)
+    in_order = [part.name for part in parts if not part.kw_only]
+    defaults = {part.name: part.default for part in parts if part.default is not MISSING}
+    makers = {p.name: p.default_factory for p in parts if p.default_factory is not MISSING}
+    check = getattr(cls, "__post_init__", lambda _: None)
+
+    def initialise(self: object, /, *values: object, **options: object) -> None:
+        given = dict(zip(in_order, values, strict=False), **options)
+        whole = defaults | {name: make() for name, make in makers.items()} | given
+        if len(given) != len(values) + len(options):
+            order = ", ".join(in_order) or "nothing"
+            raise TypeError(f"{title} takes {order} without a name, and each value only once")
+        if whole.keys() != names.keys():
+            only_options(names, title, options)
+            raise TypeError(f"{title} needs {', '.join(n for n in names if n not in whole)}")
+        vars(self).update(whole)
+        check(self)
+
+    return initialise
 
 
 def _values(self: Any) -> dict[str, object]:

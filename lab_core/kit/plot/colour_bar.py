@@ -18,11 +18,12 @@ ROOM = 64  # pixels for one bar and ticks of up to five characters
 
 def _ramp(anchors: str) -> tuple[Band, ...]:
     """Even steps through a few colours."""
-    known = np.array([list(bytes.fromhex(anchor)) for anchor in anchors.split()])
-    before, rest = np.divmod(np.arange(LEVELS + 1) * (len(known) - 1), LEVELS)
-    after = np.minimum(before + 1, len(known) - 1)
-    mixed = known[before] + (known[after] - known[before]) * rest[:, None] // LEVELS
-    return tuple((f"#{bytes(colour).hex()}", 1) for colour in mixed.tolist())
+    known, bands = [bytes.fromhex(anchor) for anchor in anchors.split()], []
+    for level in range(LEVELS + 1):
+        before, rest = divmod(level * (len(known) - 1), LEVELS)
+        channels = zip(known[before], known[before + bool(rest)], strict=True)
+        bands.append((f"#{bytes(a + (b - a) * rest // LEVELS for a, b in channels).hex()}", 1))
+    return tuple(bands)
 
 
 # Viridis, by Smith, van der Walt and Firing (CC0). It grows evenly lighter, so it prints in grey.
