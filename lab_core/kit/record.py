@@ -27,7 +27,6 @@ def _initialiser(cls: Any) -> Callable[..., object]:
     in_order = [part.name for part in parts if not part.kw_only]
     defaults = {part.name: part.default for part in parts if part.default is not MISSING}
     makers = {p.name: p.default_factory for p in parts if p.default_factory is not MISSING}
-    check = getattr(cls, "__post_init__", lambda _: None)
 
     def initialise(self: object, /, *values: object, **options: object) -> None:
         given = dict(zip(in_order, values, strict=False), **options)
@@ -39,7 +38,8 @@ def _initialiser(cls: Any) -> Callable[..., object]:
             only_options(names, title, options)
             raise TypeError(f"{title} needs {', '.join(n for n in names if n not in whole)}")
         vars(self).update(whole)
-        check(self)
+        if hasattr(self, "__post_init__"):
+            self.__post_init__()
 
     return initialise
 

@@ -55,6 +55,15 @@ def test_it_is_frozen_and_shares_no_default():
         del one.a
 
 
+def test_a_plain_subclass_has_its_own_check_run():
+    class Rising(Line):
+        def __post_init__(self):
+            raise ValueError("it falls")
+
+    with pytest.raises(ValueError, match="it falls"):
+        Rising([1, 2], [2, 1])
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [
