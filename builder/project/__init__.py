@@ -14,6 +14,8 @@ from builder.project.quarto import cell_defaults, conditions, with_metadata_file
 from builder.project.settings import OTHER_TOOLS, check_settings, unknown_settings
 from builder.project.untyped import mapping, switch
 
+LATE_DRAFT = re.compile(r"\s*---\n(?:.*\n)*?draft: *true\b")  # Quarto reads YAML in any raw cell
+
 
 class Project(NamedTuple):
     root: Path
@@ -97,6 +99,8 @@ def _notebook(root: Path, name: str) -> Project:
                 raise refusal(at.file, at.line, message, cell=1) from None
     settings, complaints = check_settings(notebook_settings(metadata) | written)
     complaints |= unknown_settings(mapping(metadata.get("labpress")))
+    if any(cell.kind == "raw" and LATE_DRAFT.match(cell.source) for cell in cells):
+        written = written | {"draft": "true"}
     project = Project(
         root, name, "", settings, complaints, lines, cells, removals=removals(metadata)
     )

@@ -19,7 +19,7 @@ SHARED_WITH_MYST = (
     "code-cell",
     "eval",
 )  # any other embed shows that a page is written for labpress
-FORMULA_OR_ROLE = re.compile(r"\$|\\\(|\}`")
+MARKUP = re.compile(r"\$|\\\(|\}`|\]\{")  # a formula, a role or a span
 
 
 def read_page(project: Project, entry: Entry, directives: Directives, problems: Problems) -> Page:
@@ -67,7 +67,7 @@ def _tree(project: Project, directives: Directives) -> Parts:
     for key, value in project.settings.items():  # last, so that a title's values follow any setup
         start = project.location_of(key)
         if key in ("title", "subtitle"):
-            words = includer.inline(value, start) if FORMULA_OR_ROLE.search(value) else (value,)
+            words = includer.inline(value, start) if MARKUP.search(value) else (value,)
             parts.append(Node(key, start, children=words))
         elif key != "abstract":
             parts += misplaced_roles(str(value), start, directives)

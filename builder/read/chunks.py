@@ -48,6 +48,7 @@ def read_chunk(cell: Written, defaults: Mapping[str, str], directives: Directive
             message = f"the option `{key}` has no effect; did you mean `{meant[0]}`?"
             notes.append(problem("warning", at, message))
     tags |= {"solution"} if ANSWERS.get(str(own.get("solution")).lower()) else set()
+    tags |= {"remove-cell"} if "hidden" in _words(own.get("classes")).split() else set()
     alt, label = _words(options.get("fig-alt")), _words(options.get("label"))
     cell = cell._replace(
         text=cell.text[len(lines) :],

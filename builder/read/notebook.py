@@ -23,6 +23,7 @@ from builder.read.tree import (
 )
 
 VOID = re.compile("area|base|br|col|embed|hr|input|link|meta|param|source|track|wbr")
+DIV = re.compile(r"(?s)(?:.*\n)?:::")
 CLOSES_ITSELF = ("p", "li", "dt", "dd", "tr", "td", "th", "option")
 ADDRESS = re.compile(r"\b(https?://[^\s<>()]*(?:\([^\s<>()]*\)[^\s<>()]*)*(?<![.,;:!?'\"\]]))")
 
@@ -56,7 +57,8 @@ def _cell(cell: Cell, reader: QuartoReader) -> Parts:
 
 def _prose(cell: Cell, reader: QuartoReader) -> Parts:
     form = cell.metadata.get("raw_mimetype") or cell.metadata.get("format")
-    if cell.kind == "markdown" or form in ("text/markdown", "markdown"):
+    for_quarto = not form and DIV.match(cell.source)  # which reads a raw cell as Markdown
+    if cell.kind == "markdown" or form in ("text/markdown", "markdown") or for_quarto:
         reader.env.pop("references", None)  # two cells may each define the link [1]
         return tuple(reader.ungated(cell.source + "\n", cell.start, 0))
     return raw_cell(cell.source, cell.metadata, cell.start)

@@ -40,6 +40,11 @@ BOXES = {"proof": "proof", "solution": "solution", "remark": "remark", "callout"
 BOXES |= {"column-margin": "margin", "aside": "aside"}
 BOXES |= {f"callout-{n}": n for n in ("note", "tip", "warning", "caution", "important")}
 OUR_FORMATS = ("html", "html:js", "html5")
+NOT_DISPLAYED = re.compile(r"display *: *none")
+CANNOT_HIDE = (
+    "labpress cannot tell how much `{}` hides here, so that could be published; "
+    "put it in a `::: {{.content-hidden}}` or `::: {{.content-visible}}` div instead"
+)
 
 
 def read_quarto(
@@ -93,6 +98,8 @@ class QuartoReader(Reader):
 
     def finish(self, node: Node, depth: int = 0) -> Parts:
         at = node.location
+        if self._is_hidden(attributes := _unobeyed(node)):
+            return (problem("error", at, CANNOT_HIDE.format(brief(attributes))),)
         if node.kind == "problem" and self._is_needless(node):
             return ()
         if node.kind == "shortcode":
@@ -136,7 +143,12 @@ class QuartoReader(Reader):
             return (problem("error", at, message + advice),)
         if token.markup.startswith(":"):
             made = super()._fenced(token, at, depth) if written.name else self._div(written, depth)
-            return marked_solution(made, at) if is_solution(CLASS.findall(head) or [head]) else made
+            if not is_solution(_classes(head) or [head]):
+                return made
+            unclosed = (
+                [Node("group", at, attrs={"unclosed": ""})] if fences.left_open(token, at) else []
+            )
+            return *marked_solution(made, at), *unclosed
         if chunk := CHUNK.fullmatch(head):
             if self.dialect == "jupyter":  # only a code cell runs there
                 return (listing(written.text, chunk[1], at),)
@@ -154,12 +166,12 @@ class QuartoReader(Reader):
 
     def _div(self, written: Written, depth: int) -> Parts:
         head = written.argument if "{" in written.argument else f".{written.argument}"
-        if "hidden" in CLASS.findall(head):  # Quarto's guide puts macros in such a div
+        if "hidden" in _classes(head):  # Quarto's guide puts macros in such a div
             formulas = nodes_in(walk(self._with_body(written, depth).body), "math")
             return tuple(node for node in formulas if DEFINITION.match(node.text.strip()))
         if self._is_hidden(head):
             return ()
-        classes, settings = CLASS.findall(head), foreign.pairs(head)
+        classes, settings = _classes(head), foreign.pairs(head)
         div = self._with_body(written, depth)._replace(label=foreign.label_in(head))
         prefix = div.label.partition("-")[0]
         if box := STATEMENTS.get(prefix) or next((BOXES[c] for c in classes if c in BOXES), ""):
@@ -178,14 +190,33 @@ class QuartoReader(Reader):
 
     def _is_hidden(self, head: str) -> bool:
         """Whether Quarto would hide it when writing HTML. Speaker's notes count too."""
-        classes, settings = CLASS.findall(head), foreign.pairs(head)
+        if not head:
+            return False
+        classes, settings = _classes(head), foreign.pairs(head)
         holds = all(
             (f"{key.partition('-')[2]}={value}" in self.holding) == key.startswith("when-")
             for key, value in settings.items()
             if key.startswith(("when-", "unless-"))
         )
         conditional = ("content-hidden" if holds else "content-visible") in classes
-        return conditional or bool({"hidden", "notes"}.intersection(classes))
+        by_bootstrap = [name for name in classes if name.startswith("d-")] == ["d-none"]
+        by_html = "hidden" in settings or NOT_DISPLAYED.search(settings.get("style", ""))
+        by_name = {"hidden", "notes"}.intersection(classes) or settings.get(
+            "visibility"
+        ) == "hidden"
+        return bool(conditional or by_bootstrap or by_html or by_name)
+
+
+def _classes(head: str) -> list[str]:
+    return CLASS.findall(head) + foreign.pairs(head).get("class", "").split()
+
+
+def _unobeyed(node: Node) -> str:
+    """The attributes of what is no div, span or listing. A browser obeys all but Quarto's own."""
+    if node.kind == "tag":
+        written = "".join(html.text for html in nodes_in(node.children, "html"))
+        return written if re.search(r"\bcontent-(hidden|visible)\b", written) else ""
+    return node.attrs.get("attributes", "") if node.kind == "problem" else ""
 
 
 def _tabs(body: Parts) -> Parts:

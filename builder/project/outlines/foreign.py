@@ -73,9 +73,16 @@ def quarto(root: Path) -> Outline:
         items = _website(root, site, Item("", numbered="" if numbered else "false"))
     settings = _picked(html, (*SHARED, "bibliography")) | _picked(book or site, SHARED)
     settings["url"] = (book or site).get("site-url")
-    excluded = [name[1:] for name in texts(value_at(config, "project.render")) if name[:1] == "!"]
-    excluded += texts(site.get("drafts"))
-    return _outline(root, "_quarto.yml", items, settings)._replace(excluded=excluded)
+    render = texts(value_at(config, "project.render"))
+    excluded = [_at_any_depth(name[1:]) for name in render if name[:1] == "!"]
+    included = [_at_any_depth(name) for name in render if name[:1] != "!" and not book]
+    outline = _outline(root, "_quarto.yml", items, settings)
+    return outline._replace(excluded=excluded + texts(site.get("drafts")), included=included)
+
+
+def _at_any_depth(name: str) -> str:
+    """As Quarto reads a pattern, unless it starts at the top."""
+    return name if name.startswith(("/", "./")) or not {*name} & {*"*?[{"} else f"**/{name}"
 
 
 def _website(root: Path, site: dict[str, Any], outer: Item) -> list[Item]:

@@ -32,6 +32,7 @@ class Outline(NamedTuple):
     settings: Mapping[str, Any] = {}  # in the form of front matter
     settings_file: str = ""
     excluded: Sequence[str] = ()  # patterns for the files that its tool does not publish
+    included: Sequence[str] = ()  # if there are any, it publishes only what fits one
 
     def locate(self, name: str, before: int = 0) -> Location:
         """Where a name is written, after `before` others like it."""

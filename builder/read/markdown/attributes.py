@@ -66,4 +66,5 @@ def _as_block(image: Node) -> Node:
 def _note(attributes: Node, shown: str) -> Node:
     written = attributes.attrs.get("written")
     tool = "d2l" if written else "Pandoc or kramdown"
-    return warning(attributes.location, written or attributes.text, tool, shown)
+    note = warning(attributes.location, written or attributes.text, tool, shown)
+    return note.but(attrs={**note.attrs, "attributes": attributes.text})

@@ -54,6 +54,8 @@ class Cutter:
         return self._faults
 
     def _node(self, node: Node) -> Parts:
+        if "unclosed" in node.attrs:  # it may be meant to span a notebook's cells
+            self._refuse(node.location, "this solution is never closed")
         if marks.is_box(node):
             notice = _notice(node.location, of=node.attrs.get("of", "")).but(label=node.label)
             return notice, *self._remains(node, spared=[node])

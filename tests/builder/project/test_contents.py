@@ -280,7 +280,12 @@ GLOBBED = "root: index\nchapters: [{glob: '**/*'}]"
         {"_quarto.yml": WEBSITE % "", "w/_metadata.yml": "draft: true"},
         {"_quarto.yml": WEBSITE % ", drafts: [w/key.md]"},
         {"_quarto.yml": WEBSITE % "" + "project: {render: ['*.md', '!w/']}"},
+        {"_quarto.yml": WEBSITE % "" + "project: {render: ['*.md', '!k*.md']}"},
+        {"_quarto.yml": WEBSITE % "" + "project: {render: ['!{key,exam}.md']}"},
+        {"_quarto.yml": WEBSITE % "" + "project: {render: [index.md, a/]}"},
         {"_toc.yml": GLOBBED, "_config.yml": "exclude_patterns: ['**/key*']"},
+        {"_toc.yml": GLOBBED, "_config.yml": "exclude_patterns: ['[b-x]/*']"},
+        {"_toc.yml": GLOBBED, "_config.yml": "exclude_patterns: ['[!a]/*.md']"},
         {"_toc.yml": GLOBBED, "_config.yml": "sphinx: {config: {exclude_patterns: [w, '*b.md']}}"},
         {"myst.yml": "project: {exclude: w/**, toc: [file: index.md, pattern: '**/*.md']}"},
     ],
@@ -291,8 +296,9 @@ def test_a_pattern_passes_over_drafts_and_what_the_other_tool_excludes(opened, f
     assert ([entry.source for entry in contents.entries], problems) == (["index.md", "a/b.md"], [])
 
 
-def test_a_draft_that_is_named_is_published_only_by_our_list(opened):
-    draft = json.dumps({"cells": [{"cell_type": "raw", "source": DRAFT}], "nbformat": 4})
+@pytest.mark.parametrize("above", [[], [{"cell_type": "markdown", "source": "# Week 2"}]])
+def test_a_draft_that_is_named_is_published_only_by_our_list(opened, above):
+    draft = json.dumps({"cells": [*above, {"cell_type": "raw", "source": DRAFT}], "nbformat": 4})
     files = {"_quarto.yml": "book: {chapters: [index.md, a.md, b.ipynb]}", "b.ipynb": draft}
     contents, problems = opened(files, "index.md, a.md")
     assert [entry.source for entry in contents.entries] == ["index.md", "a.md"]

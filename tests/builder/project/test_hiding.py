@@ -1,5 +1,7 @@
 """What the settings of another tool keep from readers stays out of the page."""
 
+import json
+
 import pytest
 
 from builder.build import build
@@ -59,6 +61,58 @@ def test_quartos_conditions(convert, condition, files, front, holds):
     text += f"::: {{.content-hidden {condition}}}\nKey\n:::\n\n"
     text += f"::: {{.content-visible {condition}}}\nTask\n:::\n"
     assert convert({**files, "a.qmd": text}, "a.qmd").text == ("Task" if holds else "Key")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '::: {class="content-hidden"}\nKey\n:::',
+        '::: {style="color: red; display: none"}\nKey\n:::',
+        '::: {hidden="true"}\nKey\n:::',
+        "::: {.d-none}\nKey\n:::",
+        "::: {.content-hidden}\n<!--\n:::\n-->\nKey\n:::",
+    ],
+)
+def test_each_spelling_of_a_hidden_div_hides_it(convert, text):
+    shown = "::: {.d-none .d-md-block}\nTask\n:::"
+    assert convert({"a.qmd": f"{text}\n\n{shown}\n"}, "a.qmd").text == "Task"
+
+
+def test_a_hidden_span_in_a_title_and_a_cell_of_a_hidden_class_are_left_out(build_site, tmp_path):
+    cell = "```{python}\n#| classes: wide hidden\nprint('SECRET')\n```"
+    (page := tmp_path / "a.qmd").write_text(
+        f'---\ntitle: "Task [SECRET]{{.content-hidden}}"\n---\n{cell}\n'
+    )
+    texts = [*texts_in(build_site(page))]
+    assert any(b"Task" in text for text in texts)
+    assert not any(b"SECRET" in text for text in texts)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Key {.hidden}",
+        '## Key {visibility="hidden"}',
+        "![Key](key.svg){.hidden}",
+        "[Key](key.csv){.content-visible when-profile=staff}",
+        "[It is $(0, 1]$]{.content-hidden}",
+        '<div class="content-visible" when-profile="staff">\n\nKey\n\n</div>',
+    ],
+)
+def test_hiding_that_cannot_be_obeyed_stops_the_build(write_project, tmp_path, text):
+    project = write_project({"a.qmd": f"Task\n\n{text}\n", "key.svg": "<svg/>", "key.csv": "1"})
+    with pytest.raises(BuildError, match=r"a\.qmd:3: error: labpress cannot tell how much"):
+        build(project / "a.qmd", tmp_path)
+
+
+@pytest.mark.parametrize("kind", ["raw", "markdown"])
+@pytest.mark.parametrize("div", ["content-hidden", "solution"])
+def test_a_div_that_would_hide_other_cells_stops_the_build(write_project, tmp_path, kind, div):
+    sources = [(kind, f"::: {{.{div}}}"), ("markdown", "Key"), (kind, ":::")]
+    cells = [{"cell_type": each, "source": source} for each, source in sources]
+    project = write_project({"a.ipynb": json.dumps({"cells": cells, "nbformat": 4})})
+    with pytest.raises(BuildError, match=r"cell 1:1: error: this [a-z ]+ is never closed"):
+        build(project / "a.ipynb", tmp_path, solutions=False)
 
 
 def test_a_page_follows_a_change_to_its_metadata_file(write_project, tmp_path):

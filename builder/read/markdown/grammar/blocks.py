@@ -67,9 +67,12 @@ def refuse_deep_nesting(state: StateBlock, start: int, end: int, silent: bool) -
 def colon_fence(state: StateBlock, start: int, end: int, opener: re.Match[str]) -> None:
     """Colon fences nest by length, as in MyST, or by pairing, as in Pandoc."""
     lengths, code, line = [len(opener[1])], "", start + 1
+    commented, as_in_pandoc = False, state.env["dialect"] == "quarto"
     while lengths and line < end and not _outdented(state, line, state.blkIndent):
         text = line_text(state, line)
-        if code:
+        if commented or (not code and text.startswith("<!--") and as_in_pandoc):
+            commented = "-->" not in text.rpartition("<!--")[2]
+        elif code:
             code = "" if text.startswith(code) and not text.strip(code[0]) else code
         elif fence := CODE_FENCE.match(text):
             code = fence[0]
