@@ -6,6 +6,7 @@ import re
 import tempfile
 from pathlib import Path
 from statistics import median
+from types import SimpleNamespace
 
 from builder.build import build
 from builder.commands.loopback import static_host
@@ -53,7 +54,8 @@ def pages(count):
             for n in range(SECTIONS)
         ]
         entry = Entry("", f"{number}.html", number=str(number))
-        yield entry, some(4), Lookup(json.dumps(sections).encode(), None)
+        title, lookup = some(4), Lookup(json.dumps(sections).encode(), None)
+        yield entry, SimpleNamespace(title=title, title_text=title, lookup=lookup)
 
 
 def measure(sizes=(100, 1000)):
