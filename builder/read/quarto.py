@@ -98,7 +98,7 @@ class QuartoReader(Reader):
 
     def finish(self, node: Node, depth: int = 0) -> Parts:
         at = node.location
-        if self._is_hidden(attributes := _unobeyed(node)):
+        if (attributes := _unobeyed(node)) and self._is_hidden(attributes):
             return (problem("error", at, CANNOT_HIDE.format(brief(attributes))),)
         if node.kind == "problem" and self._is_needless(node):
             return ()
@@ -190,8 +190,6 @@ class QuartoReader(Reader):
 
     def _is_hidden(self, head: str) -> bool:
         """Whether Quarto would hide it when writing HTML. Speaker's notes count too."""
-        if not head:
-            return False
         classes, settings = _classes(head), foreign.pairs(head)
         holds = all(
             (f"{key.partition('-')[2]}={value}" in self.holding) == key.startswith("when-")
@@ -199,12 +197,17 @@ class QuartoReader(Reader):
             if key.startswith(("when-", "unless-"))
         )
         conditional = ("content-hidden" if holds else "content-visible") in classes
-        by_bootstrap = [name for name in classes if name.startswith("d-")] == ["d-none"]
-        by_html = "hidden" in settings or NOT_DISPLAYED.search(settings.get("style", ""))
-        by_name = {"hidden", "notes"}.intersection(classes) or settings.get(
-            "visibility"
-        ) == "hidden"
-        return bool(conditional or by_bootstrap or by_html or by_name)
+        return conditional or _is_always_hidden(classes, settings)
+
+
+def _is_always_hidden(classes: list[str], settings: Mapping[str, str]) -> bool:
+    return (
+        not {"hidden", "notes"}.isdisjoint(classes)
+        or [name for name in classes if name.startswith("d-")] == ["d-none"]  # at every width
+        or "hidden" in settings
+        or settings.get("visibility") == "hidden"
+        or bool(NOT_DISPLAYED.search(settings.get("style", "")))
+    )
 
 
 def _classes(head: str) -> list[str]:

@@ -81,7 +81,7 @@ def quarto(root: Path) -> Outline:
 
 
 def _at_any_depth(name: str) -> str:
-    """As Quarto reads a pattern, unless it starts at the top."""
+    """Quarto looks for a name with wildcards in every folder, unless it starts at the top."""
     return name if name.startswith(("/", "./")) or not {*name} & {*"*?[{"} else f"**/{name}"
 
 
