@@ -10,9 +10,9 @@ from functools import cache
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import Any
-from zlib import crc32
 
 from platformdirs import user_cache_dir
+from zlib_ng.zlib_ng import crc32
 
 from builder.fingerprints import fingerprint, folder_fingerprint
 

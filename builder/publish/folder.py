@@ -10,11 +10,12 @@ import json
 import os
 import shutil
 import sys
-import zlib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from mmap import mmap
 from pathlib import Path, PurePosixPath
+
+from zlib_ng.zlib_ng import crc32
 
 from builder.assets import ASSET_PATH, HASH_LENGTH, content_hash
 from builder.cache import locked, mapped
@@ -191,7 +192,7 @@ def _write(file: Path, data: Content) -> None:
 def _checksum(*pieces: bytes | mmap) -> str:
     crc = 0
     for piece in pieces:
-        crc = zlib.crc32(piece, crc)
+        crc = crc32(piece, crc)
     return f"{sum(map(len, pieces))}:{crc:08x}"
 
 
