@@ -5,6 +5,7 @@ import json
 import re
 import zlib
 from base64 import b64encode
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import NamedTuple, Self
 
@@ -28,6 +29,11 @@ class Asset(NamedTuple):
     @property
     def is_named_by_content(self) -> bool:
         return self.path.startswith("assets/")
+
+
+def with_addresses(html: str, addresses: Mapping[str, str]) -> str:
+    """A path holds the hash of its file, so wherever it stands, it stands for that file."""
+    return ASSET_PATH.sub(lambda path: addresses.get(path[0], path[0]), html) if addresses else html
 
 
 def script_json(value: object) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from builder.assets import ASSET_PATH
+from builder.assets import with_addresses
 from builder.goldens import PageGoldens, golden_index
 from builder.problems import LabpressError
 from builder.publish.content import Content
@@ -11,7 +11,7 @@ from builder.publish.offline import OFFLINE_FILE, offline_files
 from builder.publish.policy import policy
 from builder.publish.single import one_file
 from builder.publish.web_page import ENDING, WebPage, root_from
-from builder.render.templates import fill
+from builder.render.templates import fill_in_parts
 
 PAGE = "index.html"
 ORIGIN = re.compile(r"^https?://[a-zA-Z0-9.-]+(?::\d+)?(?=/|$)")
@@ -69,8 +69,7 @@ def hosted_page(
     # In a sandboxed frame WebKit takes 'self' to mean no origin at all, so the site's is named too.
     sources = ["'self'", *ORIGIN.findall(page.values["settings"].get("url", ""))]
     form = {"policy": policy({**page.allowed, **frames}, sources), "script": page.script.path}
-    html = fill("page.html", **page.values, **form, links=links, head=head, book=book, root=root)
-    if root:
-        own = {asset.path for asset in page.linked}
-        html = ASSET_PATH.sub(lambda path: root + path[0] if path[0] in own else path[0], html)
-    return html.encode() + ENDING
+    place = {"links": links, "head": head, "book": book, "root": root}
+    html = fill_in_parts("page.html", **page.values, **form, **place)
+    addresses = {asset.path: root + asset.path for asset in page.linked if root}
+    return b"".join([*(with_addresses(part, addresses).encode() for part in html), ENDING])

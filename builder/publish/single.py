@@ -6,7 +6,7 @@ from base64 import b64encode
 from functools import partial
 from pathlib import PurePosixPath
 
-from builder.assets import ASSET_PATH, Asset
+from builder.assets import Asset, with_addresses
 from builder.cache import remember
 from builder.fingerprints import fingerprint
 from builder.publish.content import Pieces
@@ -14,7 +14,7 @@ from builder.publish.download import zipped
 from builder.publish.media import media_type
 from builder.publish.policy import policy
 from builder.publish.web_page import ENDING, WebPage
-from builder.render.templates import fill
+from builder.render.templates import fill_in_parts
 
 LONG_TEXT = 100_000  # bytes
 BLOCK = b'<script type="text/plain" data-asset="%s">'
@@ -32,11 +32,10 @@ def one_file(page: WebPage, appendix: bytes = b"") -> Pieces:
     saved = {word: _download(file) for word, file in page.downloads.items()}
     links = [(word, _data_address(file), file.path) for word, file in saved.items()]
     form = {"policy": policy(page.allowed, inline=code), "script": None, "links": links}
-    html = fill("page.html", **page.values, **form, head="", book=None)
-    # A path holds the hash of its file, so wherever it stands, it stands for that file.
+    html = fill_in_parts("page.html", **page.values, **form, head="", book=None)
     addresses = {file.path: _data_address(file) for file in page.media}
-    html = ASSET_PATH.sub(lambda path: addresses.get(path[0], path[0]), html)
-    return Pieces(html.encode(), *pieces, appendix, ENDING)
+    text = [with_addresses(part, addresses).encode() for part in html]
+    return Pieces(*text, *pieces, appendix, ENDING)
 
 
 def _download(file: Asset) -> Asset:

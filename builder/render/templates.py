@@ -1,6 +1,7 @@
 """The templates in site_assets/templates."""
 
 import marshal
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -23,7 +24,12 @@ class _Precompiled(Environment):
 
 
 def fill(template: str, /, **values: object) -> str:
-    return _environment().get_template(template).render(values, say=say)
+    return "".join(fill_in_parts(template, **values))
+
+
+def fill_in_parts(template: str, /, **values: object) -> Iterator[str]:
+    """For a whole page, which is slow to copy as one string. No value is cut in two."""
+    return _environment().get_template(template).generate(values, say=say)
 
 
 @cache
