@@ -11,7 +11,6 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Literal
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from builder.fingerprints import fingerprint, folder_fingerprint
 from builder.listing import Files, read_files, write_files
@@ -57,6 +56,8 @@ def cached_bytecode(files: Mapping[str, bytes]) -> Files:
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
+    from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
     with ZipFile(archive := io.BytesIO(), "w") as file:
         for name in sorted(files):
             entry = ZipInfo(name)  # with a fixed date
@@ -66,5 +67,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 def unzip(data: bytes) -> Files:
+    from zipfile import ZipFile
+
     with ZipFile(io.BytesIO(data)) as file:
         return {entry.filename: file.read(entry) for entry in file.infolist() if not entry.is_dir()}

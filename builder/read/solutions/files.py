@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 from builder.problems import BuildError, Location, Problems
 from builder.project.contents import Contents, open_page
 from builder.read.solutions import marks
-from builder.read.solutions.archives import Unreadable, files_in
 
 ASK = "if it holds solutions, list it under `solution_files`, and if not, under `not_solutions`"
 KIND = re.compile(rf"{marks.WORD}|(?i:exercise|problem|question)s?")
@@ -69,6 +68,8 @@ def doubt_about(name: str, data: bytes, settings: Mapping[str, Any]) -> Doubt | 
         return Doubt(1, "is listed under `solution_files`")
     if name in settings["not_solutions"]:
         return None
+    from builder.read.solutions.archives import Unreadable, files_in
+
     unread = None
     for inner, content in files_in(name, data):
         holds = f"holds {inner}, which " * (inner != name)
