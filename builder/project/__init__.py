@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,11 +11,10 @@ from builder.project.files import read_text
 from builder.project.front_matter import split_front_matter
 from builder.project.myst import removals
 from builder.project.notebook import Cell, notebook_settings, open_notebook
-from builder.project.quarto import cell_defaults, conditions, with_metadata_files
+from builder.project.quarto import DRAFT, cell_defaults, conditions, merged, metadata_files
 from builder.project.settings import OTHER_TOOLS, check_settings, unknown_settings
-from builder.project.untyped import mapping, switch
-
-LATE_DRAFT = re.compile(r"\s*---\n(?:.*\n)*?draft: *true\b")  # Quarto reads YAML in any raw cell
+from builder.project.untyped import mapping
+from builder.project.yaml_blocks import Block, blocks_in, without_blocks
 
 
 class Project(NamedTuple):
@@ -52,29 +52,36 @@ class Project(NamedTuple):
         return self.file.lower().endswith((".ipynb", ".qmd")) or bool(OTHER_TOOLS & {*self.lines})
 
 
-def open_file(root: Path, name: str) -> Project:
-    """One page, with only its own settings."""
+def open_file(root: Path, name: str, tool: str = "") -> Project:
+    """One page, with only its own settings. `tool` is that of its book."""
     if name.lower().endswith(".ipynb"):
         return _notebook(root, name)
     written, text, lines = _front_matter(read_text(root / name, name), name)
-    return _with_hiding(Project(root, name, text, *check_settings(written), lines), written)
+    later, start = list[Block](), Location(name, 1)
+    if name.lower().endswith(".qmd") or tool == "quarto":
+        later, text = blocks_in(root, text, start), without_blocks(text, start)
+    return _with_hiding(Project(root, name, text, *check_settings(written), lines), written, later)
 
 
-def _with_hiding(project: Project, written: dict[str, Any]) -> Project:
-    """With what its front matter, in the words of other tools, keeps from readers."""
-    key = "metadata-files" if "metadata-files" in written else "metadata-file"
-    written = with_metadata_files(project.root, project.location_of(key), written)
+def _with_hiding(project: Project, front: dict[str, Any], later: list[Block]) -> Project:
+    """With what its metadata, in the words of other tools, keeps from readers."""
+    key = "metadata-files" if "metadata-files" in front else "metadata-file"
+    blocks, own = [Block(project.location_of(key), front), *later], dict[str, Any]()
+    files = [
+        each for block in blocks for each in metadata_files(project.root, *block, project.file)
+    ]
+    for block in blocks:
+        own |= block.written
+    # In Quarto a page's own words decide its conditions, but its metadata files decide its options.
+    everything = [*(block.written for block in blocks), *files]
+    options = reduce(merged, everything)
     is_quartos = project.file.lower().endswith((".qmd", ".ipynb"))
     return project._replace(
-        cell_defaults=cell_defaults(written) if is_quartos else {},
-        is_draft=says_draft(written),
-        conditions=conditions(written),
-        removals={**project.removals, **removals(written)},
+        cell_defaults=cell_defaults(options) if is_quartos else {},
+        is_draft=any(conditions(written).get(DRAFT) for written in everything),
+        conditions=conditions(reduce(merged, [*files, own])),
+        removals={**project.removals, **removals(options)},
     )
-
-
-def says_draft(written: object) -> bool:
-    return bool(switch(mapping(written).get("draft")))
 
 
 def _front_matter(source: str, name: str) -> tuple[dict[str, Any], str, dict[str, int]]:
@@ -99,9 +106,26 @@ def _notebook(root: Path, name: str) -> Project:
                 raise refusal(at.file, at.line, message, cell=1) from None
     settings, complaints = check_settings(notebook_settings(metadata) | written)
     complaints |= unknown_settings(mapping(metadata.get("labpress")))
-    if any(cell.kind == "raw" and LATE_DRAFT.match(cell.source) for cell in cells):
-        written = written | {"draft": "true"}
+    later = [block for cell in cells for block in _blocks_of(root, cell)]
+    cells = [
+        cell._replace(source=without_blocks(cell.source, cell.start))
+        if cell.kind == "raw"
+        else cell
+        for cell in cells
+    ]
     project = Project(
         root, name, "", settings, complaints, lines, cells, removals=removals(metadata)
     )
-    return _with_hiding(project, written)
+    return _with_hiding(project, written, later)
+
+
+def _blocks_of(root: Path, cell: Cell) -> list[Block]:
+    """In a Markdown cell the dashes may well be rules, so what is not YAML there is no fault."""
+    if cell.kind == "code" or not ("---" in cell.source or "{{<" in cell.source):
+        return []
+    try:
+        return blocks_in(root, cell.source, cell.start)
+    except BuildError:
+        if cell.kind == "raw":
+            raise
+        return []

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -11,11 +12,12 @@ from urllib.parse import quote, urljoin
 from builder.problems import LabpressError, Location, Problems
 from builder.project import Project, open_file
 from builder.project.files import Missing, find_text, is_private, read_text
-from builder.project.myst import book_removals, warn_of_unfetched
+from builder.project.hiding import shown_settings, shown_text
+from builder.project.myst import book_removals
 from builder.project.outlines import LISTS, foreign_outline
 from builder.project.outlines.items import Item, Outline, items_in
 from builder.project.outlines.sources import matching, sources
-from builder.project.quarto import folder_settings, overridden
+from builder.project.quarto import folder_settings, holding, overridden
 from builder.project.settings import (
     PAGE_SUFFIXES,
     check_settings,
@@ -65,8 +67,6 @@ def open_contents(path: Path, problems: Problems, packages: Sequence[str] = ()) 
     entries, settings = [], dict(front.settings) if front else {}
     if outline:
         entries = _entries(root, outline, problems)
-        if outline.file == "myst.yml":
-            warn_of_unfetched(root, problems)
         settings = _book_settings(root, outline, front, problems)
     elif front:
         entries = [Entry(front.file, FRONT_PAGE)]
@@ -76,14 +76,15 @@ def open_contents(path: Path, problems: Problems, packages: Sequence[str] = ()) 
     folders = sorted({posixpath.dirname(entry.source) for entry in entries})
     quarto = {name: found for name in folders if any(found := folder_settings(root, name))}
     tool = outline.tool if outline and len(entries) > 1 else ""
-    return Contents(root, settings, tuple(entries), bool(tool), tool, quarto, book_removals(root))
+    book = Contents(root, settings, tuple(entries), bool(tool), tool, quarto, book_removals(root))
+    return _as_shown(book, outline, front)
 
 
 def open_page(contents: Contents, entry: Entry) -> Project:
     """The page's own settings override the book's, but lists and macros are joined."""
     book, folder = contents.settings, posixpath.dirname(entry.source)
     if entry.source:
-        project = open_file(contents.root, entry.source)
+        project = open_file(contents.root, entry.source, contents.tool)
     else:
         own = {key: book[key] for key in OF_ONE_PAGE if key in book}
         project = Project(contents.root, "", "", own, {}, {})
@@ -103,11 +104,12 @@ def open_page(contents: Contents, entry: Entry) -> Project:
         )
     defaults, conditions = contents.quarto.get(folder, ({}, {}))
     defaults = {**defaults, **project.cell_defaults}
+    conditions = overridden(conditions, project.conditions)
     return project._replace(
-        settings=settings,
+        settings=shown_settings(settings, holding(conditions), project.location_of),
         cell_defaults={} if entry.source.lower().endswith(".md") else defaults,
         tool=contents.tool,
-        conditions=overridden(conditions, project.conditions),
+        conditions=conditions,
         removals={**contents.removals, **project.removals},
     )
 
@@ -116,6 +118,20 @@ def open_project(path: Path) -> Project:
     """A lone page, or the front page of a book."""
     contents = open_contents(path, Problems())
     return open_page(contents, contents.entries[0])
+
+
+def _as_shown(book: Contents, outline: Outline | None, front: Project | None) -> Contents:
+    """Without the hidden words of the settings and the titles that all its pages print."""
+    if not outline:
+        return book
+    _, conditions = book.quarto.get("") or folder_settings(book.root, "")
+    true = holding(overridden(conditions, front.conditions if front else {}))
+    locate = front.location_of if front else lambda _: Location(outline.settings_file, 1)
+    shown = partial(shown_text, holding=true, at=Location(outline.file, 1))
+    entries = [
+        each._replace(part=shown(each.part), title=shown(each.title)) for each in book.entries
+    ]
+    return book._replace(settings=shown_settings(book.settings, true, locate), entries=(*entries,))
 
 
 def _from_root(folder: str, package: str) -> str:
@@ -145,7 +161,8 @@ def _outline(path: Path, root: Path) -> tuple[Outline | None, Project | None]:
         names = [name for name in matching(root, "*") if not name.lower().endswith(".md")]
         if names and not (front and (front.file == "index.md" or names == [front.file])):
             names = [front.file if front else "", *(n for n in names if n not in INDEXES)]
-            return outline._replace(items=[Item(name) for name in names]), None
+            # No file lists these, so they do not count as asked for by name.
+            return outline._replace(file="", text="", items=[Item(name) for name in names]), None
     if not front:
         raise NoPage(
             f"{files[0]} does not exist. Name a Markdown, Jupyter or Quarto file, or a folder "

@@ -8,7 +8,7 @@ from builder.project.safe_yaml import load_settings
 
 YAML_MATTER = re.compile(r"\s*+---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 TOML_MATTER = re.compile(r"\s*+\+\+\+[ \t]*\n(.*?\n)\+\+\+[ \t]*(?:\n|\Z)", re.DOTALL)
-FIRST_SETTING = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[\w-]+[ \t]*[:=]")
+FIRST_SETTING = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+[\"']?[\w-]+[\"']?[ \t]*[:=]")
 
 
 def split_front_matter(text: str, name: str) -> tuple[dict[str, Any], str]:

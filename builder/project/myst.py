@@ -5,7 +5,7 @@ import posixpath
 from pathlib import Path
 from typing import Any
 
-from builder.problems import Location, Problems, refusal
+from builder.problems import refusal
 from builder.project.files import book_folder, line_with, name_from
 from builder.project.safe_yaml import read_yaml
 from builder.project.untyped import mapping, texts, value_at
@@ -47,15 +47,6 @@ def myst_excluded(root: Path) -> list[str]:
     ]
 
 
-def warn_of_unfetched(root: Path, problems: Problems) -> None:
-    """Many books take only their looks from the web, so that does not stop the build."""
-    for name in _projects(root, "myst.yml"):
-        for base in _bases(read_yaml(root, name), remote=True):
-            message = f"{base} is not fetched, so whatever it hides is published"
-            at = Location(name, line_with(root, name, base))
-            problems.warning(at, f"{message}; name a copy of it in the book's folder")
-
-
 def hides_solutions(root: Path) -> bool:
     """The switch of sphinx-exercise."""
     return _hides(value_at(_config(root), "sphinx.config.hide_solutions"))
@@ -68,7 +59,7 @@ def _hides(value: object) -> bool:
 def _projects(root: Path, name: str, within: tuple[str, ...] = ()) -> dict[str, dict[str, Any]]:
     """The `project` of each file that this one extends, and last its own, by the file's name."""
     config, found = mapping(read_yaml(root, name)), dict[str, dict[str, Any]]()
-    for base in _bases(config, remote=False):
+    for base in texts(config.get("extend")) + texts(config.get("extends")):
         file = (root / name).parent / base
         if not os.path.isfile(file):  # noqa: PTH113 (unlike Path, it accepts an overlong name)
             message = f"{base} is no file on this computer, and its settings may hide something"
@@ -77,11 +68,6 @@ def _projects(root: Path, name: str, within: tuple[str, ...] = ()) -> dict[str, 
         if (other := name_from(root, file.resolve())) not in (*within, name):
             found |= _projects(root, other, (*within, name))
     return found | {name: mapping(config.get("project"))}
-
-
-def _bases(config: object, remote: bool) -> list[str]:
-    names = texts(value_at(config, "extend")) + texts(value_at(config, "extends"))
-    return [name for name in names if ("://" in name) == remote]
 
 
 def _config(root: Path) -> dict[str, Any]:

@@ -13,20 +13,27 @@ from builder.project.safe_yaml import read_yaml
 from builder.project.untyped import mapping, switch, texts, value_at
 
 SWITCHES = ("echo", "eval", "output", "include", "warning", "error", "code-fold")
+DRAFT = "meta=draft"  # among the conditions
 PROFILE_LINE = re.compile(r"(?m)^[ \t]*(?:export[ \t]+)?QUARTO_PROFILE[ \t]*=([^#\n]*)")
 
 
 def cell_defaults(written: dict[str, Any]) -> dict[str, str]:
     """Those of one file's YAML."""
     defaults = dict[str, Any]()
-    for place in (written, written.get("execute"), _html(written), _html(written).get("execute")):
-        defaults |= {key: value for key, value in mapping(place).items() if key in SWITCHES}
+    for part in (written, _html(written)):
+        for place in (part, part.get("execute"), value_at(part, "knitr.opts_chunk")):
+            defaults |= {key: value for key, value in mapping(place).items() if key in SWITCHES}
     return {key: value for key, value in defaults.items() if isinstance(value, str)}
 
 
 def conditions(written: dict[str, Any]) -> dict[str, bool]:
     """What `when-meta` may ask of one file's YAML, such as {"meta=show.answers": False}."""
     return dict([*_switches(written, "meta="), *_switches(_html(written), "meta=")])
+
+
+def holding(said: Mapping[str, bool]) -> list[str]:
+    """The conditions that are true."""
+    return sorted(name for name, holds in said.items() if holds)
 
 
 def overridden(under: Mapping[str, bool], over: Mapping[str, bool]) -> dict[str, bool]:
@@ -39,43 +46,48 @@ def overridden(under: Mapping[str, bool], over: Mapping[str, bool]) -> dict[str,
 def folder_settings(root: Path, name: str) -> tuple[dict[str, str], dict[str, bool]]:
     """The cells' defaults and the conditions. A _metadata.yml overrides all that is above it."""
     top, inner = book_folder(root) or root, root / name
-    if not _spelt(top, "_quarto").is_file():
+    if not spelt(top, "_quarto").is_file():
         return {}, {}
     files, defaults = [project_config(root, top)], dict[str, str]()
-    holding = {f"profile={profile}": True for profile in _profiles(root, top)}
+    said = {f"profile={profile}": True for profile in _profiles(root, top)}
     folders = [folder for folder in (inner, *inner.parents) if folder.is_relative_to(top)]
-    for written in files + [folder_metadata(root, folder) for folder in folders[::-1]]:
+    for written in files + [_read(root, spelt(folder, "_metadata")) for folder in folders[::-1]]:
         defaults |= cell_defaults(written)
-        holding = overridden(holding, conditions(written))
-    return defaults, holding
-
-
-def folder_metadata(root: Path, folder: Path) -> dict[str, Any]:
-    return _read(root, _spelt(folder, "_metadata"))
+        said = overridden(said, conditions(written))
+    return defaults, said
 
 
 def project_config(root: Path, top: Path) -> dict[str, Any]:
     """The _quarto.yml in `top`, then its profiles, of which the first wins, then its local file."""
-    profiles = [_spelt(top, f"_quarto-{profile}") for profile in _profiles(root, top)[::-1]]
-    files = [_spelt(top, "_quarto"), *profiles, _spelt(top, "_quarto", ".local")]
-    return reduce(_merged, (_read(root, file) for file in files))
+    profiles = [spelt(top, f"_quarto-{profile}") for profile in _profiles(root, top)[::-1]]
+    files = [spelt(top, "_quarto"), *profiles, spelt(top, "_quarto", ".local")]
+    return reduce(merged, (_read(root, file) for file in files))
 
 
-def with_metadata_files(root: Path, at: Location, written: dict[str, Any]) -> dict[str, Any]:
-    """`at` is where they are named. One that is missing stops the build: it may hide something."""
+def metadata_files(
+    root: Path, at: Location, written: dict[str, Any], first: str, within: tuple[str, ...] = ()
+) -> list[dict[str, Any]]:
+    """What the files that are named at this place say, each after those that it names in turn.
+
+    Paths start at the `first` file of the chain. A missing one may hide something, so is an error.
+    """
+    found = []
     for name in texts(written.get("metadata-file")) + texts(written.get("metadata-files")):
-        file = (root / at.file).parent / name
+        file = (root / first).parent / name
         if not os.path.isfile(file):  # noqa: PTH113 (unlike Path, it accepts an overlong name)
-            message = f"the metadata file {name} does not exist, and it may hide something"
+            missing = name_from(root, file)
+            message = f"the metadata file {missing} does not exist, and it may hide something"
             raise refusal(at.file, at.line, f"{message}; add it or remove its name", at.cell)
-        written = _merged(written, _yaml(root, file))
-    return written
+        if (real := os.path.realpath(file)) not in within:
+            inner, place = _yaml(root, file)
+            found += [*metadata_files(root, place, inner, first, (*within, real)), inner]
+    return found
 
 
 def _profiles(root: Path, top: Path) -> list[str]:
     """The chosen or default ones, and the first of each group that has none of those."""
-    config = _read(root, _spelt(top, "_quarto"))
-    local = _read(root, _spelt(top, "_quarto", ".local"))
+    config = _read(root, spelt(top, "_quarto"))
+    local = _read(root, spelt(top, "_quarto", ".local"))
     chosen = (
         texts(os.environ.get("QUARTO_PROFILE"))
         or _profile_in(root, top / "_environment.local")
@@ -100,34 +112,40 @@ def _profile_in(root: Path, file: Path) -> list[str]:
     return texts([value.strip(" \t\"'") for value in values[-1:]])
 
 
-def _spelt(folder: Path, stem: str, ending: str = "") -> Path:
+def spelt(folder: Path, stem: str, ending: str = "") -> Path:
     """Quarto takes .yaml where there is no .yml."""
     short, long = folder / f"{stem}.yml{ending}", folder / f"{stem}.yaml{ending}"
     return long if long.is_file() and not short.is_file() else short
 
 
 def _read(root: Path, file: Path) -> dict[str, Any]:
-    written, name = _yaml(root, file), name_from(root, file)
-    line = line_with(root, name, "metadata-file") if written else 1
-    return with_metadata_files(root, Location(name, line), written)
+    written, at = _yaml(root, file)
+    return reduce(merged, metadata_files(root, at, written, at.file), written)
 
 
-def _yaml(root: Path, file: Path) -> dict[str, Any]:
+def _yaml(root: Path, file: Path) -> tuple[dict[str, Any], Location]:
+    """What it says, and where it names any metadata files."""
     note_file(root, name := name_from(root, file))
-    return mapping(read_yaml(root, name)) if file.is_file() else {}
+    written = mapping(read_yaml(root, name)) if file.is_file() else {}
+    return written, Location(name, line_with(root, name, "metadata-file") if written else 1)
 
 
-def _merged(under: Any, over: Any) -> Any:
+def merged(under: Any, over: Any) -> Any:
     """As in Quarto, mappings and lists are joined, and any other value is replaced."""
     if isinstance(under, dict) and isinstance(over, dict):
-        return under | {key: _merged(under.get(key), value) for key, value in over.items()}
+        return under | {key: merged(under.get(key), value) for key, value in over.items()}
     if isinstance(under, list) and isinstance(over, list):
         return under + [item for item in over if item not in under]
     return over
 
 
 def _html(written: dict[str, Any]) -> dict[str, Any]:
-    return mapping(value_at(written, "format.html"))
+    """The options for HTML, or else for another format that makes a web page."""
+    formats = mapping(written.get("format"))
+    names = (
+        name for name in ("html", *formats) if name.endswith(("html", "revealjs", "dashboard"))
+    )
+    return next((mapping(formats[name]) for name in names if name in formats), {})
 
 
 def _switches(written: dict[str, Any], start: str) -> Iterator[tuple[str, bool]]:

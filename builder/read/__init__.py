@@ -8,11 +8,12 @@ from builder.project import Project
 from builder.project.contents import Entry
 from builder.project.files import OTHER_PAGE
 from builder.read.directive import Directives, misplaced_roles
+from builder.read.footnotes import without_hidden_notes
 from builder.read.includes import Includer
 from builder.read.page import Page
 from builder.read.solutions import as_one_solution, as_published
 from builder.read.solutions.files import is_withheld
-from builder.read.tree import Node, Part, Parts, nodes_in, problem, rewrite, walk
+from builder.read.tree import Node, Part, Parts, nodes_in, problem, walk
 from builder.read.works import read_works
 
 SHARED_WITH_MYST = (
@@ -27,9 +28,7 @@ def read_page(project: Project, entry: Entry, directives: Directives, problems: 
     if is_withheld(entry.source, project.settings):
         tree = as_one_solution(tree, entry.source)
     tree = as_published(tree, project.settings.get("solutions", True))
-    if nodes_in(nodes := walk(tree), "hidden_ref"):
-        nodes = walk(tree := _without_hidden_notes(tree))
-    notes = nodes_in(nodes, "problem")
+    notes = nodes_in(nodes := walk(tree), "problem")
     foreign = project.for_another_tool or any(n.attrs["severity"] == "foreign" for n in notes)
     for_labpress = (project.file == "index.md" or project.tool == "labpress") and not foreign
     for_labpress |= any(n.attrs["kind"] not in SHARED_WITH_MYST for n in nodes_in(nodes, "embed"))
@@ -74,16 +73,7 @@ def _tree(project: Project, directives: Directives) -> Parts:
     for key, complaint in project.complaints.items():
         at = project.location_of(key)
         parts.append(problem("fault" if project.for_another_tool else "error", at, complaint))
-    return tuple(parts)
-
-
-def _without_hidden_notes(tree: Parts) -> Parts:
-    """A footnote is left out with the hidden boxes, if only they refer to it."""
-    marks, notes = nodes_in(walk(tree), "hidden_ref"), nodes_in(walk(tree), "footnote")
-    shown = {mark.text.lower() for mark in nodes_in(walk(tree), "footnote_ref")}
-    names = {mark.text.lower() for mark in marks} - shown
-    hidden = {*marks, *(note for note in notes if note.text.lower() in names)}
-    return rewrite(tree, lambda node: () if node in hidden else None)
+    return without_hidden_notes(tuple(parts), includer.marked)
 
 
 def _hints_at_a_book(node: Node, project: Project) -> bool:

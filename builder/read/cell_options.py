@@ -8,12 +8,13 @@ from itertools import groupby
 from typing import Any
 
 from builder.problems import Location
+from builder.project.hiding import always_hide
 from builder.project.myst import removals
 from builder.project.safe_yaml import NotYaml, load_yaml
 from builder.project.untyped import joined, value_at
 from builder.read.tree import Node, Part, Parts, nodes_in, problem
 
-# Where Jupyter, its extensions, Colab and nbsphinx note in a cell's metadata that it is hidden.
+# Where Jupyter, its extensions and other tools note in a cell's metadata that it is hidden.
 HIDING = [
     ("jupyter.source_hidden", True, "hide-input"),
     ("inputHidden", True, "hide-input"),
@@ -22,6 +23,8 @@ HIDING = [
     ("hideCode", True, "remove-input"),
     ("hideOutput", True, "remove-output"),
     ("nbsphinx", "hidden", "remove-cell"),
+    ("visibility", "remove", "remove-cell"),
+    ("visibility", "hide", "hide-cell"),
     ("nbgrader.solution", True, "solution"),
 ]
 REMOVING, FOLDING = ("remove-cell", "remove-input"), ("hide-cell", "hide-input")
@@ -39,6 +42,12 @@ def is_solution(names: Iterable[str]) -> bool:
     return any(name.lower().removesuffix("s") in ("solution", "answer") for name in names)
 
 
+def removes(classes: object) -> bool:
+    """Whether the classes of a cell or a directive keep it from readers."""
+    names = re.findall(r"[\w:-]+", str(classes or ""))
+    return always_hide(names) or not {"remove-cell", "content-hidden"}.isdisjoint(names)
+
+
 def marked_solution(parts: Parts, at: Location) -> Parts:
     """The parts, in invisible groups that mark a solution. Gates span cells, so they stay out."""
     marked: list[Part] = []
@@ -52,6 +61,7 @@ def tags_of(metadata: dict[str, Any], has_outputs: bool = False) -> frozenset[st
     """A cell's own tags, and those that mean the same as the rest of its metadata."""
     tags = {tag for path, value, tag in HIDING if value_at(metadata, path) == value}
     tags |= {tag for tag, on in removals(metadata).items() if on}
+    tags |= {"remove-cell"} if removes(metadata.get("class")) else set()
     # Old versions of Jupyter marked every cell without outputs as folded.
     if has_outputs and any(value_at(metadata, path) is True for path in FOLDED_OUTPUT):
         tags.add("hide-output")

@@ -7,10 +7,14 @@ from builder.problems import BuildError, Location
 from builder.project import Project
 from builder.project.files import MAX_TEXT_BYTES, Missing, Refused, find_text, read_text
 from builder.project.front_matter import split_front_matter
+from builder.project.myst import removals
 from builder.project.notebook import Cell
+from builder.project.quarto import holding
+from builder.project.yaml_blocks import without_blocks
 from builder.read.cell_options import NO_OUTPUT, tags_in
 from builder.read.directive import Directives
 from builder.read.excerpts import excerpt
+from builder.read.footnotes import marks_in
 from builder.read.parsed import parsed
 from builder.read.tree import (
     MAX_NESTING,
@@ -34,9 +38,20 @@ def _dialect(project: Project) -> str:
     """A plain Markdown file is read as the tool of its book reads it."""
     if project.file.lower().endswith(".qmd"):
         return "quarto"
-    if "jupytext" in project.lines or project.tool == "myst":
+    if "jupytext" in project.lines:
         return "jupytext"
-    return "quarto" if project.tool == "quarto" else "markdown"
+    return project.tool if project.tool in ("quarto", "myst") else "markdown"
+
+
+def _tagged(node: Node, tags: set[str]) -> Node:
+    if not (tags and node.kind == "embed" and node.attrs["kind"] == "code-cell"):
+        return node
+    joined = " ".join(sorted(tags_in(node.attrs.get(":tags", "")) | tags))
+    return node.but(attrs={**node.attrs, ":tags": joined})
+
+
+def _all_tagged(parts: Parts, tags: set[str]) -> Parts:
+    return rewrite(parts, lambda node: (_tagged(node, tags),) if node.kind == "embed" else None)
 
 
 class Includer:
@@ -44,17 +59,19 @@ class Includer:
         self.root, self.directives = project.root, directives
         self.smartquotes = project.settings.get("smartquotes", False)
         self.defaults = project.cell_defaults
-        self.holding = sorted(name for name, holds in project.conditions.items() if holds)
+        self.holding = holding(project.conditions)
         self.removed = {tag for tag, on in project.removals.items() if on}
         self.page, self.dialect = project.file, _dialect(project)
         self.numbers_cells = bool(project.tool) and project.for_another_tool
         self.count, self.size = 0, len(project.text)
+        self.marked: set[str] = set()  # the footnotes that any text refers to, even hidden text
 
     def read(
         self, text: str, start: Location, outer: tuple[str, ...] = (), depth: int = 0
     ) -> Parts:
         """`outer` names the files that include this one."""
-        dialect = "quarto" if start.file.endswith(".qmd") else self.dialect
+        dialect = self._dialect_of(start.file)
+        self.marked |= marks_in(text)
 
         def parse() -> Parts:
             if dialect == "quarto":
@@ -64,7 +81,9 @@ class Includer:
                 return read_quarto(text, start, self.directives, *settings)
             from builder.read.markdown import read_markdown
 
-            return read_markdown(text, start, self.directives, self.smartquotes, dialect)
+            return read_markdown(
+                text, start, self.directives, self.smartquotes, dialect, self.holding
+            )
 
         try:
             tree = self._parsed((start, dialect), text, parse)
@@ -91,9 +110,14 @@ class Includer:
             return read_notebook(cells, reader)
 
         file = cells[0].start.file
+        self.marked.update(*(marks_in(cell.source) for cell in cells))
         text = ascii([(cell.kind, cell.source, cell.metadata, not cell.outputs) for cell in cells])
         tree = self._parsed(file, text, parse)
         return with_stored(rewrite(tree, lambda node: self._expand(node, (file,), 0)), cells)
+
+    def _dialect_of(self, file: str) -> str:
+        """Of a notebook, only what its front matter holds is read by this."""
+        return "quarto" if file.lower().endswith((".qmd", ".ipynb")) else self.dialect
 
     def _parsed[T](self, place: object, text: str, parse: Callable[[], T]) -> T:
         how = self.smartquotes, self.defaults, self.holding, *self.directives
@@ -102,9 +126,7 @@ class Includer:
     def _expand(self, node: Node, files: tuple[str, ...], depth: int) -> Parts:
         if depth > MAX_DEPTH:
             return too_deep(node.location)
-        if self.removed and node.kind == "embed" and node.attrs["kind"] == "code-cell":
-            tags = tags_in(node.attrs.get(":tags", "")) | self.removed
-            node = node.but(attrs={**node.attrs, ":tags": " ".join(sorted(tags))})
+        node = _tagged(node, self.removed)
         if node.kind == "embed" and ":caption" in node.attrs and self.numbers_cells:
             return rewrite(self._as_figure(node), lambda inner: self._expand(inner, files, depth))
         if node.kind == "embed" and ":load" in node.attrs:
@@ -150,6 +172,8 @@ class Includer:
         name, file = self._find(node, literal)
         if not literal and name in files:
             raise Refused(f"these files include each other: {' -> '.join((*files, name))}")
+        if not literal and name.lower().endswith(".ipynb"):  # as text, with its removed cells
+            raise Refused(f"{name} is a notebook, which cannot be included; make it a page")
         if len(files) > MAX_NESTING:
             raise Refused(f"includes are nested more than {MAX_NESTING} levels deep")
         text = read_text(file, name)
@@ -158,8 +182,13 @@ class Includer:
             limits = f"{MAX_INCLUDES} files and {MAX_TEXT_BYTES // 10**6} MB"
             raise Refused(f"a page can include at most {limits}")
         if not literal:
-            text, line = excerpt(split_front_matter(text, name)[1], options, node.text)
+            front, text = split_front_matter(text, name)
+            if self._dialect_of(name) == "quarto":
+                text = without_blocks(text, Location(name, 1))
+            text, line = excerpt(text, options, node.text)
             parts = self.read(text, Location(name, line), files, depth + 1)
+            if removed := {tag for tag, on in removals(front).items() if on}:
+                parts = _all_tagged(parts, removed)
             return (node.but(kind="group", children=parts, caption=()),)
         language = options.get("language") or options.get("code") or file.suffix[1:]
         code, _ = self._parsed((name, options), text, lambda: excerpt(text, options, node.text))

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from builder.problems import Location
 from builder.project.notebook import Cell
+from builder.project.quarto import SWITCHES
 from builder.read.cell_options import prose_cell, tags_of
-from builder.read.chunks import read_chunk
 from builder.read.directive import Written
 from builder.read.markdown import MYST
+from builder.read.markdown.chunks import read_chunk
 from builder.read.markdown.gates import close_gates
 from builder.read.markdown.jupytext import alt_option, as_figure, raw_cell
 from builder.read.quarto import QuartoReader
@@ -23,7 +24,7 @@ from builder.read.tree import (
 )
 
 VOID = re.compile("area|base|br|col|embed|hr|input|link|meta|param|source|track|wbr")
-DIV = re.compile(r"(?s)(?:.*\n)?:::")
+MAY_HIDE = re.compile(r"(?m)^:::|\]\{\.|^<!--")  # a div, a span or a comment
 CLOSES_ITSELF = ("p", "li", "dt", "dd", "tr", "td", "th", "option")
 ADDRESS = re.compile(r"\b(https?://[^\s<>()]*(?:\([^\s<>()]*\)[^\s<>()]*)*(?<![.,;:!?'\"\]]))")
 
@@ -49,7 +50,8 @@ def _cell(cell: Cell, reader: QuartoReader) -> Parts:
     if cell.kind == "code":
         options = {"tags": " ".join(sorted(tags)), **alt_option(cell.metadata)}
         written = Written("code-cell", "", cell.source, at, 1, options)
-        chunk = read_chunk(written, reader.defaults, reader.directives)
+        own = {key: str(cell.metadata[key]) for key in SWITCHES if cell.metadata.get(key) is False}
+        chunk = read_chunk(written, {**reader.defaults, **own}, reader.directives)
         return rewrite(as_figure(chunk, cell.metadata), reader.finish)
     parts = _balanced(rewrite(_prose(cell, reader), reader.finish), at)
     return prose_cell(rewrite(parts, _linked), tags, at)
@@ -57,7 +59,7 @@ def _cell(cell: Cell, reader: QuartoReader) -> Parts:
 
 def _prose(cell: Cell, reader: QuartoReader) -> Parts:
     form = cell.metadata.get("raw_mimetype") or cell.metadata.get("format")
-    for_quarto = not form and DIV.match(cell.source)  # which reads a raw cell as Markdown
+    for_quarto = not form and MAY_HIDE.search(cell.source)  # which reads a raw cell as Markdown
     if cell.kind == "markdown" or form in ("text/markdown", "markdown") or for_quarto:
         reader.env.pop("references", None)  # two cells may each define the link [1]
         return tuple(reader.ungated(cell.source + "\n", cell.start, 0))

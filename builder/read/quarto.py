@@ -7,12 +7,12 @@ from functools import partial
 from markdown_it.token import Token
 
 from builder.problems import Location
+from builder.project.hiding import OUR_FORMATS, classes_in, is_hidden, without_hidden
 from builder.read.cell_options import is_solution, marked_solution
-from builder.read.chunks import read_chunk
 from builder.read.directive import Directives, Written
 from builder.read.markdown import Reader, fences, foreign, raw_html
+from builder.read.markdown.chunks import read_chunk
 from builder.read.markdown.grammar.formulas import DEFINITION
-from builder.read.markdown.grammar.inlines import BRACKETED
 from builder.read.markdown.grid_tables import read_grid_table
 from builder.read.tree import (
     Node,
@@ -30,21 +30,18 @@ from builder.read.tree import (
     walk,
 )
 
-CHUNK = re.compile(r"\{(python3?|r|julia|bash|sh|sql)(?:[\s,]+(.*))?\}", re.IGNORECASE)
+CHUNK = re.compile(r"\{([a-zA-Z]\w*)(?:[\s,]+(.*))?\}")
+LANGUAGES = ("python", "python3", "r", "julia", "bash", "sh", "sql")
+DIAGRAMS = ("mermaid", "dot")
+NO_LANGUAGES = (*DIAGRAMS, *foreign.HIDING_DIRECTIVES, "raw", "index")
 INLINE = re.compile(r"\{python\}\s+(\S.*)", re.DOTALL)
-CLASS = re.compile(r"(?<![^\s{])\.([\w-]+)")
 STATEMENTS = {"thm": "theorem", "lem": "lemma", "cor": "corollary", "prp": "proposition"}
 STATEMENTS |= {"cnj": "conjecture", "def": "definition", "exm": "example", "exr": "exercise"}
 STATEMENTS |= {"rem": "remark", "alg": "algorithm", "sol": "solution"}
 BOXES = {"proof": "proof", "solution": "solution", "remark": "remark", "callout": "admonition"}
 BOXES |= {"column-margin": "margin", "aside": "aside"}
 BOXES |= {f"callout-{n}": n for n in ("note", "tip", "warning", "caution", "important")}
-OUR_FORMATS = ("html", "html:js", "html5")
-NOT_DISPLAYED = re.compile(r"display *: *none")
-CANNOT_HIDE = (
-    "labpress cannot tell how much `{}` hides here, so that could be published; "
-    "put it in a `::: {{.content-hidden}}` or `::: {{.content-visible}}` div instead"
-)
+NOT_DRAWN = re.compile(r"(?m)^\W+\| *(?:include|eval|output): *false")  # an option of a diagram
 
 
 def read_quarto(
@@ -68,9 +65,8 @@ class QuartoReader(Reader):
         defaults: Mapping[str, str],
         holding: Collection[str],
     ) -> None:
-        super().__init__(directives, smartquotes, dialect)
+        super().__init__(directives, smartquotes, dialect, holding)
         self.defaults = defaults  # for the options of every chunk
-        self.holding = {*holding, *(f"format={name}" for name in OUR_FORMATS)}  # conditions
 
     def ungated(self, text: str, start: Location, depth: int) -> list[Part]:
         blocks: list[Part] = []
@@ -90,40 +86,37 @@ class QuartoReader(Reader):
                 block = block.but(kind="group")
         elif isinstance(block, Node) and block.kind == "table_caption":
             words, _, rest = block.text.partition("{#")
+            attributes = "".join(re.findall(r"\{[^{}]*\}(?=\s*$)", block.text))
             label = re.split(r"[\s}]", rest)[0]
             caption = unread(re.sub(r"\{[\w-]+=[^{}]*\}\s*$", "", words).strip(), block.location)
             attrs = {"of": "table", "counter": "table" if label else ""}
             block = Node("figure", block.location, "", attrs, (blocks.pop(),), caption, label)
+            if is_hidden(attributes, self.holding):
+                return
         blocks.append(block)
 
     def finish(self, node: Node, depth: int = 0) -> Parts:
         at = node.location
-        if (attributes := _unobeyed(node)) and self._is_hidden(attributes):
-            return (problem("error", at, CANNOT_HIDE.format(brief(attributes))),)
-        if node.kind == "problem" and self._is_needless(node):
+        if node.kind == "problem" and self._is_needless(node) and not self._unobeyed(node):
             return ()
+        if node.kind == "problem" and "comment" in node.attrs and self.dialect == "quarto":
+            return (problem("error", at, node.text),)  # for Pandoc it does end, and so is hidden
         if node.kind == "shortcode":
             return _shortcode(node)
-        if node.kind == "bracketed" and self._is_hidden(node.attrs["attributes"]):
+        if node.kind == "bracketed" and is_hidden(node.attrs["attributes"], self.holding):
             return ()
         if node.kind == "bracketed":
             label = foreign.label_in(node.attrs["attributes"])
             node = Node("group", at, children=unread(node.text, at), label=label)
-        if node.kind == "image" and "]{" in (alt := node.attrs.get("alt", "")):
-            attrs = {**node.attrs, "alt": self._without_hidden(alt)}
-            node = node.but(text=self._without_hidden(node.text), attrs=attrs)
+        if node.kind == "image":  # its description is never read as Markdown
+            node = node.but(text=without_hidden(node.text, self.holding))
+        for key in node.attrs.keys() & {"alt", ":alt"}:
+            shown = without_hidden(node.attrs[key], self.holding)
+            node = node.but(attrs={**node.attrs, key: shown})
         if node.kind == "code" and (inline := INLINE.fullmatch(plain_text(node.children))):
             attrs = {"kind": "eval", "argument": "python", "text_line": str(at.line)}
             return (Node("embed", at, inline[1], attrs),)
         return super().finish(node, depth)
-
-    def _without_hidden(self, text: str) -> str:
-        """A picture's description is never read as Markdown, so its spans are still in it."""
-
-        def shown(span: re.Match[str]) -> str:
-            return "" if self._is_hidden(span["attributes"]) else self._without_hidden(span["text"])
-
-        return re.sub(BRACKETED, shown, text)
 
     def _is_needless(self, note: Node) -> bool:
         """No warning is due for Pandoc's syntax, or for text that only looks like a tool's."""
@@ -135,24 +128,30 @@ class QuartoReader(Reader):
             return read_grid_table(token.content, at, partial(self.blocks, depth=depth + 1))
         return super()._leaf(token, at, depth)
 
+    def _hidden(self, token: Token, at: Location, depth: int) -> Parts:
+        """Quarto's guide puts macros in a div of the class `hidden`."""
+        notes, written = super()._hidden(token, at, depth), fences.take_apart(token, at)
+        if "hidden" not in classes_in(written.argument):
+            return notes
+        formulas = nodes_in(walk(self._with_body(written, depth).body), "math")
+        return *notes, *(node for node in formulas if DEFINITION.match(node.text.strip()))
+
     def _fenced(self, token: Token, at: Location, depth: int) -> Parts:
         written, head = fences.take_apart(token, at), token.info.strip()
-        if token.markup.startswith(":") and self._is_hidden(head) and fences.left_open(token, at):
-            message = "this hidden div is never closed, so what it should hide could be published"
-            advice = "; tag its cells `remove-cell` instead" if at.cell else ""
-            return (problem("error", at, message + advice),)
         if token.markup.startswith(":"):
             made = super()._fenced(token, at, depth) if written.name else self._div(written, depth)
-            if not is_solution(_classes(head) or [head]):
+            if not is_solution(classes_in(head)):
                 return made
             unclosed = (
                 [Node("group", at, attrs={"unclosed": ""})] if fences.left_open(token, at) else []
             )
             return *marked_solution(made, at), *unclosed
-        if chunk := CHUNK.fullmatch(head):
+        if written.name in DIAGRAMS and NOT_DRAWN.search(written.text):
+            return ()
+        if chunk := self._chunk(head):
             if self.dialect == "jupyter":  # only a code cell runs there
                 return (listing(written.text, chunk[1], at),)
-            options = dict(re.findall(r"([\w.-]+) *= *(\w+)", chunk[2] or ""))
+            options = dict(re.findall(r"([\w.-]+) *= *[\"']?(\w+)", chunk[2] or ""))
             cell = written._replace(argument=chunk[1].lower(), options={})
             return read_chunk(cell, {**self.defaults, **options}, self.directives)
         if head.startswith("{="):  # raw, for one kind of output
@@ -161,17 +160,19 @@ class QuartoReader(Reader):
             language, name = re.search(r"[.{](?:\{|)([a-zA-Z][\w+]*)", head), foreign.pairs(head)
             caption = unread(name.get("lst-cap", name.get("filename", "")), at)
             code = listing(written.text, language[1] if language else "", at, caption)
-            return () if self._is_hidden(head) else (code.but(label=foreign.label_in(head)),)
+            return (code.but(label=foreign.label_in(head)),)
         return super()._fenced(token, at, depth)
 
+    def _chunk(self, head: str) -> re.Match[str] | None:
+        """In Quarto's own files, a chunk may be in any language."""
+        chunk = CHUNK.fullmatch(head)
+        name = chunk[1].lower() if chunk else ""
+        is_other = self.dialect == "quarto" and name not in (*self.directives, *NO_LANGUAGES)
+        return chunk if name in LANGUAGES or is_other else None
+
     def _div(self, written: Written, depth: int) -> Parts:
-        head = written.argument if "{" in written.argument else f".{written.argument}"
-        if "hidden" in _classes(head):  # Quarto's guide puts macros in such a div
-            formulas = nodes_in(walk(self._with_body(written, depth).body), "math")
-            return tuple(node for node in formulas if DEFINITION.match(node.text.strip()))
-        if self._is_hidden(head):
-            return ()
-        classes, settings = _classes(head), foreign.pairs(head)
+        head = written.argument
+        classes, settings = classes_in(head), foreign.pairs(head)
         div = self._with_body(written, depth)._replace(label=foreign.label_in(head))
         prefix = div.label.partition("-")[0]
         if box := STATEMENTS.get(prefix) or next((BOXES[c] for c in classes if c in BOXES), ""):
@@ -187,39 +188,6 @@ class QuartoReader(Reader):
         if div.label == "refs":
             return (div.node("bibliography"),)
         return (div.node("group", _tabs(div.body) if "panel-tabset" in classes else div.body),)
-
-    def _is_hidden(self, head: str) -> bool:
-        """Whether Quarto would hide it when writing HTML. Speaker's notes count too."""
-        classes, settings = _classes(head), foreign.pairs(head)
-        holds = all(
-            (f"{key.partition('-')[2]}={value}" in self.holding) == key.startswith("when-")
-            for key, value in settings.items()
-            if key.startswith(("when-", "unless-"))
-        )
-        conditional = ("content-hidden" if holds else "content-visible") in classes
-        return conditional or _is_always_hidden(classes, settings)
-
-
-def _is_always_hidden(classes: list[str], settings: Mapping[str, str]) -> bool:
-    return (
-        not {"hidden", "notes"}.isdisjoint(classes)
-        or [name for name in classes if name.startswith("d-")] == ["d-none"]  # at every width
-        or "hidden" in settings
-        or settings.get("visibility") == "hidden"
-        or bool(NOT_DISPLAYED.search(settings.get("style", "")))
-    )
-
-
-def _classes(head: str) -> list[str]:
-    return CLASS.findall(head) + foreign.pairs(head).get("class", "").split()
-
-
-def _unobeyed(node: Node) -> str:
-    """The attributes of what is no div, span or listing. A browser obeys all but Quarto's own."""
-    if node.kind == "tag":
-        written = "".join(html.text for html in nodes_in(node.children, "html"))
-        return written if re.search(r"\bcontent-(hidden|visible)\b", written) else ""
-    return node.attrs.get("attributes", "") if node.kind == "problem" else ""
 
 
 def _tabs(body: Parts) -> Parts:

@@ -2,28 +2,29 @@
 
 import fnmatch
 import re
-from pathlib import Path, PurePosixPath
+from collections.abc import Mapping
+from pathlib import Path
 
-from builder.project import open_file, says_draft
+from builder.project import open_file
 from builder.project.outlines.items import Outline
-from builder.project.quarto import folder_metadata
+from builder.project.quarto import DRAFT
 
 WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 PIECE = re.compile(r"\*\*/?|\[[^\]/]+\]|\{[^{}]*,[^{}]*\}|.")
 # This spares the parsing of all other pages.
-MAY_SAY_DRAFT = re.compile(rb"draft\W{0,3}[:=]|metadata-file")
+MAY_SAY_DRAFT = re.compile(rb"draft\W{0,3}[:=]|metadata-file|\{\{<\s*include")
 
 
-def is_kept_back(root: Path, source: str, outline: Outline) -> bool:
+def is_kept_back(root: Path, source: str, outline: Outline, inherited: Mapping[str, bool]) -> bool:
+    """`inherited` are the conditions that Quarto's project sets for the page's folder."""
     if any(_fits(source, pattern) for pattern in outline.excluded):
         return True
     if outline.included and not any(_fits(source, pattern) for pattern in outline.included):
         return True
-    for folder in PurePosixPath(source).parents if outline.tool == "quarto" else ():
-        if says_draft(folder_metadata(root, root / folder)):
-            return True
-    may_be = MAY_SAY_DRAFT.search((root / source).read_bytes())
-    return bool(may_be and open_file(root, source).is_draft)
+    if not MAY_SAY_DRAFT.search((root / source).read_bytes()):
+        return inherited.get(DRAFT, False)
+    page = open_file(root, source, outline.tool)
+    return page.is_draft or {**inherited, **page.conditions}.get(DRAFT, False)
 
 
 def _fits(source: str, pattern: str) -> bool:

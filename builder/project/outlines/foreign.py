@@ -7,7 +7,7 @@ from typing import Any
 from builder.project.files import read_text
 from builder.project.myst import myst_excluded
 from builder.project.outlines.items import BELOW, Item, Outline, items_in
-from builder.project.quarto import project_config
+from builder.project.quarto import project_config, spelt
 from builder.project.safe_yaml import read_yaml
 from builder.project.untyped import mapping, switch, texts, value_at
 
@@ -76,7 +76,7 @@ def quarto(root: Path) -> Outline:
     render = texts(value_at(config, "project.render"))
     excluded = [_at_any_depth(name[1:]) for name in render if name[:1] == "!"]
     included = [_at_any_depth(name) for name in render if name[:1] != "!" and not book]
-    outline = _outline(root, "_quarto.yml", items, settings)
+    outline = _outline(root, spelt(root, "_quarto").name, items, settings)
     return outline._replace(excluded=excluded + texts(site.get("drafts")), included=included)
 
 
@@ -111,7 +111,7 @@ def _outline(
     file = settings_file or name
     ours = mapping(value_at(read_yaml(root, file), "labpress")) if (root / file).is_file() else {}
     given = {key: value for key, value in settings.items() if value} | ours
-    tool = "quarto" if name == "_quarto.yml" else "myst"
+    tool = "quarto" if name.startswith("_quarto") else "myst"
     return Outline(tool, name, read_text(root / name, name), items, given, file)
 
 
@@ -127,4 +127,5 @@ READERS: dict[str, Callable[[Path], Outline]] = {
     "myst.yml": myst,
     "_toc.yml": jupyter_book,
     "_quarto.yml": quarto,
+    "_quarto.yaml": quarto,
 }

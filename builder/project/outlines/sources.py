@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 
 from builder.problems import Location, Problems
 from builder.project.files import Missing, Refused, find_text
 from builder.project.outlines.drafts import is_kept_back
 from builder.project.outlines.items import Item, Outline
+from builder.project.quarto import folder_settings
 from builder.project.settings import PAGE_SUFFIXES, is_page
 
 # What Jupyter, Quarto and MyST take to be no page, unless a list names it.
@@ -33,11 +35,13 @@ def sources(root: Path, outline: Outline, problems: Problems) -> list[tuple[str,
             at = outline.locate(item.name, seen[item.name] - 1)
             stops = outline.tool == "labpress" or not isinstance(missing, NotAPage)
             (problems.error if stops else problems.warning)(at, str(missing))
+    of_folder = cache(partial(folder_settings, root))
     published = []  # in our list and in MyST's, a page that is named is published, even a draft
     for source, item in _without_repeats(found):
         is_named = "*" not in item.name
         is_wanted = is_named and (outline.tool == "labpress" or outline.file == "myst.yml")
-        if is_wanted or not is_kept_back(root, source, outline):
+        _, inherited = of_folder(source.rpartition("/")[0])
+        if is_wanted or not is_kept_back(root, source, outline, inherited):
             published.append((source, item))
         elif is_named:
             message = "this page is a draft or is excluded, so it is not published"

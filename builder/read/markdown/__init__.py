@@ -1,6 +1,7 @@
 """One Markdown file to a tree. It looks at nothing but its arguments, so it can be cached."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from markdown_it.common.utils import unescapeAll
@@ -8,10 +9,12 @@ from markdown_it.token import Token
 
 from builder.problems import Location
 from builder.project.files import uncommented
+from builder.project.hiding import CANNOT_HIDE, hiding_in, is_hidden
 from builder.project.metadata import clean_attribute
-from builder.read.cell_options import decoded
+from builder.read.cell_options import decoded, removes
 from builder.read.directive import Directives, Written, misplaced_roles
 from builder.read.markdown import attributes, fences, foreign, raw_html
+from builder.read.markdown.chunks import has_options, read_chunk
 from builder.read.markdown.gates import close_gates
 from builder.read.markdown.grammar import grammar
 from builder.read.markdown.grammar.blocks import TooDeep
@@ -23,36 +26,48 @@ from builder.read.tree import (
     Node,
     Part,
     Parts,
+    brief,
     element,
     listing,
-    nodes_in,
     problem,
     rewrite,
     rewrite_inside,
     too_deep,
     unread,
-    walk,
 )
 
-MYST = re.compile(r"(?:```|:::)\{[a-z]|^\(\S+\)=$|\{[a-z:]+\}`", re.MULTILINE)
+MYST = re.compile(
+    r"(?:```|:::)\{[a-z]|^\(\S+\)=$|\{[a-z:]+\}`|^\+{3,} *(?:\{|\n---\n|\n:\w)", re.MULTILINE
+)
 BROKEN_FENCE = re.compile(r"^`{3,}\{[\w:-]+\} (?!.*```)", re.MULTILINE)
+USE_A_DIV = (
+    "put it in a `::: {.content-hidden}` or `::: {.content-visible}` div, after a blank line"
+)
 
 
 def read_markdown(
-    text: str, start: Location, directives: Directives, smartquotes: bool, dialect: str = "markdown"
+    text: str,
+    start: Location,
+    directives: Directives,
+    smartquotes: bool,
+    dialect: str = "markdown",
+    holding: Collection[str] = (),
 ) -> Parts:
-    reader = Reader(directives, smartquotes, dialect)
+    reader = Reader(directives, smartquotes, dialect, holding)
     reader.env["myst"] |= bool(MYST.search(text))
     return rewrite(reader.blocks(text, start, 0), reader.finish)
 
 
 class Reader:
-    """The dialect is "markdown", "jupytext", "quarto" or "jupyter"."""
+    """The dialect is "markdown", "myst", "jupytext", "quarto" or "jupyter"."""
 
-    def __init__(self, directives: Directives, smartquotes: bool, dialect: str) -> None:
+    def __init__(
+        self, directives: Directives, smartquotes: bool, dialect: str, holding: Collection[str]
+    ) -> None:
+        self.holding = holding  # the conditions that are true, by which Quarto hides things
         self.directives, self.md, self.dialect = directives, grammar(smartquotes), dialect
         # markdown-it adds link definitions to this, so that nested text can use them too.
-        self.env: dict[str, Any] = {"dialect": dialect, "myst": dialect == "jupytext"}
+        self.env: dict[str, Any] = {"dialect": dialect, "myst": dialect in ("myst", "jupytext")}
 
     def blocks(self, text: str, start: Location, depth: int) -> Parts:
         return close_gates(self.ungated(text, start, depth))
@@ -74,13 +89,13 @@ class Reader:
                 opened.append((_container(token, at), parts))
                 parts = []
             elif token.nesting == -1:
-                inside, (node, parts) = close_gates(at_breaks(parts)), opened.pop()
+                inside, (node, parts) = close_gates(at_breaks(parts, self.dialect)), opened.pop()
                 attributes.add_block(parts, node.but(children=inside), tight=token.hidden)
                 for row, cells in token.meta.get("surplus", ()):
                     parts += foreign.surplus_cells(cells, start.below(row))
             else:
                 parts += self._leaf(token, at, depth)
-        return at_breaks(parts)
+        return at_breaks(parts, self.dialect)
 
     def finish(self, node: Node, depth: int = 0) -> Parts:
         """The last pass: read what was left unread, and drop what must not be published."""
@@ -91,8 +106,10 @@ class Reader:
             spans = attributes.in_line(read_spans(inline, node.location, self.directives))
             return rewrite(spans, lambda inner: self.finish(inner, depth + 1))
         if node.kind == "callout" and "hidden" in node.attrs:
-            marks = nodes_in(walk(node.children), "footnote_ref")
-            return tuple(mark.but(kind="hidden_ref") for mark in marks)
+            return ()
+        if mark := self._unobeyed(node):
+            message = f"{CANNOT_HIDE.format(brief(mark))}; {USE_A_DIV}"
+            return (problem("error", node.location, message),)
         if node.kind == "math":
             node = node.but(text=mend_tex(node.text))
         if node.attrs and node.kind not in ("tag", "image"):  # those are vetted as they are written
@@ -102,6 +119,21 @@ class Reader:
             shown += [part for part in node.children if isinstance(part, str)]
         notes = misplaced_roles(" ".join(shown), node.location, self.directives)
         return (rewrite_inside(node, lambda inner: self.finish(inner, depth)), *notes)
+
+    def _unobeyed(self, node: Node) -> str:
+        """Attributes that hide, on what is no div, span or listing, or that were not read."""
+        words = "".join(part for part in node.children if isinstance(part, str))
+        if ".content-" in words and node.kind not in ("code", "pre"):
+            return hiding_in(words, self.holding)
+        if node.kind == "html" and "prose" in node.attrs:
+            return hiding_in(node.text, self.holding)
+        mark = node.attrs.get("attributes", "") if node.kind == "problem" else ""
+        if node.kind == "tag" and "content-" in node.attrs.get(
+            "class", ""
+        ):  # browsers obey the rest
+            pairs = (f'{key}="{text}"' for key, text in node.attrs.items() if key != "style")
+            mark = f"{{{' '.join(pairs)}}}"
+        return mark if mark and is_hidden(mark, self.holding) else ""
 
     def _leaf(self, token: Token, at: Location, depth: int) -> Parts:
         match token.type:
@@ -116,6 +148,8 @@ class Reader:
                 return (Node("math", at, token.content, {"display": "block"}, label=label),)
             case "code_block":
                 return (listing(token.content, "", at),)
+            case "fence" if is_hidden(fences.attributes_of(token), self.holding):
+                return self._hidden(token, at, depth)
             case "fence" if token.markup.startswith(":") or token.info.strip().startswith("{"):
                 return (*self._fenced(token, at, depth), *fences.left_open(token, at))
             case "fence":
@@ -133,6 +167,13 @@ class Reader:
                 return raw_html.read_comment(token.content, at)
         return (element(token.tag, at),)
 
+    def _hidden(self, token: Token, at: Location, depth: int) -> Parts:
+        if token.markup.startswith(":") and fences.left_open(token, at):
+            message = "this hidden div is never closed, so what it should hide could be published"
+            advice = "; tag its cells `remove-cell` instead" if at.cell else ""
+            return (problem("error", at, message + advice),)
+        return fences.left_open(token, at)
+
     def _fenced(self, token: Token, at: Location, depth: int) -> Parts:
         written = fences.take_apart(token, at)
         if not written.name and not token.markup.startswith(":"):
@@ -146,16 +187,26 @@ class Reader:
         if self.dialect != "markdown" and written.name in ("index", "raw", "raw-cell"):
             return of_jupyter_book(written)
         row = self.directives.get(written.name)
+        bare, notes = fences.take_options(written)
+        if not row and foreign.may_be_hidden(bare):
+            return foreign.left_out(bare)
+        classes = bare.argument if bare.name in ("div", "container") else ""
+        if removes(f"{classes} {bare.options.get('class', '')}") and (not row or row.make):
+            if not bare.name.endswith(("-start", "-end")):
+                return ()
+            bare = bare._replace(options={**bare.options, "hidden": ""})  # with all up to its end
         if written.name in foreign.NOT_MARKDOWN and not row:
             return foreign.unknown(written, (listing(written.text, written.name, at),))
-        bare, notes = fences.take_options(written)
         if not row or row.body == "role":
             options = uncommented(written.text.removesuffix(bare.text)).strip("\n")
             return foreign.unknown(bare, self._with_body(bare, depth).body, options)
         written = self._with_body(bare, depth) if row.body == "markdown" else bare
         if row.name == "code-cell":
-            written = with_metadata(written, row, free=self.dialect == "jupytext")
-        made = row.make(written) if row.make else (fences.embed(written, row),)
+            written = with_metadata(written, row, free=self.dialect in ("myst", "jupytext"))
+        if row.name == "code-cell" and has_options(written.text):
+            made = read_chunk(written, {}, self.directives)
+        else:
+            made = row.make(written) if row.make else (fences.embed(written, row),)
         made = as_figure(made, decoded(bare.options)) if row.name == "code-cell" else made
         return (*made, *notes, *fences.unknown_options(written, row))
 

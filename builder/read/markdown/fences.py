@@ -33,6 +33,12 @@ def left_open(fence: Token, at: Location) -> Parts:
     return ()
 
 
+def attributes_of(fence: Token) -> str:
+    """Those of Pandoc's div or code block. A directive has none."""
+    name, head = HEAD.findall(fence.info.strip())[0]
+    return head if not name and (fence.markup.startswith(":") or "{" in head) else ""
+
+
 def take_options(written: Written) -> tuple[Written, Parts]:
     """With the options moved from the head of its body, and any problem with them."""
     text, end, options = written.text, 0, dict[str, str]()

@@ -15,6 +15,8 @@ NOT_MARKDOWN = (
     *("raw", "eval-rst", "toctree", "csv-table", "graphviz", "dot", "plot", "code-cell"),
     *("python", "r", "julia", "ojs", "bash", "sql", "jupyter-execute", "ipython", "doctest"),
 )
+HIDING_DIRECTIVES = {"ifconfig", "only", "if-builder", "todo", "testsetup", "testcleanup"}
+HIDING_OPTIONS = {"hidden", "hide", "hide-code", "suppress"}
 STRAY = re.compile(
     r"(?P<tex>\$\$|\$[a-zA-Z]\^|\b[a-zA-Z][\^_]\{"
     r"|\\(?:[a-zA-Z]{2,}[{_^]|cite\w*\[|(?:alpha|beta|gamma|delta|epsilon|theta|lambda|mu|pi"
@@ -66,6 +68,21 @@ def unknown(written: Written, body: Parts, options: str = "") -> Parts:
     head = as_written(at, f"{{{name}}} ", *unread(written.argument, at), kind="paragraph")
     shown = (as_written(at, options, kind="paragraph"),) if options else ()
     return problem("unknown", at, message), written.node("unknown", (head, *shown, *body))
+
+
+def may_be_hidden(unknown: Written) -> bool:
+    """Whether Sphinx, perhaps as its conf.py says, would keep any of this directive back."""
+    names, options = {unknown.name}, {*unknown.options}
+    if unknown.name == "eval-rst":
+        names = {*re.findall(r"\.\. +([\w-]+) *::", unknown.text)}
+        options = {*re.findall(r"(?m)^ +:([\w-]+):", unknown.text)}
+    return bool(names & HIDING_DIRECTIVES or options & HIDING_OPTIONS)
+
+
+def left_out(unknown: Written) -> Parts:
+    message = f"Sphinx may hide this {{{unknown.name}}}, so it is left out"
+    advice = "to publish its content, write that without the directive"
+    return (problem("unknown", unknown.location, f"{message}; {advice}"),)
 
 
 def alert(token: Token, at: Location) -> tuple[Written, Parts]:

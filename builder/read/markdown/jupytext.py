@@ -70,13 +70,17 @@ def raw_cell(text: str, metadata: dict[str, Any], at: Location) -> Parts:
     return (listing(text, "raw", at),) if form == "text/plain" else ()
 
 
-def at_breaks(siblings: list[Part]) -> list[Part]:
-    """The metadata of a `+++` holds for all up to the next one, or the next code cell."""
+def at_breaks(siblings: list[Part], dialect: str) -> list[Part]:
+    """The metadata of a `+++` holds up to the next one. In jupytext a code cell ends it too."""
     cells: list[tuple[Node | None, list[Part]]] = [(None, [])]
     for part in siblings:
         if isinstance(part, Node) and part.kind == "cell_break":
             cells.append((part, []))
-        elif isinstance(part, Node) and part.attrs.get("kind") == "code-cell":
+        elif (
+            dialect == "jupytext"
+            and isinstance(part, Node)
+            and part.attrs.get("kind") == "code-cell"
+        ):
             cells.append((None, [part]))
         else:
             cells[-1][1].append(part)

@@ -6,6 +6,7 @@ import re
 from markdown_it.common.html_blocks import block_names
 
 from builder.problems import Location
+from builder.project.hiding import always_hide
 from builder.read.markdown import foreign
 from builder.read.markdown.grammar.formulas import formula_at
 from builder.read.markdown.grammar.inlines import BROKEN_ROLE, ROLE, UNPUBLISHED
@@ -48,6 +49,11 @@ def read_tag(source: str, at: Location) -> Parts:
     name, attrs = tag["tag"].lower(), dict[str, str]()
     for key, *values in ATTRIBUTE.findall(source, tag.end("tag"), len(source) - 1):
         attrs.setdefault(key.lower(), html.unescape("".join(values)))
+    if always_hide(attrs.get("class", "").split()) and "hidden" not in attrs:
+        if name == "img":
+            return ()
+        attrs["hidden"] = ""  # our style sheets have no such class
+        written = written.but(text=f"{source[: tag.end('tag')]} hidden{source[tag.end('tag') :]}")
     if name == "img":
         for side in {"width", "height"} & attrs.keys():  # a browser reads 400vw as 400 pixels
             attrs[side] = re.sub(r"(?<=\d)v[wh]$", "", attrs[side])
@@ -138,4 +144,5 @@ def unclosed(at: Location) -> Node:
 
 def unclosed_comment(at: Location) -> Node:
     message = "this comment does not end in its paragraph, so readers would see it"
-    return problem("fault", at, f"{message}; start it on a line of its own, after a blank one")
+    note = problem("fault", at, f"{message}; start it on a line of its own, after a blank one")
+    return note.but(attrs={**note.attrs, "comment": ""})

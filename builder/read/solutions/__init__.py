@@ -9,6 +9,7 @@ It gives nodes these attributes:
 """
 
 from builder.problems import Location
+from builder.read.footnotes import without_unused_notes
 from builder.read.solutions.cutter import Cutter
 from builder.read.tree import Node, Parts, element, nodes_in, rewrite, rewrite_inside, walk
 
@@ -19,7 +20,7 @@ def as_published(tree: Parts, solutions: bool) -> Parts:
     cutter = Cutter()
     bare = cutter.parts(tree)
     if not solutions:
-        return *_without_unused_notes(bare), *cutter.faults()
+        return *without_unused_notes(bare), *cutter.faults()
 
     def name(node: Node) -> Parts | None:
         if asked := cutter.asked.get(node):
@@ -35,17 +36,3 @@ def as_one_solution(tree: Parts, source: str) -> Parts:
     titles = nodes_in(tree, "title") or [h for h in headings if h.attrs["level"] == "1"][:1]
     rest = rewrite(tree, lambda node: () if node in titles else None)
     return *titles, element("callout", Location(source, 1), *rest, solution="")
-
-
-def _without_unused_notes(tree: Parts) -> Parts:
-    """A footnote goes with the solution that referred to it."""
-    unused, texts = nodes_in(walk(tree), "footnote"), [tree]
-    own = {(note.location.file, note.text.lower()) for note in unused}
-    for text in texts:  # a note may refer to further notes
-        for mark in nodes_in(walk(text, skip=("footnote",)), "footnote_ref"):
-            file, name = mark.location.file, mark.text.lower()
-            for note in [note for note in unused if note.text.lower() == name]:
-                if note.location.file == file or (file, name) not in own:
-                    unused.remove(note)
-                    texts.append(note.children)
-    return rewrite(tree, lambda node: () if node in unused else None)

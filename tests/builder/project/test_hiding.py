@@ -156,6 +156,7 @@ def test_a_metadata_file_can_make_a_draft(write_project):
         ("a.md", "---\nmetadata-files: [gone.yml]\n---\n"),
         ("_environment", "A=b\nQUARTO_PROFILE=${A}"),
         ("myst.yml", "extends:\n- gone.yml"),
+        ("myst.yml", "extends:\n- https://example.org/base.yml"),
     ],
 )
 def test_settings_that_cannot_be_read_stop_the_build(write_project, tmp_path, name, text):
@@ -164,12 +165,6 @@ def test_settings_that_cannot_be_read_stop_the_build(write_project, tmp_path, na
         build(project / "a.md", tmp_path)
     [problem] = stopped.value.problems
     assert (problem.location.file, problem.location.line) == (name, 2)
-
-
-def test_settings_on_the_web_are_warned_of(write_project, tmp_path):
-    settings = "extends:\n- https://example.org/base.yml\nproject: {toc: [{file: a.md}]}"
-    [warning] = build(write_project({"myst.yml": settings, "a.md": "# A"}), tmp_path).warnings
-    assert "myst.yml:2" in str(warning) and "is not fetched" in str(warning)
 
 
 @pytest.mark.parametrize("span", ["[SECRET]{.content-hidden}", "[a [SECRET]{.hidden}]{.mark}"])

@@ -21,7 +21,7 @@ BLOCK_RULES = [
     ("fence", blocks.target, INTERRUPTS),
     ("fence", blocks.liquid_highlight, INTERRUPTS),
     ("fence", blocks.cell_break, INTERRUPTS),
-    ("fence", blocks.comment, []),
+    ("fence", blocks.comment, INTERRUPTS),
     ("table", blocks.grid_table, []),
     ("fence", blocks.table_caption, []),
     ("blockquote", blocks.alert, []),

@@ -10,8 +10,9 @@ from markdown_it.token import Token
 from builder.read.tree import MAX_NESTING
 
 COLONS = re.compile(r"(:{3,})(.*)")
+DIRECTIVE = re.compile(r" *\{[\w:-]+\}")
 CODE_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
-CELL_BREAK = re.compile(r"\+\+\+ *(\{.*)?")
+CELL_BREAK = re.compile(r"\+{3,} *(\{.*)?")
 METADATA = re.compile(r"---\n[\w-]+:(?:.*\n)*?---\n|(?::[\w-]+: .*\n)+")
 GRID_RULE = re.compile(r"\+(?:[-=:]+\+)+")
 CAPTION = re.compile(r"(?:Table)?: +(.*)")
@@ -66,12 +67,16 @@ def refuse_deep_nesting(state: StateBlock, start: int, end: int, silent: bool) -
 @opened_by(r"(:{3,}+)(?=.*[^: ])(.*)")
 def colon_fence(state: StateBlock, start: int, end: int, opener: re.Match[str]) -> None:
     """Colon fences nest by length, as in MyST, or by pairing, as in Pandoc."""
-    lengths, code, line = [len(opener[1])], "", start + 1
-    commented, as_in_pandoc = False, state.env["dialect"] == "quarto"
+    head, first = _whole_head(state, start, end, opener[2])
+    lengths, code, line = [len(opener[1])], "", first
+    # Pandoc passes over comments, but the body of a MyST directive may be code.
+    commented, as_in_pandoc = False, state.env["dialect"] == "quarto" or not DIRECTIVE.match(head)
     while lengths and line < end and not _outdented(state, line, state.blkIndent):
         text = line_text(state, line)
-        if commented or (not code and text.startswith("<!--") and as_in_pandoc):
-            commented = "-->" not in text.rpartition("<!--")[2]
+        if commented:
+            commented = "-->" not in text or _opens_comment(state, line)
+        elif not code and as_in_pandoc and _opens_comment(state, line):
+            commented = True
         elif code:
             code = "" if text.startswith(code) and not text.strip(code[0]) else code
         elif fence := CODE_FENCE.match(text):
@@ -80,14 +85,31 @@ def colon_fence(state: StateBlock, start: int, end: int, opener: re.Match[str]) 
             length = len(colons[1])
             if colons[2]:
                 lengths.append(length)
+            elif as_in_pandoc:
+                lengths.pop()
             elif length >= lengths[0] > lengths[-1]:
                 lengths.clear()
             elif length >= lengths[-1] or len(lengths) == 1:
                 lengths.pop()
         line += 1
     token = push(state, "fence", start, line)
-    token.markup, token.info = opener[1], opener[2].rstrip(": ")
-    token.content = state.getLines(start + 1, line - (not lengths), state.sCount[start], True)
+    token.markup, token.info = opener[1], head.rstrip(": ")
+    body = state.getLines(first, line - (not lengths), state.sCount[start], True)
+    token.content = "\n" * (first - start - 1) + body
+
+
+def _whole_head(state: StateBlock, start: int, end: int, head: str) -> tuple[str, int]:
+    """A div's attributes, which may go on over several lines, and the line after them."""
+    whole, line = head, start + 1
+    while re.fullmatch(r" *\{[^{}]*", whole) and line < end and not state.isEmpty(line):
+        whole, line = f"{whole} {line_text(state, line)}", line + 1
+    return (whole, line) if whole.rstrip(": ").endswith("}") else (head, start + 1)
+
+
+def _opens_comment(state: StateBlock, line: int) -> bool:
+    """Whether an HTML comment starts on this line and ends on a later one."""
+    _, opener, rest = re.sub(r"`[^`]*`|\\<", "", line_text(state, line)).rpartition("<!--")
+    return bool(opener) and "-->" not in rest and state.src.find("-->", state.eMarks[line]) > 0
 
 
 @opened_by(r">\s*\[!([\w-]+)\]([+-]?+)(?![(\[])(.*)")
@@ -127,6 +149,8 @@ def comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """MyST's `% comment`. In a file without MyST it is text."""
     if not state.env["myst"] or not line_text(state, start).startswith("%"):
         return False
+    if silent:  # elsewhere, a line of a paragraph may start with a per cent sign
+        return state.env["dialect"] in ("myst", "jupytext")
     push(state, "comment", start, start + 1).content = line_text(state, start)
     return True
 

@@ -35,7 +35,7 @@ SHORTCODE = r"\{\{<(?P<text>[^<>{}]+)>\}\}"
 BRACKETED = rf"\[(?P<text>(?:[^\[\]]|\[[^\[\]]*\])*+)\](?P<attributes>{ATTRIBUTES})"
 SUBSCRIPT, SUPERSCRIPT = r"(?<!~)~(?P<text>[^\s~/]+)~(?!~)", r"\^(?P<text>[^\s^\[$]+)\^"
 ONLY_IN = {  # the rules that apply only in some dialects
-    **dict.fromkeys(["template", "template_image", "wiki_link"], ("markdown", "jupytext")),
+    **dict.fromkeys(["template", "template_image", "wiki_link"], ("markdown", "myst", "jupytext")),
     **dict.fromkeys(["shortcode", "bracketed"], ("quarto", "jupyter")),
     **dict.fromkeys(["subscript", "superscript"], ("quarto",)),
 }

@@ -8,12 +8,13 @@ from typing import Any
 from builder.project.quarto import SWITCHES
 from builder.project.safe_yaml import NotYaml, load_yaml
 from builder.project.untyped import mapping
-from builder.read.cell_options import NO_OUTPUT, tags_in, tags_of
+from builder.read.cell_options import NO_OUTPUT, removes, tags_in, tags_of
 from builder.read.directive import Directives, Written
 from builder.read.markdown import fences
 from builder.read.tree import Node, Parts, problem, unread
 
-OPTION_LINES = re.compile(r"\n*(?:# ?\|.*(?:\n|\Z))+\n*")
+PREFIX = r"(?:#|//|--|%%?) ?\| ?"  # a comment in the chunk's language, and a bar
+OPTION_LINES = re.compile(rf"(?P<magic>%%\w.*\n)?(?:(?:[ \t]*\n)*+{PREFIX}.*(?:\n|\Z))+\n*")
 ANSWERS = dict.fromkeys(["true", "yes", "t", "fenced", "asis"], True)
 ANSWERS |= dict.fromkeys(["false", "no", "f", "show", "none"], False)
 TAGS = {
@@ -28,12 +29,18 @@ TAGS = {
 NBDEV = {"hide": "include", "hide_input": "echo", "hide_output": "output"}  # each means false
 
 
+def has_options(code: str) -> bool:
+    """Outside Quarto a comment may start with a bar by chance, so it must look like an option."""
+    head = OPTION_LINES.match(code)
+    return bool(head and re.search(rf"(?m)^{PREFIX}(?:tags|{'|'.join(SWITCHES)}):", head[0]))
+
+
 def read_chunk(cell: Written, defaults: Mapping[str, str], directives: Directives) -> Parts:
     """Options that cannot be understood are an error, since they may be meant to hide the cell."""
     at, head = cell.location, OPTION_LINES.match(cell.text)
-    lines = head[0] if head else ""
+    lines, magic = (head[0], head["magic"] or "") if head else ("", "")
     try:
-        own = _options(lines)
+        own = _options(lines.removeprefix(magic))
     except NotYaml as error:
         line = at._replace(line=cell.text_line + min(error.line, lines.rstrip().count("\n")))
         return (problem("error", line, f"the options after #| are not YAML: {error}"),)
@@ -48,11 +55,11 @@ def read_chunk(cell: Written, defaults: Mapping[str, str], directives: Directive
             message = f"the option `{key}` has no effect; did you mean `{meant[0]}`?"
             notes.append(problem("warning", at, message))
     tags |= {"solution"} if ANSWERS.get(str(own.get("solution")).lower()) else set()
-    tags |= {"remove-cell"} if "hidden" in _words(own.get("classes")).split() else set()
+    tags |= {"remove-cell"} if removes(own.get("classes")) else set()
     alt, label = _words(options.get("fig-alt")), _words(options.get("label"))
     cell = cell._replace(
-        text=cell.text[len(lines) :],
-        text_line=cell.text_line + lines.count("\n"),
+        text=magic + cell.text[len(lines) :],
+        text_line=cell.text_line + lines.count("\n") - bool(magic),
         options={**cell.options, "tags": " ".join(sorted(tags)), **({"alt": alt} if alt else {})},
     )
     embed = fences.embed(cell, directives["code-cell"])
@@ -67,7 +74,7 @@ def read_chunk(cell: Written, defaults: Mapping[str, str], directives: Directive
 def _options(lines: str) -> dict[str, Any]:
     if not lines:
         return {}
-    text = re.sub(r"(?m)^# ?\| ?", "", lines)
+    text = re.sub(f"(?m)^{PREFIX}", "", lines)
     text = re.sub(r"(?m)^([\w-]+):(?=\S)", r"\1: ", text)  # `echo:false` is a common slip
     words = re.compile(r"(?m)^(\w+)(?: [^:\n]*)?$")  # nbdev's, such as `hide` and `export`
     text = words.sub(lambda word: f"{NBDEV[word[1]]}: false" if word[1] in NBDEV else "", text)

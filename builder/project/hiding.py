@@ -1,0 +1,100 @@
+"""The attributes by which Quarto, Pandoc and style sheets hide a div or a span.
+
+Every build imports this and few have such attributes, so its patterns are compiled on first use.
+"""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+from builder.problems import Location, refusal
+
+# The abstract is not among these, since it is read as Markdown.
+PRINTED = ("title", "subtitle", "description", "authors", "date", "license")
+OUR_FORMATS = ("html", "html:js", "html5")
+PAIR = r"""([\w-]+) *= *(?:"([^"]*)"|'([^']*)'|([^\s}]+))"""
+SPAN = r"`[^`]+`|\[(?P<text>(?:[^\[\]]|\[[^\[\]]*\])*+)\](?P<attributes>\{[^{}]*\})"
+MARK = r"(?m)`[^`]+`|(\{\s*(?:[.#]|[\w-]+=)[^{}]*\})|^[ \t]*:{3,} *([\w-]+)"
+CANNOT_HIDE = "labpress cannot tell how much `{}` hides here, so that could be published"
+
+
+def classes_in(head: str) -> list[str]:
+    """`head` is a list of attributes, or the bare word of `::: notes`."""
+    if "{" not in head:
+        return head.split()[:1]
+    return (
+        re.findall(r"(?<![^\s{,])\.([\w-]+)", head)
+        + " ".join(_pairs(head).get("class", ())).split()
+    )
+
+
+def is_hidden(head: str, holding: Collection[str]) -> bool:
+    """Whether Quarto would hide it in HTML. `holding` are the conditions that are true."""
+    classes, pairs = classes_in(head), _pairs(head)
+    true = {*holding, *(f"format={name}" for name in OUR_FORMATS)}
+    holds = all(  # of a key that is repeated, one value is enough
+        any(f"{key.partition('-')[2]}={value}" in true for value in values)
+        == key.startswith("when-")
+        for key, values in pairs.items()
+        if key.startswith(("when-", "unless-"))
+    )
+    return (
+        ("content-hidden" if holds else "content-visible") in classes
+        or always_hide(classes)
+        or "notes" in classes  # the speaker's
+        or "hidden" in pairs
+        or "hidden" in pairs.get("visibility", ())
+        or any(re.search(r"display *: *none", style) for style in pairs.get("style", ()))
+    )
+
+
+def always_hide(classes: Collection[str]) -> bool:
+    """By the style sheets of other tools. Bootstrap's `d-none` must hold at every width."""
+    return "hidden" in classes or [name for name in classes if name.startswith("d-")] == ["d-none"]
+
+
+def without_hidden(text: str, holding: Collection[str]) -> str:
+    """Text that is never read as Markdown, with only the words of the spans that are shown."""
+
+    def shown(span: re.Match[str]) -> str:
+        attributes = span["attributes"] or ""
+        if is_hidden(attributes, holding):
+            return ""
+        return without_hidden(span["text"], holding) if classes_in(attributes) else span[0]
+
+    return re.sub(SPAN, shown, text) if "]{" in text else text
+
+
+def hiding_in(text: str, holding: Collection[str]) -> str:
+    """The first attributes in such text that should have hidden something, if there are any."""
+    marks = map("".join, re.findall(MARK, text)) if "{" in text or ":::" in text else ()
+    return next((mark for mark in marks if is_hidden(mark, holding)), "")
+
+
+def shown_settings(
+    settings: Mapping[str, Any], holding: Collection[str], locate: Callable[[str], Location]
+) -> dict[str, Any]:
+    """Without the hidden words of those that the site prints."""
+
+    def shown(key: str, value: str | list[str]) -> str | list[str]:
+        if isinstance(value, str):
+            return shown_text(value, holding, locate(key))
+        return [text for each in value if (text := shown_text(each, holding, locate(key)))]
+
+    kept = {key: shown(key, value) if key in PRINTED else value for key, value in settings.items()}
+    return {key: value for key, value in kept.items() if value != ""}
+
+
+def shown_text(text: str, holding: Collection[str], at: Location) -> str:
+    text = without_hidden(text, holding).strip()
+    if mark := hiding_in(text, holding):
+        message = f"{CANNOT_HIDE.format(mark)}; remove those words from the setting"
+        raise refusal(at.file, at.line, message, at.cell)
+    return text
+
+
+def _pairs(head: str) -> dict[str, list[str]]:
+    pairs = dict[str, list[str]]()
+    for key, *values in re.findall(PAIR, head):
+        pairs.setdefault(key, []).append("".join(values))
+    return pairs
