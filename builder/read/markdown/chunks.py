@@ -15,7 +15,7 @@ from builder.read.tree import Node, Parts, problem, unread
 
 PREFIX = r"(?:#|//|--|%%?) ?\| ?"  # a comment in the chunk's language, and a bar
 OPTION_LINES = re.compile(rf"(?P<magic>%%\w.*\n)?(?:(?:[ \t]*\n)*+{PREFIX}.*(?:\n|\Z))+\n*")
-ANSWERS = dict.fromkeys(["true", "yes", "t", "fenced", "asis"], True)
+ANSWERS = dict.fromkeys(["true", "yes", "t", "fenced", "asis", "all"], True)
 ANSWERS |= dict.fromkeys(["false", "no", "f", "show", "none"], False)
 TAGS = {
     ("echo", False): "remove-input",

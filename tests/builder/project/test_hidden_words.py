@@ -208,3 +208,8 @@ def test_a_page_follows_a_change_to_the_metadata_of_its_include(write_project, t
         (project / "_i.qmd").write_text(included)
         build(project, tmp_path)
         assert ("SECRET" in (tmp_path / "a.html").read_text(encoding="utf-8")) == shown
+
+
+def test_a_chunk_in_another_language_may_ask_for_all_its_output(convert):
+    [chunk] = convert("```{ojs}\n//| output: all\nx = 1\n```\n", "a.qmd").embeds
+    assert chunk.options["tags"] == ""
