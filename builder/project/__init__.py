@@ -109,7 +109,7 @@ def _notebook(root: Path, name: str) -> Project:
     later = [block for cell in cells for block in _blocks_of(root, cell)]
     cells = [
         cell._replace(source=without_blocks(cell.source, cell.start))
-        if cell.kind == "raw"
+        if cell.kind == "raw" and cell.may_be_markdown
         else cell
         for cell in cells
     ]
@@ -120,12 +120,17 @@ def _notebook(root: Path, name: str) -> Project:
 
 
 def _blocks_of(root: Path, cell: Cell) -> list[Block]:
-    """In a Markdown cell the dashes may well be rules, so what is not YAML there is no fault."""
-    if cell.kind == "code" or not ("---" in cell.source or "{{<" in cell.source):
+    if not (cell.may_be_markdown and ("---" in cell.source or "{{<" in cell.source)):
         return []
-    try:
+    if cell.kind == "raw":
         return blocks_in(root, cell.source, cell.start)
+    try:  # in a Markdown cell the dashes may well be rules around prose, which is no fault
+        blocks = blocks_in(root, cell.source, cell.start)
     except BuildError:
-        if cell.kind == "raw":
-            raise
         return []
+    return [block for block in blocks if not _is_prose(block)]
+
+
+def _is_prose(block: Block) -> bool:
+    """Such as `warning: this is slow`, which would be a faulty option for every cell."""
+    return any(" " in value for value in cell_defaults(block.written).values())

@@ -8,13 +8,16 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from builder.problems import Location, refusal
+from builder.project.untyped import switch
 
 # The abstract is not among these, since it is read as Markdown.
 PRINTED = ("title", "subtitle", "description", "authors", "date", "license")
 OUR_FORMATS = ("html", "html:js", "html5")
-PAIR = r"""([\w-]+) *= *(?:"([^"]*)"|'([^']*)'|([^\s}]+))"""
+PAIR = r"""(?<![\w-])([\w-]+) *= *(?:"([^"]*)"|'([^']*)'|([^\s}]+))"""
+CLASS = r"(?<![^\s{,])\.([^\W\d][\w-]*)"
+SHOWN_IF_WIDE = r"(?:sm|md|lg|2?xl):(?:block|inline|flex|grid|table)"  # Tailwind's classes
 SPAN = r"`[^`]+`|\[(?P<text>(?:[^\[\]]|\[[^\[\]]*\])*+)\](?P<attributes>\{[^{}]*\})"
-MARK = r"(?m)`[^`]+`|(\{\s*(?:[.#]|[\w-]+=)[^{}]*\})|^[ \t]*:{3,} *([\w-]+)"
+MARK = r"(?m)`[^`]+`|(?<![_^])(\{\s*(?:[.#]|[\w-]+=)[^{}]*\})|^[ \t]*:{3,} *([\w-]+)"
 CANNOT_HIDE = "labpress cannot tell how much `{}` hides here, so that could be published"
 
 
@@ -22,15 +25,21 @@ def classes_in(head: str) -> list[str]:
     """`head` is a list of attributes, or the bare word of `::: notes`."""
     if "{" not in head:
         return head.split()[:1]
-    return (
-        re.findall(r"(?<![^\s{,])\.([\w-]+)", head)
-        + " ".join(_pairs(head).get("class", ())).split()
-    )
+    dotted = re.findall(CLASS, re.sub(PAIR, " ", head))  # a value, such as a title, may hold a dot
+    return dotted + " ".join(values_in(head).get("class", ())).split()
+
+
+def values_in(head: str) -> dict[str, list[str]]:
+    """Those of each `key="value"`, since a key may be repeated."""
+    pairs = dict[str, list[str]]()
+    for key, *values in re.findall(PAIR, head):
+        pairs.setdefault(key, []).append("".join(values))
+    return pairs
 
 
 def is_hidden(head: str, holding: Collection[str]) -> bool:
     """Whether Quarto would hide it in HTML. `holding` are the conditions that are true."""
-    classes, pairs = classes_in(head), _pairs(head)
+    classes, pairs = classes_in(head), values_in(head)
     true = {*holding, *(f"format={name}" for name in OUR_FORMATS)}
     holds = all(  # of a key that is repeated, one value is enough
         any(f"{key.partition('-')[2]}={value}" in true for value in values)
@@ -42,15 +51,17 @@ def is_hidden(head: str, holding: Collection[str]) -> bool:
         ("content-hidden" if holds else "content-visible") in classes
         or always_hide(classes)
         or "notes" in classes  # the speaker's
-        or "hidden" in pairs
+        or any(switch(word) or word in ("", "1", "hidden") for word in pairs.get("hidden", ()))
         or "hidden" in pairs.get("visibility", ())
         or any(re.search(r"display *: *none", style) for style in pairs.get("style", ()))
     )
 
 
 def always_hide(classes: Collection[str]) -> bool:
-    """By the style sheets of other tools. Bootstrap's `d-none` must hold at every width."""
-    return "hidden" in classes or [name for name in classes if name.startswith("d-")] == ["d-none"]
+    """By the style sheets of other tools, at every width of the screen."""
+    if "hidden" in classes:
+        return not any(re.match(SHOWN_IF_WIDE, name) for name in classes)
+    return [name for name in classes if name.startswith("d-")] == ["d-none"]
 
 
 def without_hidden(text: str, holding: Collection[str]) -> str:
@@ -91,10 +102,3 @@ def shown_text(text: str, holding: Collection[str], at: Location) -> str:
         message = f"{CANNOT_HIDE.format(mark)}; remove those words from the setting"
         raise refusal(at.file, at.line, message, at.cell)
     return text
-
-
-def _pairs(head: str) -> dict[str, list[str]]:
-    pairs = dict[str, list[str]]()
-    for key, *values in re.findall(PAIR, head):
-        pairs.setdefault(key, []).append("".join(values))
-    return pairs

@@ -25,6 +25,16 @@ class Cell(NamedTuple):
     outputs: list[Any]  # as Jupyter wrote them
     attachments: dict[str, Any]  # a MIME bundle for each name
 
+    @property
+    def raw_format(self) -> object:
+        return self.metadata.get("raw_mimetype") or self.metadata.get("format") or ""
+
+    @property
+    def may_be_markdown(self) -> bool:
+        """Quarto reads a raw cell as Markdown, unless it has another format."""
+        is_plain = self.raw_format in ("", "text/markdown", "markdown")
+        return self.kind == "markdown" or (self.kind == "raw" and is_plain)
+
 
 def open_notebook(file: Path, name: str) -> tuple[dict[str, Any], list[Cell]]:
     """Its metadata and its cells. Nothing is asked of it that the page does not need."""

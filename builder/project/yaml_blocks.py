@@ -11,11 +11,13 @@ from builder.project.front_matter import YAML_MATTER, split_front_matter
 
 # Code and comments are matched only to pass over them. Few builds need this compiled.
 PIECE = (
-    r"(?ms)^[ \t>*+\d.)-]*+(`{3,}+|~{3,}+)[^`\n]*\n.*?(?:^[ \t>]*\1[`~]*[ \t]*$|\Z)|`[^`\n]+`"
-    r"|<!--(?:(?!<!--).)*?-->"
+    r"(?ms)^(?P<margin>[ \t>*+\d.)-]*+)(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+)|`[^`\n]+`"
+    r"|<!--(?:(?!<!--).)*?-->|^<(?P<tag>pre|script|textarea)\b(?:(?!^<(?P=tag)).)*?</(?P=tag)>"
     r"|(?<!\{)\{\{<\s*include\s(?P<file>[^<>{}]+)>\}\}"
     r"|(?P<dashes>^---[ \t]*$)(?=\n\S)"
 )
+# What a block may follow. Below other lines, dashes make a heading or open a directive's options.
+BOUNDARY = r"|`{3,}|~{3,}|-{3}|\.{3}|:{3,}+(?! *\{[\w:-]+\}).*|.*(?:-->|>\}\})|</\w+>"
 
 
 class Block(NamedTuple):
@@ -56,24 +58,37 @@ def without_blocks(text: str, start: Location) -> str:
 
 def _pieces(text: str, start: Location) -> Iterator[tuple[re.Match[str], Block | None]]:
     """The blocks and the includes, each with the text that it takes up."""
-    position = 0
+    position, at, counted = 0, start, 0
     while found := re.compile(PIECE).search(text, position):
         position = found.end()
-        if found["file"]:
+        if found["fence"]:
+            position = _end_of_code(found)
+        elif found["file"]:
             yield found, None
-        elif found["dashes"] and not _underlines(text, found.start()):
-            at = start.below(text.count("\n", 0, found.start()))
-            if (whole := YAML_MATTER.match(text, found.start())) and (
-                written := _load(whole[0], at)
-            ):
+        elif found["dashes"] and (whole := _block_at(text, found.start())):
+            at, counted = at.below(text.count("\n", counted, position)), position
+            if written := _load(whole[0], at):
                 yield whole, Block(at, written)
                 position = whole.end()
 
 
-def _underlines(text: str, dashes: int) -> bool:
-    """Whether the line above is prose, which these dashes make a heading."""
+def _block_at(text: str, dashes: int) -> re.Match[str] | None:
+    """From these dashes to the next. Right below a heading, those around paragraphs are rules."""
     above = text[text.rfind("\n", 0, max(dashes - 1, 0)) + 1 : dashes].strip()
-    return bool(above) and above[0] not in "#<:{`~-" and not above.endswith("-->")
+    whole = YAML_MATTER.match(text, dashes)
+    if whole and above.startswith("#"):
+        return None if "\n\n" in whole[0] else whole
+    return whole if re.fullmatch(BOUNDARY, above) else None
+
+
+def _end_of_code(opener: re.Match[str]) -> int:
+    """A fence that is quoted, or is indented much further, is part of the code."""
+    margin, fence, text = opener["margin"], opener["fence"], opener.string
+    for closer in re.compile(r"(?m)^([ \t>]*)(`{3,}|~{3,})[ \t]*$").finditer(text, opener.end()):
+        is_level = len(closer[1]) < len(margin) + 4 and closer[1].count(">") == margin.count(">")
+        if is_level and closer[2].startswith(fence):
+            return closer.end()
+    return len(text)
 
 
 def _load(block: str, at: Location) -> dict[str, Any]:

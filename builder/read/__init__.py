@@ -73,7 +73,7 @@ def _tree(project: Project, directives: Directives) -> Parts:
     for key, complaint in project.complaints.items():
         at = project.location_of(key)
         parts.append(problem("fault" if project.for_another_tool else "error", at, complaint))
-    return without_hidden_notes(tuple(parts), includer.marked)
+    return without_hidden_notes(tuple(parts), includer.marks)
 
 
 def _hints_at_a_book(node: Node, project: Project) -> bool:

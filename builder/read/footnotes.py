@@ -1,49 +1,52 @@
 """A footnote is left out with the text that refers to it."""
 
 import re
+from collections import Counter
 
 from builder.read.tree import Node, Parts, nodes_in, rewrite, walk
 
 
-def marks_in(source: str) -> set[str]:
-    """The names of the footnotes that it seems to refer to."""
-    mark = r"(?<=[^\s>])\[\^([^\s\[\]]+)\]|\[\^([^\s\[\]]+)\](?!:)"
-    return {"".join(name).lower() for name in re.findall(mark, source)} if "[^" in source else set()
+def marks_in(text: str) -> list[str]:
+    """The name in each `[^name]`, whether that refers to a note, defines one or is only code."""
+    return re.findall(r"\[\^([^\s\[\]]+)\]", text.lower()) if "[^" in text else []
 
 
-def without_hidden_notes(tree: Parts, marked: set[str]) -> Parts:
-    """`marked` are those that the source refers to. If the tree does not, that text was hidden."""
-    if not marked:
+def without_hidden_notes(tree: Parts, written: Counter[str]) -> Parts:
+    """`written` counts the marks of the source. If the tree has fewer, the rest were hidden."""
+    if not (written and (notes := nodes_in(nodes := walk(tree), "footnote"))):
         return tree
-    texts = (
-        node.text + "".join(part for part in node.children if isinstance(part, str))
-        for node in walk(tree)
-    )
-    marked = marked.difference(*map(marks_in, texts))  # these are shown, as in code
-    unused, gone = set(_unused_notes(tree)), set[Node]()
-    while True:  # a note stays as long as one that stays refers to it
-        wanted = {mark.text.lower() for mark in nodes_in(walk(unused - gone), "footnote_ref")}
-        if not (more := {note for note in unused - gone if note.text.lower() in marked - wanted}):
-            return _without(tree, gone)
-        gone |= more
+    lost = written - Counter(name for node in nodes for name in _marks_of(node))
+    hidden = _with_cited(notes, [note for note in notes if note.text.lower() in lost], ())
+    return _only(_with_cited(notes, [note for note in notes if note not in hidden], tree), tree)
 
 
 def without_unused_notes(tree: Parts) -> Parts:
-    return _without(tree, set(_unused_notes(tree)))
+    return _only(_with_cited(nodes_in(walk(tree), "footnote"), [], tree), tree)
 
 
-def _unused_notes(tree: Parts) -> list[Node]:
-    unused, texts = nodes_in(walk(tree), "footnote"), [tree]
-    own = {(note.location.file, note.text.lower()) for note in unused}
-    for text in texts:  # a note may refer to further notes
-        for mark in nodes_in(walk(text, skip=("footnote",)), "footnote_ref"):
-            file, name = mark.location.file, mark.text.lower()
-            for note in [note for note in unused if note.text.lower() == name]:
-                if note.location.file == file or (file, name) not in own:
-                    unused.remove(note)
-                    texts.append(note.children)
-    return unused
+def _marks_of(node: Node) -> list[str]:
+    if node.kind in ("footnote", "footnote_ref"):
+        return [node.text.lower()]
+    words = "".join(part for part in node.children if isinstance(part, str))
+    return marks_in(" ".join({words, node.text, *node.attrs.values()}))
 
 
-def _without(tree: Parts, gone: set[Node]) -> Parts:
-    return rewrite(tree, lambda node: () if node in gone else None) if gone else tree
+def _with_cited(notes: list[Node], first: list[Node], text: Parts) -> set[Node]:
+    """The `first` notes, and all that they or the text lead to."""
+    unseen = dict[tuple[str, str], list[Node]]()
+    for note in notes:  # each included file may have its own [^1]
+        for file in (note.location.file, ""):
+            unseen.setdefault((file, note.text.lower()), []).append(note)
+    found, texts = {*first}, [text, *(note.children for note in first)]
+    for parts in texts:
+        for mark in nodes_in(walk(parts, skip=("footnote",)), "footnote_ref"):
+            own = mark.location.file, mark.text.lower()
+            cited = unseen.get(own if own in unseen else ("", own[1]), [])
+            found.update(cited)
+            texts += [note.children for note in cited]
+            cited.clear()
+    return found
+
+
+def _only(notes: set[Node], tree: Parts) -> Parts:
+    return rewrite(tree, lambda node: () if node.kind == "footnote" and node not in notes else None)

@@ -1,5 +1,6 @@
 """A Markdown file and all that it includes, as one tree."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path, PureWindowsPath
 
@@ -38,7 +39,7 @@ def _dialect(project: Project) -> str:
     """A plain Markdown file is read as the tool of its book reads it."""
     if project.file.lower().endswith(".qmd"):
         return "quarto"
-    if "jupytext" in project.lines:
+    if "jupytext" in project.lines or "file_format" in project.lines:  # as MyST-NB has it
         return "jupytext"
     return project.tool if project.tool in ("quarto", "myst") else "markdown"
 
@@ -64,14 +65,14 @@ class Includer:
         self.page, self.dialect = project.file, _dialect(project)
         self.numbers_cells = bool(project.tool) and project.for_another_tool
         self.count, self.size = 0, len(project.text)
-        self.marked: set[str] = set()  # the footnotes that any text refers to, even hidden text
+        self.marks = Counter[str]()  # of footnotes, in any text, even that which is hidden
 
     def read(
         self, text: str, start: Location, outer: tuple[str, ...] = (), depth: int = 0
     ) -> Parts:
         """`outer` names the files that include this one."""
         dialect = self._dialect_of(start.file)
-        self.marked |= marks_in(text)
+        self.marks.update(marks_in(text))
 
         def parse() -> Parts:
             if dialect == "quarto":
@@ -110,7 +111,7 @@ class Includer:
             return read_notebook(cells, reader)
 
         file = cells[0].start.file
-        self.marked.update(*(marks_in(cell.source) for cell in cells))
+        self.marks.update(name for cell in cells for name in marks_in(cell.source))
         text = ascii([(cell.kind, cell.source, cell.metadata, not cell.outputs) for cell in cells])
         tree = self._parsed(file, text, parse)
         return with_stored(rewrite(tree, lambda node: self._expand(node, (file,), 0)), cells)

@@ -58,9 +58,8 @@ def _cell(cell: Cell, reader: QuartoReader) -> Parts:
 
 
 def _prose(cell: Cell, reader: QuartoReader) -> Parts:
-    form = cell.metadata.get("raw_mimetype") or cell.metadata.get("format")
-    for_quarto = not form and MAY_HIDE.search(cell.source)  # which reads a raw cell as Markdown
-    if cell.kind == "markdown" or form in ("text/markdown", "markdown") or for_quarto:
+    is_text = cell.kind == "raw" and not cell.raw_format and not MAY_HIDE.search(cell.source)
+    if cell.may_be_markdown and not is_text:
         reader.env.pop("references", None)  # two cells may each define the link [1]
         return tuple(reader.ungated(cell.source + "\n", cell.start, 0))
     return raw_cell(cell.source, cell.metadata, cell.start)

@@ -11,7 +11,7 @@ from builder.project.hiding import OUR_FORMATS, classes_in, is_hidden, without_h
 from builder.read.cell_options import is_solution, marked_solution
 from builder.read.directive import Directives, Written
 from builder.read.markdown import Reader, fences, foreign, raw_html
-from builder.read.markdown.chunks import read_chunk
+from builder.read.markdown.chunks import is_removed, read_chunk
 from builder.read.markdown.grammar.formulas import DEFINITION
 from builder.read.markdown.grid_tables import read_grid_table
 from builder.read.tree import (
@@ -41,7 +41,6 @@ STATEMENTS |= {"rem": "remark", "alg": "algorithm", "sol": "solution"}
 BOXES = {"proof": "proof", "solution": "solution", "remark": "remark", "callout": "admonition"}
 BOXES |= {"column-margin": "margin", "aside": "aside"}
 BOXES |= {f"callout-{n}": n for n in ("note", "tip", "warning", "caution", "important")}
-NOT_DRAWN = re.compile(r"(?m)^\W+\| *(?:include|eval|output): *false")  # an option of a diagram
 
 
 def read_quarto(
@@ -146,7 +145,7 @@ class QuartoReader(Reader):
                 [Node("group", at, attrs={"unclosed": ""})] if fences.left_open(token, at) else []
             )
             return *marked_solution(made, at), *unclosed
-        if written.name in DIAGRAMS and NOT_DRAWN.search(written.text):
+        if written.name in DIAGRAMS and is_removed(written.text):
             return ()
         if chunk := self._chunk(head):
             if self.dialect == "jupyter":  # only a code cell runs there

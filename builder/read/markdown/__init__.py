@@ -40,6 +40,7 @@ MYST = re.compile(
     r"(?:```|:::)\{[a-z]|^\(\S+\)=$|\{[a-z:]+\}`|^\+{3,} *(?:\{|\n---\n|\n:\w)", re.MULTILINE
 )
 BROKEN_FENCE = re.compile(r"^`{3,}\{[\w:-]+\} (?!.*```)", re.MULTILINE)
+CONDITIONAL = re.compile(r"(?<!\S)content-(?:hidden|visible)(?!\S)")  # only Quarto knows these
 USE_A_DIV = (
     "put it in a `::: {.content-hidden}` or `::: {.content-visible}` div, after a blank line"
 )
@@ -110,6 +111,8 @@ class Reader:
         if mark := self._unobeyed(node):
             message = f"{CANNOT_HIDE.format(brief(mark))}; {USE_A_DIV}"
             return (problem("error", node.location, message),)
+        if self.dialect != "markdown" and raw_html.has_hiding_class(node):
+            return raw_html.not_displayed(node)  # in plain Markdown, the class is the author's own
         if node.kind == "math":
             node = node.but(text=mend_tex(node.text))
         if node.attrs and node.kind not in ("tag", "image"):  # those are vetted as they are written
@@ -128,9 +131,7 @@ class Reader:
         if node.kind == "html" and "prose" in node.attrs:
             return hiding_in(node.text, self.holding)
         mark = node.attrs.get("attributes", "") if node.kind == "problem" else ""
-        if node.kind == "tag" and "content-" in node.attrs.get(
-            "class", ""
-        ):  # browsers obey the rest
+        if node.kind == "tag" and CONDITIONAL.search(node.attrs.get("class", "")):
             pairs = (f'{key}="{text}"' for key, text in node.attrs.items() if key != "style")
             mark = f"{{{' '.join(pairs)}}}"
         return mark if mark and is_hidden(mark, self.holding) else ""
@@ -172,7 +173,7 @@ class Reader:
             message = "this hidden div is never closed, so what it should hide could be published"
             advice = "; tag its cells `remove-cell` instead" if at.cell else ""
             return (problem("error", at, message + advice),)
-        return fences.left_open(token, at)
+        return foreign.hidden_block(token, at), *fences.left_open(token, at)
 
     def _fenced(self, token: Token, at: Location, depth: int) -> Parts:
         written = fences.take_apart(token, at)

@@ -14,7 +14,12 @@ from builder.read.markdown import fences
 from builder.read.tree import Node, Parts, problem, unread
 
 PREFIX = r"(?:#|//|--|%%?) ?\| ?"  # a comment in the chunk's language, and a bar
-OPTION_LINES = re.compile(rf"(?P<magic>%%\w.*\n)?(?:(?:[ \t]*\n)*+{PREFIX}.*(?:\n|\Z))+\n*")
+# Other comments start with a bar too, as Haskell's do, so one line must look like an option.
+OPTION = rf"#\||{PREFIX}[a-z][\w.-]*[:=]|# \| ?\w+(?: \S+)? *(?:\n|\Z)"
+OPTION_LINES = re.compile(
+    r"(?P<magic>%%(?!writefile|file)\w.*\n)?"
+    rf"(?:(?:[ \t]*\n)*+(?=(?:{PREFIX}.*+\n)*?(?:{OPTION}))(?:{PREFIX}.*+(?:\n|\Z))++)+\n*"
+)
 ANSWERS = dict.fromkeys(["true", "yes", "t", "fenced", "asis", "all"], True)
 ANSWERS |= dict.fromkeys(["false", "no", "f", "show", "none"], False)
 TAGS = {
@@ -33,6 +38,13 @@ def has_options(code: str) -> bool:
     """Outside Quarto a comment may start with a bar by chance, so it must look like an option."""
     head = OPTION_LINES.match(code)
     return bool(head and re.search(rf"(?m)^{PREFIX}(?:tags|{'|'.join(SWITCHES)}):", head[0]))
+
+
+def is_removed(diagram: str) -> bool:
+    """Whether its options leave neither the picture nor the code."""
+    off = re.findall(rf"(?m)^ *{PREFIX} *(include|eval|output): *false", diagram)
+    shows_code = re.search(rf"(?m)^ *{PREFIX} *echo: *(?:true|fenced)", diagram)
+    return "include" in off or bool(off and not shows_code)
 
 
 def read_chunk(cell: Written, defaults: Mapping[str, str], directives: Directives) -> Parts:
@@ -76,7 +88,7 @@ def _options(lines: str) -> dict[str, Any]:
         return {}
     text = re.sub(f"(?m)^{PREFIX}", "", lines)
     text = re.sub(r"(?m)^([\w-]+):(?=\S)", r"\1: ", text)  # `echo:false` is a common slip
-    words = re.compile(r"(?m)^(\w+)(?: [^:\n]*)?$")  # nbdev's, such as `hide` and `export`
+    words = re.compile(r"(?m)^(\w+)(?: [^:=\n]*)?$")  # nbdev's, such as `hide` and `export`
     text = words.sub(lambda word: f"{NBDEV[word[1]]}: false" if word[1] in NBDEV else "", text)
     loaded = load_yaml(text, typed=False)
     if loaded and not isinstance(loaded, dict):

@@ -34,9 +34,13 @@ def left_open(fence: Token, at: Location) -> Parts:
 
 
 def attributes_of(fence: Token) -> str:
-    """Those of Pandoc's div or code block. A directive has none."""
-    name, head = HEAD.findall(fence.info.strip())[0]
-    return head if not name and (fence.markup.startswith(":") or "{" in head) else ""
+    """Those of Pandoc's div or code block, but not braces within a title. A directive has none."""
+    head = fence.info.strip()
+    if HEAD.findall(head)[0][0]:
+        return ""
+    if head.endswith("}") or re.match(r"[^\s{]* *\{", head):
+        return head
+    return head.partition("{")[0] if fence.markup.startswith(":") else ""
 
 
 def take_options(written: Written) -> tuple[Written, Parts]:

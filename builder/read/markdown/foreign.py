@@ -5,6 +5,7 @@ import re
 from markdown_it.token import Token
 
 from builder.problems import Location
+from builder.project.hiding import values_in
 from builder.read.directive import Written
 from builder.read.markdown.roles import CITATIONS, REFERENCES, read_role
 from builder.read.tree import Node, Parts, as_written, brief, element, listing, problem, unread
@@ -25,7 +26,6 @@ STRAY = re.compile(
     r"|\{\{ |\{%"
 )
 LABEL = re.compile(r"(?<![^\s{:])#([\w:.-]+)")
-PAIR = re.compile(r"""([\w-]+)=(?:"([^"]*)"|'([^']*)'|([^\s}]+))""")
 PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif)$", re.IGNORECASE)
 
 
@@ -37,7 +37,7 @@ def warning(at: Location, source: str, tool: str, shown: str = "text") -> Node:
 
 def pairs(source: str) -> dict[str, str]:
     """The key="value" settings in a list of attributes."""
-    return {key: "".join(values) for key, *values in PAIR.findall(source)}
+    return {key: values[-1] for key, values in values_in(source).items()}
 
 
 def label_in(source: str) -> str:
@@ -83,6 +83,13 @@ def left_out(unknown: Written) -> Parts:
     message = f"Sphinx may hide this {{{unknown.name}}}, so it is left out"
     advice = "to publish its content, write that without the directive"
     return (problem("unknown", unknown.location, f"{message}; {advice}"),)
+
+
+def hidden_block(token: Token, at: Location) -> Node:
+    """Outside Quarto's files, an author may not have meant `::: notes` to hide anything."""
+    head = f"{token.markup} {token.info.strip()}"
+    note = warning(at, head, "Pandoc or Quarto", "")
+    return note.but(text=f"“{brief(head)}” hides this block in Quarto, so it is left out")
 
 
 def alert(token: Token, at: Location) -> tuple[Written, Parts]:

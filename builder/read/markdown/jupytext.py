@@ -76,21 +76,25 @@ def at_breaks(siblings: list[Part], dialect: str) -> list[Part]:
     for part in siblings:
         if isinstance(part, Node) and part.kind == "cell_break":
             cells.append((part, []))
-        elif (
-            dialect == "jupytext"
-            and isinstance(part, Node)
-            and part.attrs.get("kind") == "code-cell"
-        ):
+        elif dialect == "jupytext" and _is_code_cell(part):
             cells.append((None, [part]))
         else:
             cells[-1][1].append(part)
-    return [part for start, parts in cells for part in _markdown_cell(start, tuple(parts))]
+    return [part for start, parts in cells for part in _markdown_cell(start, (*parts,), dialect)]
 
 
-def _markdown_cell(start: Node | None, parts: Parts) -> Parts:
+def _is_code_cell(part: Part) -> bool:
+    return isinstance(part, Node) and part.attrs.get("kind") == "code-cell"
+
+
+def _markdown_cell(start: Node | None, parts: Parts, dialect: str) -> Parts:
     if not (start and start.text):
         return parts
     try:
-        return prose_cell(parts, tags_of(mapping(load_yaml(start.text))), start.location)
+        shown = prose_cell(parts, tags_of(mapping(load_yaml(start.text))), start.location)
     except NotYaml as error:  # it may have been meant to hide the cell
         return (problem("error", start.location, f"this cell's metadata is damaged: {error}"),)
+    if not shown and dialect != "myst" and any(map(_is_code_cell, parts)):  # the tools disagree
+        message = "this removes all up to the next `+++`, even code cells"
+        return (problem("warning", start.location, f"{message}; put a `+++` above any to keep"),)
+    return shown

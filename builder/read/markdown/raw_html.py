@@ -11,7 +11,7 @@ from builder.read.markdown import foreign
 from builder.read.markdown.grammar.formulas import formula_at
 from builder.read.markdown.grammar.inlines import BROKEN_ROLE, ROLE, UNPUBLISHED
 from builder.read.solutions.marks import marker_in
-from builder.read.tree import Node, Part, Parts, element, problem, unread
+from builder.read.tree import Node, Part, Parts, element, nodes_in, problem, unread
 
 TAG = r"""<(?P<tag>[a-zA-Z][^\s/<>]*+)(?:[^<>"']|"[^"]*"|'[^']*'|["'])*+>"""
 PIECE = re.compile(
@@ -49,16 +49,25 @@ def read_tag(source: str, at: Location) -> Parts:
     name, attrs = tag["tag"].lower(), dict[str, str]()
     for key, *values in ATTRIBUTE.findall(source, tag.end("tag"), len(source) - 1):
         attrs.setdefault(key.lower(), html.unescape("".join(values)))
-    if always_hide(attrs.get("class", "").split()) and "hidden" not in attrs:
-        if name == "img":
-            return ()
-        attrs["hidden"] = ""  # our style sheets have no such class
-        written = written.but(text=f"{source[: tag.end('tag')]} hidden{source[tag.end('tag') :]}")
     if name == "img":
         for side in {"width", "height"} & attrs.keys():  # a browser reads 400vw as 400 pixels
             attrs[side] = re.sub(r"(?<=\d)v[wh]$", "", attrs[side])
         return (Node("image", at, "", attrs),)
     return (Node("tag", at, name, attrs, (written,)),)
+
+
+def has_hiding_class(node: Node) -> bool:
+    return node.kind in ("tag", "image") and always_hide(node.attrs.get("class", "").split())
+
+
+def not_displayed(node: Node) -> Parts:
+    """Our style sheets have no such class, so a tag gets the attribute `hidden`."""
+    if node.kind == "image":
+        return ()
+    [written] = nodes_in(node.children, "html")
+    if "hidden" not in node.attrs:
+        written = written.but(text=re.sub(r"^<[^\s/>]+", r"\g<0> hidden", written.text))
+    return (node.but(attrs={"hidden": "", **node.attrs}, children=(written,)),)
 
 
 def read_block(text: str, at: Location) -> Parts:

@@ -131,6 +131,14 @@ HIDDEN = {
     "a removed cell's footnote": cells(
         ("markdown", "A[^k]", {"tags": ["remove-cell"]}), ("markdown", "[^k]: SECRET")
     ),
+    "a footnote before a colon": qmd("::: {.hidden}\nA [^1]: so\n:::\n\n[^1]: SECRET"),
+    "a footnote that code spells": qmd("[A[^1]]{.hidden} `[^1]`\n\n[^1]: SECRET"),
+    "footnotes in a circle": qmd("[A[^1]]{.hidden}\n\n[^1]: SECRET[^2]\n\n[^2]: SECRET[^1]"),
+    "a directive's options as YAML": qmd(":::{note} A\n---\nhidden: true\n---\nSECRET\n:::"),
+    "a block right below a heading": qmd(f"# A\n{HIDE}{IF_HIDE}"),
+    "attributes after a title": qmd("::: The key {.content-hidden}\nSECRET\n:::"),
+    "the attribute hidden": qmd('::: {hidden="true"}\nSECRET\n:::'),
+    "options below a remark": qmd("```{r}\n# | # A remark\n# | echo: false\nSECRET\n```"),
     "a chunk's class": qmd("```{r}\n#| classes: content-hidden\nSECRET\n```"),
     "a chunk's quoted option": qmd('```{r echo="false"}\nSECRET\n```'),
     "options after blank lines": qmd("```{r}\n \n#| label: a\n\n#| echo: false\nSECRET\n```"),
@@ -166,6 +174,7 @@ def test_hidden_words_are_nowhere_in_the_site(write_project, tmp_path, name):
             qmd("---\nmetadata-file: m.yml\n---", {"m.yml": "a: b\nmetadata-file: gone.yml"}),
             "m.yml:2: error: the metadata file gone.yml does not exist",
         ),
+        (qmd("```{r}\n#| echo = FALSE\n1\n```"), "a.qmd:2: error: the options after #|"),
         (myst("```{include} a.ipynb\n```", cells()), "a.md:3: error: a.ipynb is a notebook"),
     ],
 )
@@ -197,8 +206,18 @@ def test_a_setting_keeps_the_words_that_are_shown(write_project, tmp_path):
     assert f'content="A b {kept}"' in (tmp_path / "index.html").read_text(encoding="utf-8")
 
 
-def test_html_of_a_hidden_class_is_not_displayed(convert):
-    assert '<div hidden class="d-none">' in convert('<div class="d-none">A</div>\n', "a.md").html
+@pytest.mark.parametrize(
+    ("file", "classes", "attribute"),
+    [
+        ("a.qmd", "d-none", " hidden"),
+        ("a.qmd", "content-box hidden", " hidden"),
+        ("a.qmd", "hidden md:block", ""),
+        ("a.md", "hidden", ""),  # the author's own style sheet decides
+    ],
+)
+def test_html_of_a_hidden_class_is_not_displayed(convert, file, classes, attribute):
+    html = convert(f'<div class="{classes}">A</div>\n', file).html
+    assert html == f'<div{attribute} class="{classes}">A</div>\n'
 
 
 def test_a_page_follows_a_change_to_the_metadata_of_its_include(write_project, tmp_path):

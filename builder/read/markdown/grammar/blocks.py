@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import wraps
+from functools import lru_cache, wraps
 
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
@@ -100,16 +100,25 @@ def colon_fence(state: StateBlock, start: int, end: int, opener: re.Match[str]) 
 
 def _whole_head(state: StateBlock, start: int, end: int, head: str) -> tuple[str, int]:
     """A div's attributes, which may go on over several lines, and the line after them."""
-    whole, line = head, start + 1
-    while re.fullmatch(r" *\{[^{}]*", whole) and line < end and not state.isEmpty(line):
-        whole, line = f"{whole} {line_text(state, line)}", line + 1
-    return (whole, line) if whole.rstrip(": ").endswith("}") else (head, start + 1)
+    lines = [head]
+    if re.fullmatch(r" *\{[^{}]*", head):
+        for line in range(start + 1, end):
+            lines.append(line_text(state, line))
+            if not re.fullmatch(r"[^{}]+", lines[-1]):
+                break
+    is_closed = lines[-1].rstrip(": ").endswith("}")
+    return (" ".join(lines), start + len(lines)) if is_closed else (head, start + 1)
 
 
 def _opens_comment(state: StateBlock, line: int) -> bool:
     """Whether an HTML comment starts on this line and ends on a later one."""
     _, opener, rest = re.sub(r"`[^`]*`|\\<", "", line_text(state, line)).rpartition("<!--")
-    return bool(opener) and "-->" not in rest and state.src.find("-->", state.eMarks[line]) > 0
+    return bool(opener) and "-->" not in rest and _last_comment_end(state.src) > state.eMarks[line]
+
+
+@lru_cache(maxsize=1)  # so that each line need not search all the rest
+def _last_comment_end(text: str) -> int:
+    return text.rfind("-->")
 
 
 @opened_by(r">\s*\[!([\w-]+)\]([+-]?+)(?![(\[])(.*)")
