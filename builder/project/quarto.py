@@ -65,22 +65,24 @@ def project_config(root: Path, top: Path) -> dict[str, Any]:
 
 
 def metadata_files(
-    root: Path, at: Location, written: dict[str, Any], first: str, within: tuple[str, ...] = ()
+    root: Path, at: Location, written: dict[str, Any], first: str, seen: set[str] | None = None
 ) -> list[dict[str, Any]]:
     """What the files that are named at this place say, each after those that it names in turn.
 
     Paths start at the `first` file of the chain. A missing one may hide something, so is an error.
     """
-    found = []
+    found, seen = [], seen or set()
     for name in texts(written.get("metadata-file")) + texts(written.get("metadata-files")):
         file = (root / first).parent / name
         if not os.path.isfile(file):  # noqa: PTH113 (unlike Path, it accepts an overlong name)
             missing = name_from(root, file)
             message = f"the metadata file {missing} does not exist, and it may hide something"
             raise refusal(at.file, at.line, f"{message}; add it or remove its name", at.cell)
-        if (real := os.path.realpath(file)) not in within:
-            inner, place = _yaml(root, file)
-            found += [*metadata_files(root, place, inner, first, (*within, real)), inner]
+        inner, place = _yaml(root, file)
+        if (real := os.path.realpath(file)) not in seen:
+            seen.add(real)
+            found += metadata_files(root, place, inner, first, seen)
+        found.append(inner)
     return found
 
 
@@ -136,7 +138,7 @@ def merged(under: Any, over: Any) -> Any:
         return under | {key: merged(under.get(key), value) for key, value in over.items()}
     if isinstance(under, list) and isinstance(over, list):
         return under + [item for item in over if item not in under]
-    return over
+    return under if isinstance(under, dict) and over == "" else over  # a key with nothing below it
 
 
 def _html(written: dict[str, Any]) -> dict[str, Any]:

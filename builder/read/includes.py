@@ -10,8 +10,8 @@ from builder.project.files import MAX_TEXT_BYTES, Missing, Refused, find_text, r
 from builder.project.front_matter import split_front_matter
 from builder.project.myst import removals
 from builder.project.notebook import Cell
-from builder.project.quarto import holding
-from builder.project.yaml_blocks import without_blocks
+from builder.project.quarto import DRAFT, cell_defaults, conditions, holding
+from builder.project.yaml_blocks import blocks_in, without_blocks
 from builder.read.cell_options import NO_OUTPUT, tags_in
 from builder.read.directive import Directives
 from builder.read.excerpts import excerpt
@@ -183,6 +183,7 @@ class Includer:
             limits = f"{MAX_INCLUDES} files and {MAX_TEXT_BYTES // 10**6} MB"
             raise Refused(f"a page can include at most {limits}")
         if not literal:
+            self._refuse_unheeded(text, name)
             front, text = split_front_matter(text, name)
             if self._dialect_of(name) == "quarto":
                 text = without_blocks(text, Location(name, 1))
@@ -195,6 +196,14 @@ class Includer:
         code, _ = self._parsed((name, options), text, lambda: excerpt(text, options, node.text))
         attrs = {"language": "python" if language == "py" else language}
         return (node.but(kind="listing", text=code, attrs=attrs),)
+
+    def _refuse_unheeded(self, text: str, name: str) -> None:
+        """Only a page that Quarto could render takes metadata from the files that it includes."""
+        if self._dialect_of(name) == "quarto" != self._dialect_of(self.page):
+            for _, written in blocks_in(self.root, text, Location(name, 1)):
+                if cell_defaults(written) or "-meta" in text or conditions(written).get(DRAFT):
+                    advice = "move it out of that file, or make this page a .qmd"
+                    raise Refused(f"the metadata of {name} may hide something; {advice}")
 
     def _find(self, node: Node, literal: bool) -> tuple[str, Path]:
         try:

@@ -14,6 +14,7 @@ IF_HIDE = '::: {.content-hidden when-meta="hide"}\nSECRET\n:::\n'
 HIDE, DRAFT = "---\nhide: true\n---\n", "---\ndraft: true\n---\n"
 INCLUDE = "{{< include _i.qmd >}}\n\n"
 CODE = "```{code-cell} python\n'SECRET'\n```\n"
+CIRCLE = [f"{number}.yml" for number in range(15)]
 SITE = "website: {sidebar: {contents: [index.qmd, 'a.*', 'b.*']}}\n"
 QUARTO = {"_quarto.yml": SITE, "index.qmd": "Front", "b.qmd": "Task"}
 MYST = {"myst.yml": "project: {toc: [file: index.md, file: a.md]}", "index.md": "# Task\n"}
@@ -63,6 +64,13 @@ HIDDEN = {
     ),
     "a later block": qmd(f"{IF_HIDE}\n---\nhide: true\nnote: SECRET\n---"),
     "a later block of an include": qmd(INCLUDE, {"_i.qmd": "Words\n\n---\nnote: SECRET\n---\n"}),
+    "options that a later block leaves empty": qmd(
+        "---\nexecute: {echo: false}\n---\n```{python}\n# SECRET\n```\n\n---\nexecute:\n---"
+    ),
+    "metadata files that all name each other": qmd(
+        f"---\nmetadata-files: [0.yml]\n---\n{IF_HIDE}",
+        dict.fromkeys(CIRCLE, f"hide: true\nmetadata-files: {CIRCLE}"),
+    ),
     "a later raw cell": cells(("markdown", IF_HIDE), ("raw", "---\nhide: true\nx: SECRET\n---")),
     "a later cell's options": cells(("code", "# SECRET"), ("raw", "---\necho: false\n---")),
     "a nested metadata file": qmd(
@@ -175,6 +183,10 @@ def test_hidden_words_are_nowhere_in_the_site(write_project, tmp_path, name):
             "m.yml:2: error: the metadata file gone.yml does not exist",
         ),
         (qmd("```{r}\n#| echo = FALSE\n1\n```"), "a.qmd:2: error: the options after #|"),
+        *(
+            ({"a.md": "```{include} b.qmd\n```", "b.qmd": text}, "a.md:1: error: the metadata of b")
+            for text in (HIDE + IF_HIDE, DRAFT, "Words\n\n---\necho: false\n---\n")
+        ),
         (myst("```{include} a.ipynb\n```", cells()), "a.md:3: error: a.ipynb is a notebook"),
     ],
 )
