@@ -8,7 +8,6 @@ from builder.assets import Asset, payload_script
 from builder.directives.outcome import Filled
 from builder.read.tree import Node, Parts, nodes_in
 from builder.render.templates import fill
-from builder.render.visible import Visible
 from builder.render.writer import Writer
 
 
@@ -20,6 +19,8 @@ class Lookup(NamedTuple):
 
 
 def lookup_of(tree: Parts, writer: Writer) -> Lookup:
+    from builder.render.visible import Visible  # which brings the whole Markdown parser
+
     visible = Visible(tree, writer)
     sections = json.dumps(visible.sections(), ensure_ascii=False, separators=(",", ":"))
     previews = dict(pair for node in visible.nodes for pair in _previews(node, writer))
