@@ -5,6 +5,8 @@ from collections import Counter
 
 from builder.read.tree import Node, Parts, nodes_in, rewrite, walk
 
+MARKED = ("footnote", "footnote_ref")
+
 
 def marks_in(text: str) -> list[str]:
     """The name in each `[^name]`, whether that refers to a note, defines one or is only code."""
@@ -15,6 +17,8 @@ def without_hidden_notes(tree: Parts, written: Counter[str]) -> Parts:
     """`written` counts the marks of the source. If the tree has fewer, the rest were hidden."""
     if not (written and (notes := nodes_in(nodes := walk(tree), "footnote"))):
         return tree
+    if written <= Counter(node.text.lower() for node in nodes_in(nodes, *MARKED)):
+        return tree  # the usual case, found without searching every text
     lost = written - Counter(name for node in nodes for name in _marks_of(node))
     hidden = _with_cited(notes, [note for note in notes if note.text.lower() in lost], ())
     return _only(_with_cited(notes, [note for note in notes if note not in hidden], tree), tree)
@@ -25,7 +29,7 @@ def without_unused_notes(tree: Parts) -> Parts:
 
 
 def _marks_of(node: Node) -> list[str]:
-    if node.kind in ("footnote", "footnote_ref"):
+    if node.kind in MARKED:
         return [node.text.lower()]
     words = "".join(part for part in node.children if isinstance(part, str))
     return marks_in(" ".join({words, node.text, *node.attrs.values()}))
