@@ -1,6 +1,6 @@
 """Solving G α = y, for G = A Aᵀ, through a triangular L with L Lᵀ = G."""
 
-from math import sqrt
+from math import inf, sqrt
 
 import numpy as np
 
@@ -16,10 +16,10 @@ def cholesky(gram: Array) -> Work[Array | None]:
     size = len(gram)
     lower = np.zeros((size, size))
     for j in range(size):
-        column = gram[j:, j] - (lower[j:, :j] * lower[j, :j]).sum(1)
-        if not 0 < column[0] < np.inf:
+        column = gram[j:, j] - np.add.reduce(lower[j:, :j] * lower[j, :j], 1)
+        if not 0 < (pivot := column.item(0)) < inf:
             return None
-        lower[j:, j] = column / sqrt(column[0])
+        lower[j:, j] = column / sqrt(pivot)
         if (j + 1) % COLUMNS_A_TURN == 0:
             yield j / size
     return lower

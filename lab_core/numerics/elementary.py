@@ -67,8 +67,8 @@ def _exp(high: Array, low: Array | float) -> Array:
 def _near_one(x: Array) -> tuple[Array, Array]:
     """m and k with x = 2ᵏ m and 1/√2 ≤ m < √2."""
     mantissa, exponent = np.frexp(x)
-    small = mantissa < 0.7071067811865476
-    return np.where(small, 2 * mantissa, mantissa), (exponent - small).astype(float)
+    small = (mantissa < constant(0.7071067811865476)).astype(float)
+    return mantissa * (small + constant(1)), exponent.astype(float) - small
 
 
 @without_warnings
@@ -76,10 +76,10 @@ def log(x: Numbers) -> Array:
     """log 2ᵏm = k log 2 + 2 artanh((m − 1) / (m + 1))."""
     x = np.asarray(x, float)
     mantissa, doublings = _near_one(x)
-    ratio = (mantissa - 1) / (mantissa + 1)
-    rest = 2 * ratio * horner(ARTANH_SERIES, ratio * ratio)
-    result: Array = doublings * LOG_2[0] + (rest + doublings * LOG_2[1])
-    if (usual := (x > 0) & (x < np.inf)).all():
+    ratio = (mantissa - constant(1)) / (mantissa + constant(1))
+    rest = (ratio + ratio) * horner(ARTANH_SERIES, ratio * ratio)
+    result: Array = doublings * constant(LOG_2[0]) + (rest + doublings * constant(LOG_2[1]))
+    if (usual := (x > constant(0)) & (x < constant(np.inf))).all():
         return result
     return np.where(usual, result, np.where(x == 0, -np.inf, np.where(x > 0, np.inf, np.nan)))[()]
 

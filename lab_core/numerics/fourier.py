@@ -34,29 +34,34 @@ def fourier_sums(z: Complex) -> Complex:
     transform of the rows. That keeps every NumPy call working on long runs.
     """
     twiddles = _twiddles(len(z[0]))
-    shape = twiddles[0].shape
-    real, imaginary = times(_of_columns(z[0].reshape(shape), z[1].reshape(shape)), twiddles)
-    real, imaginary = _of_columns(real.T.copy(), imaginary.T.copy())
+    table = _of_columns(np.reshape(z, (2, *twiddles[0].shape)))
+    real, imaginary = times((table[0], table[1]), twiddles)
+    real, imaginary = _of_columns(np.array([real.T, imaginary.T], order="C"))
     return real.ravel(), imaginary.ravel()
 
 
-def _of_columns(real: Array, imaginary: Array) -> Complex:
-    """Each pass merges the transforms of even and odd terms: even ± turn × odd."""
-    rows = len(real)
-    cosines, sines = _half_circle(rows)
-    real, imaginary = real.reshape(1, -1), imaginary.reshape(1, -1)
-    while len(real) < rows:
-        half, stride = real.shape[1] // 2, rows // (2 * len(real))
-        turn = cosines[::stride, None], sines[::stride, None]
-        odd = times((real[:, half:], imaginary[:, half:]), turn)
-        real = np.concatenate([real[:, :half] + odd[0], real[:, :half] - odd[0]])
-        imaginary = np.concatenate([imaginary[:, :half] + odd[1], imaginary[:, :half] - odd[1]])
-    return real, imaginary
+def _of_columns(z: Array) -> Array:
+    """Each pass merges the transforms of even and odd terms: even ± turn × odd.
+
+    The real and imaginary parts are z[0] and z[1], so that each operation serves both.
+    """
+    rows, z = z.shape[1], z.reshape(2, 1, -1)
+    while (done := z.shape[1]) < rows:
+        half, (cosines, sines) = z.shape[2] // 2, _half_circle(rows, done)
+        even, odd = z[:, :, :half], z[:, :, half:]
+        turned = odd * cosines
+        turned += odd[::-1] * sines
+        z = np.empty((2, 2 * done, half))
+        np.add(even, turned, z[:, :done])
+        np.subtract(even, turned, z[:, done:])
+    return z
 
 
 @cache
-def _half_circle(count: int) -> Complex:
-    return cos_sin(np.arange(count // 2) * (2 * pi / count))
+def _half_circle(rows: int, count: int) -> Complex:
+    """So many even steps along it, as columns: the cosines, and the sines with both signs."""
+    cosines, sines = cos_sin(np.arange(0, rows // 2, rows // 2 // count) * (2 * pi / rows))
+    return cosines[:, None], np.array([-sines, sines])[:, :, None]
 
 
 @cache

@@ -1,6 +1,7 @@
 """One fit: its errors, its curve and its coefficients."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import isfinite
 
 import numpy as np
@@ -55,10 +56,9 @@ def signal_error(values: Array) -> float:
 def study(
     experiment: Experiment, degree: int, truncate: int | None = None, edge: bool = False
 ) -> Work[Result]:
-    fitter, basis, (grid, signal) = experiment.fitter(), experiment.features(), scoring_grid()
-    outside = abs(grid.points) > experiment.span
-    zero_outside = root_mean_square(signal[outside]) if outside.any() else None
-    blank = Result(fitter.x, fitter.y, fitter.threshold, root_mean_square(signal), zero_outside)
+    fitter, basis = experiment.fitter(), experiment.features()
+    outside, zero, zero_outside = _beyond_the_span(experiment.span)
+    blank = Result(fitter.x, fitter.y, fitter.threshold, zero, zero_outside)
     try:
         fit, train = yield from stage(fitter.fit(basis, degree), 0, 0.8)
         exact = degree >= fitter.threshold and not fitter.scatter
@@ -76,6 +76,15 @@ def study(
     (beyond,) = yield from stage(shown.at(np.array([JUST_OUTSIDE])), 0.97, 0.98)
     result = replace(result, value_just_outside=finite(beyond), whole_test_rmse=whole.test_rmse)
     return _with_coefficients(result, (yield from stage(_spectrum(fit, basis), 0.98, 1)))
+
+
+@lru_cache(maxsize=1)
+def _beyond_the_span(span: float) -> tuple[Mask, float, float | None]:
+    """The test points there, and the error of predicting zero: everywhere, and on those alone."""
+    grid, signal = scoring_grid()
+    outside = abs(grid.points) > span
+    zero_outside = root_mean_square(signal[outside]) if outside.any() else None
+    return outside, root_mean_square(signal), zero_outside
 
 
 def _spectrum(fit: Fit, basis: Basis) -> Work[Spectrum]:
@@ -96,7 +105,7 @@ def _scored(blank: Result, curve: Curve, train: float, outside: Mask, exact: boo
     def error_in(part: Mask) -> float:
         return root_mean_square(values[part] - signal[part])
 
-    narrow = bool(outside.any())
+    narrow = blank.zero_outside_rmse is not None
     if peak > WILD or (narrow and error_in(~outside) < FAINT * peak):
         wanted = ~outside & narrow
         wanted[drawn] = True
@@ -110,8 +119,14 @@ def _scored(blank: Result, curve: Curve, train: float, outside: Mask, exact: boo
         x, y = np.insert(x, places, blank.x), np.insert(y, places, blank.y)
     if not np.isfinite([train, inside_error, outside_error or 0]).all():
         raise Undefined(OFF_SCALE)
-    scores = replace(blank, train_rmse=train, test_rmse=test, curve=Trace.of(x, y))
-    return replace(scores, inside_rmse=inside_error, outside_rmse=outside_error)
+    return replace(
+        blank,
+        train_rmse=train,
+        test_rmse=test,
+        inside_rmse=inside_error,
+        outside_rmse=outside_error,
+        curve=Trace.of(x, y),
+    )
 
 
 def _with_coefficients(result: Result, spectrum: Spectrum) -> Result:

@@ -29,7 +29,15 @@ def fit_plot(result: Result, degree: int, span: float, scale: str = "auto") -> P
     if full := whole or curve:
         label, opacity = ("whole fit", 0.55) if whole else (f"degree {degree:,}", 1)
         marks.append(
-            Line(full.x, full.heights, label, width=1.5, opacity=opacity, label_at=_crest(full))
+            Line(
+                full.x,
+                full.heights,
+                label,
+                colour="blue",
+                width=1.5,
+                opacity=opacity,
+                label_at=_crest(full),
+            )
         )
     marks.append(Line(*truth, "signal", colour="grey", dash="dashed", label_at=-0.21))
     if whole and curve:

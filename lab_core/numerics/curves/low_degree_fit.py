@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
 from math import hypot
 
 import numpy as np
@@ -13,10 +15,13 @@ from lab_core.numerics.curves.series_fit import SeriesFit
 from lab_core.numerics.curves.spectrum import Spectrum
 from lab_core.numerics.elementary import horner
 from lab_core.numerics.least_squares.expansion import Expansion
+from lab_core.numerics.series.cosine_sums import Grid
 from lab_core.numerics.sizes import root_mean_square
 from lab_core.numerics.work import Undefined, Work, stage
 
 MOST_CANCELLATION = 1e6
+QUICK = 64  # so many degrees need no pause on the way
+RUN = 16  # the fits of so many neighbouring degrees are kept together, for a slider's next steps
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,12 @@ class LowDegreeFit(Fit):
 
     def at(self, points: Array) -> Work[Array]:
         return self._fit(np.ones(len(points)), lambda values: points * values)
+
+    def on(self, grid: Grid) -> Work[Array]:
+        if self.degree >= QUICK:
+            return (yield from self.at(grid.points))
+        run, place = divmod(self.degree, RUN)
+        return _run_of_fits(self.expansion, grid, run)[place].copy()
 
     def spectrum(self) -> Work[Spectrum]:
         terms = yield from self._terms()
@@ -55,9 +66,15 @@ class LowDegreeFit(Fit):
         fits = self.expansion.fits(one, times_x)
         for degree in range(self.degree):
             next(fits)
-            if degree % 64 == 63:
+            if (degree + 1) % QUICK == 0:
                 yield degree / self.degree
         return next(fits)
+
+
+@lru_cache(maxsize=1)
+def _run_of_fits(expansion: Expansion, grid: Grid, run: int) -> list[Array]:
+    fits = expansion.fits(np.ones(len(grid.points)), lambda values: grid.points * values)
+    return [*islice(fits, run * RUN, (run + 1) * RUN)]
 
 
 @dataclass(frozen=True)

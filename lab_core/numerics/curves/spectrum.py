@@ -34,7 +34,8 @@ class Spectrum(NamedTuple):
 
 def band_starts(count: int) -> list[int]:
     """Each low degree by itself, then bands that double in width with each octave."""
-    starts = [0]
-    while (start := starts[-1] + (1 << (starts[-1] // BANDS_AN_OCTAVE // 2).bit_length())) < count:
-        starts.append(start)
+    starts, width = [*range(min(BANDS_AN_OCTAVE, count))], 1
+    while (octave := BANDS_AN_OCTAVE * width) < count:
+        starts += range(octave, min(2 * octave, count), width)
+        width *= 2
     return starts

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from math import pi
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from lab_core.numerics.arrays import Array
 from lab_core.numerics.basis import Basis
@@ -57,6 +58,6 @@ def clustered_conditions(
         gaps = DoubleDouble(*two_sum(x[later], -x[later - level]))
         targets[later] = (targets[later] - targets[later - 1]) / gaps
 
-    lead_angles = angles[leader]
-    separation = [(angles[: len(x) - m] - lead_angles[m:]).min() for m in range(len(x))]
-    return Conditions(rows, targets.high, np.array(separation))
+    # Row m holds, for each point, the angle of the leader of the point m places further on.
+    ahead = sliding_window_view(np.append(angles[leader], np.full(len(x) - 1, -np.inf)), len(x))
+    return Conditions(rows, targets.high, (angles - ahead).min(1))

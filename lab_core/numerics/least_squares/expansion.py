@@ -27,7 +27,7 @@ from lab_core.numerics.work import Work
 TOLERANCE = 1e-7  # for an estimate that is usually ten times the true error or more
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Expansion:
     centres: Array
     links: Array

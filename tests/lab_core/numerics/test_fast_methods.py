@@ -5,8 +5,10 @@ import pytest
 from numpy.polynomial import chebyshev, legendre
 
 from lab_core.kit import finish
+from lab_core.numerics.any_degree import Fitter
 from lab_core.numerics.basis import Basis
 from lab_core.numerics.cholesky import absorb, cholesky, solve
+from lab_core.numerics.curves.spectrum import band_starts
 from lab_core.numerics.fourier import fourier_sums
 from lab_core.numerics.interpolation.divided_differences import clustered_conditions
 from lab_core.numerics.interpolation.gram import GramSums
@@ -63,6 +65,29 @@ def test_faded_gram_sums(first):
     for count in counts:
         design = legendre.legvander(x, count - 1)[:, first:]
         np.testing.assert_allclose(sums.matrix(count), np.tril(design @ design.T), atol=1e-9)
+
+
+def test_the_separation_of_rows_is_that_from_each_point_to_a_later_clusters_leader():
+    angles = np.array([3, 2.5, 2.499, 2, 1.2, 1.199, 1.198, 0.1])
+    leaders = angles[[0, 1, 1, 3, 4, 4, 4, 7]]
+    conditions = clustered_conditions(np.cos(angles), angles, angles, Basis("legendre"), 50, 50)
+    expected = [min(angles[i] - leaders[i + m] for i in range(8 - m)) for m in range(8)]
+    assert conditions.separation.tolist() == expected
+
+
+def test_a_fit_that_was_kept_with_its_neighbours_is_the_fit_by_itself():
+    grid, fitters = Grid(X), [Fitter(X[::2], normal(51)), Fitter(X, normal(101))]
+    for degree in (0, 15, 16, 50, 49, 3):
+        for fitter in fitters:
+            fit, _ = finish(fitter.fit(Basis("legendre"), degree))
+            finish(fit.on(grid)).fill(0)  # a caller may change its values
+            assert finish(fit.on(grid)).tolist() == finish(fit.at(X)).tolist()
+
+
+@pytest.mark.parametrize("count", [1, 16, 17, 32, 33, 64, 65, 1000])
+def test_band_starts(count):
+    widths = [2 ** (degree // 32).bit_length() for degree in range(count)]
+    assert band_starts(count) == [degree for degree in range(count) if degree % widths[degree] == 0]
 
 
 def test_cholesky_with_absorbed_columns():
