@@ -90,15 +90,19 @@ def cells_at(dots: Sequence[tuple[Array, Array]]) -> Cells:
 
 
 class Spans:
-    """An array of runs of columns, each from a left edge to a right one."""
+    """Runs of columns, each from a left edge to a right one. Many of them are the same."""
 
     def __init__(self, left: Array, right: Array) -> None:
-        self._edges = edges(np.stack([left, right], axis=-1))
+        runs = edges(left) * COLUMNS + edges(right)
+        [distinct] = np.bincount(runs).nonzero()
+        self._edges = np.array(np.divmod(distinct, COLUMNS)).ravel("F")  # left, right, left, …
+        self._places = 2 * distinct.searchsorted(runs)
 
-    def columns(self, *index: int) -> slice:
-        return slice(*self._edges[index])
+    def columns(self, index: int) -> slice:
+        place = self._places.item(index)
+        return slice(self._edges.item(place), self._edges.item(place + 1))
 
     def meet(self, cells: Cells) -> Cells:
         """The rows in which each run meets any of these cells."""
-        met: Cells = np.bitwise_or.reduceat(cells, self._edges.ravel())
-        return met.reshape(self._edges.shape)[..., 0]
+        met: Cells = np.bitwise_or.reduceat(cells, self._edges)
+        return met[self._places]

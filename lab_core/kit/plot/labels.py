@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lab_core.kit.display.tex import label_text
-from lab_core.kit.plot.cells import CELLS, Cells, Spans, cells_at, outlines, rows
+from lab_core.kit.plot.cells import CELLS, COLUMNS, Cells, Spans, cells_at, outlines, rows
 from lab_core.kit.plot.paths import within
 from lab_core.numerics.arrays import Array, Indices, constant
 
@@ -25,10 +25,11 @@ OVERHANG = 2  # into the margins above and to the right
 TURNING = 8  # how far a label moves along its curve before it would rather change sides
 
 # A label stands above its spot (1) or below (-1), and runs both ways (0), right (1) or left (-1).
-# An array of spots has an axis for each of these choices, and one for the steps along the curve.
-LIFTS = np.array([1.0, -1.0]).reshape(2, 1, 1)
-LEANS = np.array([0, 1, -1]).reshape(3, 1)
-STEPS = np.arange(CELLS)
+# An array of spots holds each of these choices at each step along the curve. It is flat, since
+# NumPy is far quicker on short arrays that need no broadcasting.
+LIFTS = np.array([1.0, -1.0]).repeat(3 * CELLS)
+LEANS = np.tile(np.array([0, 1, -1]).repeat(CELLS), 2)
+STEPS = np.tile(np.arange(CELLS), 6)
 
 # The rows that a text takes, by the room wanted above and below it and by its bottom row.
 BOTTOMS = np.arange(CELLS + OVERHANG - LINE + 2.0)  # the last stands for all that is off the plot
@@ -86,7 +87,7 @@ def arrange(
     so_far = np.bitwise_or.accumulate(crossed)
     crossed_twice = np.bitwise_or.reduce(crossed[1:] & so_far[:-1])
     others = crossed_twice | (so_far[-1] ^ crossed)  # for each curve, what the rest of them cross
-    sides = _sides(low[:, :CELLS], high[:, :CELLS])
+    sides = _sides(low, high)
     taken = cells_at(dots)
     for index, (across, _, label) in enumerate(curves):
         if not label:
@@ -116,29 +117,26 @@ def _take_best(spots: Spots, own: Cells | None, others: Cells, taken: Cells) -> 
         clashes |= layout.text.meet(own) & BANDS[0][bottom]
     cost = spots.cost + OFF_THE_PLOT[bottom]
     cost[clashes.astype(bool)] = np.inf
-    side, step = divmod(int(cost.argmin()), CELLS)
-    lift, lean = divmod(side, len(LEANS))
-    if not cost.item(lift, lean, step) < np.inf:
+    best = int(cost.argmin())
+    if not cost.item(best) < np.inf:
         return None
-    taken[layout.text.columns(lean, step)] |= BANDS[0, bottom.item(lift, 0, step)]
-    across, up = layout.across.item(step), spots.up.item(lift, 0, step)
-    return Spot(across / CELLS, up / CELLS, LEANS.item(lean), int(LIFTS.item(lift)))
+    taken[layout.text.columns(best)] |= BANDS[0, bottom.item(best), ...]
+    across, up = layout.across.item(best), spots.up.item(best)
+    return Spot(across / CELLS, up / CELLS, LEANS.item(best), int(LIFTS.item(best)))
 
 
 def _sides(low: Array, high: Array) -> Array:
-    """How far out each side of each curve lies, with room to look past both ends of the plot."""
-    sides = np.full((len(low), 2, 3 * CELLS), -np.inf)
+    """How far out each curve lies in each column: its upper side, and then its lower one."""
     shown = (high >= constant(0)) & (low <= constant(CELLS))
-    np.copyto(sides[:, 0, CELLS:-CELLS], high, where=shown)
-    np.copyto(sides[:, 1, CELLS:-CELLS], -low, where=shown)
-    return sides
+    shown[:, CELLS] = False
+    return np.concatenate([np.where(shown, side, constant(-np.inf)) for side in (high, -low)], 1)
 
 
 def _along(label: Label, sides: Array, width: float) -> Spots:
     """A spot on each side of a curve, in each column."""
-    on_a_phone, on_a_screen = _toward_the_middle(width)
-    inner = np.minimum(sides.take(on_a_phone, 1), sides.take(on_a_screen, 1))
-    out = np.maximum(sides[:, None, CELLS:-CELLS], constant(-2 * CELLS))
+    at_the_spot, on_a_phone, on_a_screen = _toward_the_middle(width)
+    inner = np.minimum(sides[on_a_phone], sides[on_a_screen])
+    out = np.maximum(sides[at_the_spot], constant(-2 * CELLS))
     fall = within(out - inner, 0, _half_length(width))
     cost = _detours(width, label.goal, label.lift) + fall / constant(4)
     return Spots(_layout(width, None), LIFTS * out, fall, cost)
@@ -153,7 +151,7 @@ def _detours(width: float, goal: float, lift: int) -> Array:
 @lru_cache(maxsize=32)
 def _beside(across: float, low: float, high: float, width: float) -> Spots:
     """A spot on each side of an upright line, in each row. The highest is best."""
-    up, layout = STEPS + abs(LIFTS), _layout(width, across)
+    up, layout = STEPS + 1.0, _layout(width, across)
     usable = (LIFTS < 0) & (low + LINE <= up) & (up <= high) & (LEANS != 0)
     cost = np.where(usable, TURNING * (LEANS < 0) - up, np.inf) + layout.cost
     return Spots(layout, up, _half_length(width), cost)
@@ -166,7 +164,7 @@ def _half_length(width: float) -> float:
 
 @lru_cache(maxsize=32)
 def _layout(width: float, upright_at: float | None) -> Layout:
-    across = STEPS + 0.5 if upright_at is None else np.full(CELLS, upright_at)
+    across = STEPS + 0.5 if upright_at is None else np.full(len(STEPS), upright_at)
     start = across + width * (LEANS - 1) / 2
     left, right = np.floor(start), np.ceil(start + width)
     cost = np.where((left >= 0) & (right <= CELLS + OVERHANG), 0, np.inf)
@@ -174,7 +172,8 @@ def _layout(width: float, upright_at: float | None) -> Layout:
 
 
 @lru_cache(maxsize=32)
-def _toward_the_middle(width: float) -> Indices:
-    """The columns of a label's middle on a phone and on a wide screen, each plus CELLS."""
+def _toward_the_middle(width: float) -> list[Indices]:
+    """The places in `_sides` of each spot, and of its label's middle on a phone and on a screen."""
     half = min(ceil(width / 2), CELLS)
-    return CELLS + STEPS + np.array([half * LEANS, half // 2 * LEANS])
+    columns = [STEPS + distance * LEANS for distance in (0, half, half // 2)]
+    return [np.where((c >= 0) & (c < CELLS), c, CELLS) + COLUMNS * (LIFTS < 0) for c in columns]

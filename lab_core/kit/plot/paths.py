@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from lab_core.kit.plot.memory import remembered
 from lab_core.numerics.arrays import Array, Mask, constant
 
 GRID = 2000  # path coordinates are whole numbers on this grid, finer than any screen's pixels
@@ -48,6 +49,7 @@ def _thin(across: Array, up: Array) -> tuple[Array, Array]:
     return across[kept], up[kept]
 
 
+@remembered
 def curve(across: Array, up: Array) -> str:
     """A line through the points, broken at each NaN."""
     gaps = (np.isnan(across) | np.isnan(up)).nonzero()[0].tolist()
@@ -55,10 +57,9 @@ def curve(across: Array, up: Array) -> str:
     for gap, end in pairwise([-1, *gaps, len(up)]):
         if gap + 1 < end:
             points = _grid(*_thin(across[gap + 1 : end], up[gap + 1 : end]))
-            steps = points[1:] - points[:-1]
-            moves = _each("%d %d ", steps[np.logical_or(*steps.T)]).rstrip()
+            moves = _each(",%d %d", points[1:] - points[:-1]).replace(",0 0", "")[1:]
             pieces.append(f"M{points.item(0)} {points.item(1)}l{moves or '1 0'}")
-    return "".join(pieces).replace(" -", "-")
+    return "".join(pieces).replace(",", " ").replace(" -", "-")
 
 
 def rule(share: float, upright: bool) -> str:
@@ -68,6 +69,7 @@ def rule(share: float, upright: bool) -> str:
     return f"M0 {round((1 - share) * GRID)}H{GRID}"
 
 
+@remembered
 def dots(across: Array, up: Array) -> str:
     """A tiny stroke at each point inside the plot; its line cap is the marker."""
     visible = inside(across, up)

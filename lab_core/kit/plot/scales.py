@@ -11,6 +11,7 @@ import numpy as np
 
 from lab_core.kit.display.numbers import rounded
 from lab_core.kit.options import one_of
+from lab_core.kit.plot.memory import remembered
 from lab_core.kit.plot.paths import within
 from lab_core.kit.record import record
 from lab_core.numerics.arrays import Array, constant
@@ -70,13 +71,25 @@ def decade(value: float) -> int:
 def _warp(kind: Kind, values: Array) -> Array:
     if kind == "linear":
         return values * constant(0.25)  # so that the width of any finite range is finite
+    return _log(values) if kind == "log" else _asinh(values)
+
+
+@remembered
+def _log(values: Array) -> Array:
     from lab_core.numerics.elementary import log  # linear plots start sooner without it
 
-    if kind == "log":
-        return log(within(values, SMALLEST, LARGEST))
-    size = np.minimum(abs(values), LARGEST / 2)
-    hypotenuse = np.where(size < 1e100, np.sqrt(1 + np.square(np.minimum(size, 1e100))), size)
-    return np.where(size < 1e-5, values, np.sign(values) * log(size + hypotenuse))
+    return log(within(values, SMALLEST, LARGEST))
+
+
+@remembered
+def _asinh(values: Array) -> Array:
+    from lab_core.numerics.elementary import log
+
+    size = np.minimum(abs(values), constant(LARGEST / 2))
+    # From 1e100 on, the 1 makes no difference, and the square might overflow.
+    hypotenuse = np.sqrt(constant(1) + np.square(np.minimum(size, constant(1e100))))
+    hypotenuse = np.where(size < constant(1e100), hypotenuse, size)
+    return np.where(size < constant(1e-5), values, np.sign(values) * log(size + hypotenuse))
 
 
 def _unwarp(kind: Kind, warped: Array) -> Array:

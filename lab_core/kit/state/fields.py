@@ -6,6 +6,7 @@ Controls, links and the command line all pass through these, so each rule stands
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from math import isfinite
 from typing import Any, Literal, TypedDict, Unpack
 
@@ -112,6 +113,7 @@ class Field:
         )
 
 
+@lru_cache(maxsize=64)  # each edit reads a whole link again
 def read_number(text: str, whole: bool = False) -> object:
     """Also as a lab writes numbers: −2, 10,000 and 1.5×10⁻⁸. Any other text stays text."""
     numeral = text.strip()
@@ -136,7 +138,7 @@ def write_number(value: float) -> str:
 
 
 def within(value: Any, low: float, high: float) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and low <= value <= high
+    return isinstance(value, (int, float)) and not isinstance(value, bool) and low <= value <= high
 
 
 class Number(Field):

@@ -9,6 +9,7 @@ from lab_core.labs._partitions import LOOKS, NAMES
 from lab_core.labs.capacity.data import IDS, INPUTS, signal
 from lab_core.labs.capacity.model import Result, ScoredRow
 from lab_core.labs.capacity.state import DEGREES, HIGHEST_DEGREE, State, move_on, next_partition
+from lab_core.numerics.elementary import horner
 
 GRID = -1 + np.arange(81) / 40
 SIGNAL = np.array([signal(x) for x in GRID.tolist()])
@@ -51,7 +52,7 @@ def fit_plot(state: State, result: Result) -> Plot:
         ),
         Line(
             GRID,
-            np.polyval(theta[::-1], GRID),
+            horner(theta, GRID),
             f"degree {state.degree}",
             colour="ink",
             width=2.5,

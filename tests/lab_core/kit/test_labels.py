@@ -9,6 +9,7 @@ import pytest
 
 from lab_core.kit import Axis, Line, Plot, Rule, Scatter
 from lab_core.kit.catalog import find_lab
+from lab_core.kit.plot.cells import CELLS, COLUMNS, Spans
 from lab_core.kit.replies.views import panels_of
 
 SIZES = [(276, 165), (276, 230), (700, 220), (700, 340)]
@@ -113,6 +114,17 @@ def test_on_random_plots_each_label_is_nearest_its_own_curve_or_in_the_legend():
     plots = [random_plot(np.random.default_rng(seed)) for seed in range(150)]
     on_curves = sum(map(check, plots))
     assert on_curves > 2 * sum(len(in_legend(plot)) for plot in plots) > 0
+
+
+def test_spans_meet_the_cells_of_their_columns():
+    random = np.random.default_rng(0)
+    cells = np.uint64(1) << random.integers(64, size=COLUMNS, dtype=np.uint64)
+    left = random.integers(-2, CELLS, 300)
+    right = left + random.choice([3, 20], 300)
+    runs = [slice(max(a, 0), min(b, CELLS)) for a, b in zip(left, right, strict=True)]
+    spans = Spans(left + 0.0, right + 0.0)
+    assert [spans.columns(index) for index in range(300)] == runs
+    assert spans.meet(cells).tolist() == [np.bitwise_or.reduce(cells[run]) for run in runs]
 
 
 def states(**choices):

@@ -23,6 +23,7 @@ from lab_core.kit import (
 )
 from lab_core.kit.plot import paths
 from lab_core.kit.plot.colour_bar import SEQUENTIAL, SHADES
+from lab_core.kit.plot.memory import LONGEST, remembered
 from lab_core.kit.plot.scales import Scale, fit_scale, tick_labels
 from tests.asking import ask
 
@@ -65,6 +66,20 @@ def test_any_numbers_give_sound_svg(points, kind):
 def test_scales_place_and_invert(scale, value, share):
     assert scale.place(value) == pytest.approx(share)
     assert scale.value_at(share) == value
+
+
+@pytest.mark.parametrize("shape", [(), 0, 5, (2, 3), LONGEST + 1])
+def test_a_remembered_function_follows_the_contents_of_its_arrays(shape):
+    difference = remembered(lambda a, b: (a - b).tolist())
+    a, b = np.ones(shape), np.zeros(shape)
+    for step in (0, 0, 1, -1):
+        b += step
+        assert difference(a, b) == (a - b).tolist() and difference(b, a) == (b - a).tolist()
+
+
+def test_a_curve_leaves_out_steps_of_no_length():
+    across, up = np.array([0, 0, 0.5, 0.5, 0.5, 0.5]), np.array([1, 1, 1, 1, 0.995, 0.995])
+    assert paths.curve(across, up) == "M0 0l1000 0 0 10"
 
 
 def test_a_long_curve_is_thinned_but_keeps_its_spikes():
