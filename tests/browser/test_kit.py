@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,25 @@ SLOW = """\
               view=lambda state, result: [Readout({"Done": result["done"]})])
 """
 DIFFERS = SLOW.replace('f"all {state.steps}"', '__import__("sys").platform')
+GROUPS = """\
+    from dataclasses import dataclass
+    from lab_core.kit import Lab, Panel, integer
+
+    LINE, TEXT = '<line x1="1"/>', '<text x="1">a &amp; b</text>'
+    INSIDES = ["", LINE, LINE + TEXT, TEXT + LINE * 2, f"<a>{LINE}</a>", f"<a>{TEXT}</a>",
+               f"<g>{LINE}</g>", f"<g>{LINE}</g>{LINE}", f"<g></g> {LINE}", '<g id="a"/>']
+
+    @dataclass(frozen=True)
+    class State:
+        inside: int = integer(0, 0, 9)
+
+    class Drawing(Panel):
+        def __init__(self, n):
+            self.html = lambda: f'<svg><g id="b">{INSIDES[n]}</g><text x="{n}">{n}</text></svg>'
+
+    lab = Lab(title="Groups", state=State, compute=lambda state: state.inside,
+              view=lambda state, result: [Drawing(result)])
+"""
 # The parts of a lab that differ from a fresh parse of its frame.
 UNLIKE = """(lab, {controls, panels}) => {
     const parts = lab.querySelectorAll(".lab-controls, .panel");
@@ -45,6 +65,7 @@ UNLIKE = """(lab, {controls, panels}) => {
 @pytest.fixture(scope="module")
 def shared(browser, build_site, host):
     labs = {"sample": Path(sample.__file__).read_bytes(), "slow": SLOW, "differs": DIFFERS}
+    labs["groups"] = GROUPS
     text = "".join(f"```{{lab}} {name}\n:label: {name}\n```\n" for name in labs)
     files = {f"labs/{name}.py": code for name, code in labs.items()}
     site = build_site({"index.md": text, "words.json": '{"lab.reset": "Zurück"}', **files})
@@ -156,6 +177,23 @@ def test_after_any_edits_the_page_holds_just_what_python_drew(lab):
         frame = json.loads(lab.page.evaluate("request => labpress.ask(request)", request))
         assert lab.evaluate(UNLIKE, frame) == []
         assert box.input_value() == text
+
+
+def test_so_it_does_as_the_parts_of_an_svg_group_come_and_go(shared):
+    lab = shared.locator("#groups")
+    order = [n for one, other in combinations(range(10), 2) for n in (one, other, one)]
+    edit_each = f"""async (lab, order) => {{
+        const [box, unlike] = [lab.querySelector("input"), []];
+        for (const inside of order) {{
+            box.value = inside;
+            box.dispatchEvent(new Event("change", {{bubbles: true}}));
+            const reply = await labpress.ask({{op: "show", lab: "groups", state: {{inside}}}});
+            while (lab.dataset.phase === "busy") await new Promise(requestAnimationFrame);
+            unlike.push(...({UNLIKE})(lab, JSON.parse(reply)));
+        }}
+        return unlike;
+    }}"""
+    assert lab.evaluate(edit_each, order) == []
 
 
 def test_slow_work_shows_progress_and_gives_way(shared):

@@ -1,5 +1,7 @@
 """Input that arrives at a bad moment: while Python starts, works or has failed."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -110,6 +112,22 @@ def test_a_menu_in_a_table_follows_the_reader_and_then_the_state(reader):
     menu.select_option("test")
     reader.answer_one()
     assert menu.input_value() == "test"
+
+
+def test_the_buttons_on_points_follow_them_at_a_pause_or_at_once_if_one_is_in_use(reader):
+    point = reader.lab.get_by_role("button", name="p1, training")
+    reader.drag("0")
+    expect(point).to_have_attribute("style", re.compile(r"top:83\.33%"))
+    point.focus()
+    moved = """point => new Promise(resolve => {
+        const lab = point.closest(".lab");
+        new MutationObserver(() => resolve(point.style.top))
+            .observe(lab, {attributeFilter: ["data-link"]});
+        const slider = lab.querySelector('[type="range"][data-field="noise"]');
+        slider.value = 2;
+        slider.dispatchEvent(new Event("input", {bubbles: true}));
+    })"""
+    assert point.evaluate(moved) != "83.33%"
 
 
 def test_a_frame_leaves_a_box_alone_while_it_is_typed_in(reader):

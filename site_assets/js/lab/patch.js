@@ -7,6 +7,7 @@ const OUT_OF_STEP = "[data-typing], [data-held], [data-said]";
 /** @type {Record<string, string>} All that the kit escapes. */
 const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"' };
 const OTHER_ENTITY = /&(?!amp;|lt;|gt;|quot;)/;
+const [GROUP_TAG, GROUP_END] = [/^\/?g\b/, "/g>"];
 
 /** @type {WeakMap<Element, string>} The HTML that an element is known to show. */
 const shown = new WeakMap();
@@ -50,22 +51,45 @@ function morph(element, html) {
 }
 
 /**
- * Most edits change only texts and the values of attributes, and setting those spares the parse.
- * It gives up, perhaps part of the way through, at any other difference.
+ * Most edits change only texts, the values of attributes and the ends of SVG groups, where a plot's
+ * ticks come and go. Setting those spares the parse. It gives up, perhaps part of the way through,
+ * at any other difference.
  * @param {HTMLElement} root @param {string} before @param {string} after @returns Whether it got through.
  */
 function retouch(root, before, after) {
   if (before === after) return true;
   const [old, next] = [before.split("<"), after.split("<")]; // each a tag and the text after it
   const elements = root.querySelectorAll("*");
-  const opened = next.filter((piece) => piece[0] !== "/").length - 1;
-  if (old.length !== next.length || old[0] !== next[0] || opened !== elements.length) return false;
-  for (let index = 1, place = 0; index < next.length; index++) {
-    const element = next[index][0] === "/" ? undefined : elements[place++];
-    if (old[index] === next[index]) continue;
-    if (!element || !retouchElement(element, old[index], next[index])) return false;
+  if (old[0] !== next[0] || old.filter(opens).length - 1 !== elements.length) return false;
+  /** @type {Element | undefined} The group that is open, if none has been opened within it. */
+  let group;
+  let [from, to, place] = [1, 1, 0];
+  for (; from < old.length && to < next.length; from++, to++) {
+    const element = opens(old[from]) ? elements[place] : undefined;
+    if (old[from] === next[to] || (element && retouchElement(element, old[from], next[to]))) {
+      if (element) place++;
+      if (GROUP_TAG.test(old[from])) group = old[from].includes("/") ? undefined : element;
+      continue;
+    }
+    const [gone, come] = [restOfGroup(old, from), restOfGroup(next, to)];
+    if (!(group && gone && come && (!gone.length || element?.parentNode === group))) return false;
+    while (element?.parentNode) group.lastChild?.remove();
+    if (come.length) group.insertAdjacentHTML("beforeend", `<${come.join("<")}`);
+    [from, to, place] = [from + gone.length, to + come.length, place + gone.filter(opens).length];
+    group = undefined;
   }
-  return true;
+  return from === old.length && to === next.length;
+}
+
+/** @param {string} piece */
+function opens(piece) {
+  return piece[0] !== "/";
+}
+
+/** The pieces from this one to the end of its group, unless they hold another. @param {string[]} pieces @param {number} start */
+function restOfGroup(pieces, start) {
+  const rest = pieces.slice(start, pieces.indexOf(GROUP_END, start));
+  return pieces[start + rest.length] === GROUP_END && !rest.some((piece) => GROUP_TAG.test(piece)) && rest;
 }
 
 /** @param {Element} element @param {string} before @param {string} after As in `a href="…">text`. */

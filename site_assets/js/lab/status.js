@@ -11,7 +11,7 @@ import { loadBaked } from "./baked.js";
 /** @param {Lab} lab @param {Python} python */
 export function followStatus(lab, python) {
   const { screen } = lab;
-  const retry = screen.part('[data-action="retry"]');
+  const [line, retry] = [screen.part(".lab-status"), screen.part('[data-action="retry"]')];
   /** @type {{check: string, text: string} | undefined} */
   let verdict;
   let checking = false;
@@ -33,19 +33,18 @@ export function followStatus(lab, python) {
     const uncompared = passed && !lab.showsOpening;
     const caution = lab.showsOpening ? "" : lab.caution;
     const text = {
-      idle: say("page.baked"),
-      loading: say("page.starting", { percent: Math.round(100 * progress) }),
-      failed: say("page.failed", { cause }),
-      ready: caution || (uncompared ? say("page.uncompared") : (verdict?.text ?? say("page.checking"))),
-    }[phase];
-    const line = screen.part(".lab-status");
+      idle: () => say("page.baked"),
+      loading: () => say("page.starting", { percent: Math.round(100 * progress) }),
+      failed: () => say("page.failed", { cause }),
+      ready: () => caution || (uncompared ? say("page.uncompared") : (verdict?.text ?? say("page.checking"))),
+    }[phase]();
     if (line.textContent !== text) line.textContent = text;
     line.classList.toggle("good", passed && !uncompared && !failed);
     line.classList.toggle("bad", failed || verdict?.check === "differs" || caution !== "");
     const resting = failed ? "failed" : phase === "ready" ? "live" : "baked";
     screen.element.dataset.phase = lab.busy ? "busy" : resting;
     if (verdict) screen.element.dataset.check = verdict.check;
-    screen.keepFocus(() => (retry.hidden = !failed));
+    if (retry.hidden === failed) screen.keepFocus(() => (retry.hidden = !failed));
   }
 
   async function checkOnce() {
