@@ -82,7 +82,7 @@ STEPS = {
     ),
 }
 COMPARED = ["`capacity`, noise, live", "`descent`, 50 points, degree 1 to 1,000"]
-VISITS, EDITS_IN_A_TURN = 3, 5
+VISITS, EDITS_IN_A_TURN = 6, 5
 
 
 def opened(browser, address):
@@ -95,16 +95,21 @@ def opened(browser, address):
 
 
 def edit_in_turns(browser, *addresses):
-    """The same edits on each page, a few at a time, so that all meet the same machine."""
+    """The same edits on each page, a few at a time, so that all meet the same machine.
+
+    Of two copies of one page, the first to be opened is slower, so the order changes each visit.
+    """
     times = {name: [] for name in COMPARED}
-    for _ in range(VISITS):
-        pages = [opened(browser, address) for address in addresses]
+    for visit in range(VISITS):
+        order = addresses[::-1] if visit % 2 else addresses
+        pages = {address: opened(browser, address) for address in order}
         for name in COMPARED:
             lab, all_edits = STEPS[name]
             for some in batched(all_edits, EDITS_IN_A_TURN):
-                turn = [page.evaluate(TIME_EDITS, (lab, some)) for page in pages]
-                times[name] += ([ms / 1000 for ms in each] for each in zip(*turn, strict=True))
-        for page in pages:
+                turn = {at: page.evaluate(TIME_EDITS, (lab, some)) for at, page in pages.items()}
+                steps = zip(*map(turn.get, addresses), strict=True)
+                times[name] += ([ms / 1000 for ms in each] for each in steps)
+        for page in pages.values():
             page.close()
     for name, pairs in times.items():
         report(f"Control to updated page: {name}, against version 0.1.0", pairs)
