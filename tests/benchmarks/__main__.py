@@ -3,6 +3,7 @@
 import argparse
 import os
 
+from builder.commands.verify.chromium import NAMES, SETTING, first_found
 from builder.runtime.distribution import MIRROR
 from tests.benchmarks import (
     authoring,
@@ -52,6 +53,7 @@ NEED_MIRROR = {"packages", "figures", "notebook"}  # none may reach Pyodide's ow
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", choices=list(PARTS), help="by default, all of them")
 parts = parser.parse_args().parts or PARTS
+os.environ.setdefault(SETTING, first_found(*NAMES) or "")  # a whole browser, as readers have
 print(HEAD)
 for part in parts:
     if part in NEED_MIRROR and not os.environ.get(MIRROR):

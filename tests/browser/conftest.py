@@ -23,7 +23,6 @@ The page's policy forbids eval, so give `wait_for_function` a function ("() => .
 """
 
 import re
-import shutil
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -34,7 +33,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from builder.commands.loopback import static_host
 from builder.commands.verify.browsers import SYSTEM_PROGRAMS
-from builder.commands.verify.chromium import launch_chromium
+from builder.commands.verify.chromium import first_found, launch_chromium
 
 AXE = Path(__file__).parents[2] / "site_assets/node_modules/axe-core/axe.min.js"
 AXE_TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
@@ -47,6 +46,7 @@ LEAN = (
     "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,"
     "ThirdPartyStoragePartitioning"
 )
+UNHINTED = "--font-render-hinting=none"  # or the headless shell rounds each letter to whole pixels
 
 expect.set_options(timeout=PATIENCE)
 
@@ -105,7 +105,7 @@ def open_context(browser, guard, **options):
 
 @pytest.fixture(scope="session")
 def browser():
-    with sync_playwright() as playwright, launch_chromium(playwright, LEAN) as browser:
+    with sync_playwright() as playwright, launch_chromium(playwright, LEAN, UNHINTED) as browser:
         yield browser
 
 
@@ -157,8 +157,7 @@ def system_tab():
     def open_tab(engine):
         from builder.commands.verify import system
 
-        program = next(filter(None, map(shutil.which, SYSTEM_PROGRAMS[engine])))
-        return getattr(system, f"{engine}_tab")(program)
+        return getattr(system, f"{engine}_tab")(first_found(*SYSTEM_PROGRAMS[engine]))
 
     return open_tab
 

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from builder.commands.loopback import listening
 from builder.commands.verify.built import read_pages
+from builder.commands.verify.chromium import NAMES, SETTING, first_found
 from builder.publish.folder import seal
 from lab_core.kit.replies.clues import fuses
 from tests.browser.authoring import CHAPTER, LAB, project
@@ -59,8 +60,9 @@ def test_the_chapter_is_identical_in_chromium(labpress, chapter):
 
 
 @pytest.mark.engines
-def test_so_it_is_by_the_other_routes(labpress, chapter):
-    finished = labpress("verify", chapter, "--over", "http", "--over", "single-file")
+def test_so_it_is_by_the_other_routes_in_a_whole_browser(labpress, chapter):
+    whole = {SETTING: first_found(*NAMES) or "chromium"}
+    finished = labpress("verify", chapter, "--over", "http", "--over", "single-file", env=whole)
     assert_verified(finished, chapter, ["HTTP", "single file"])
 
 

@@ -1,13 +1,12 @@
 """Choosing a browser: Playwright's own Firefox and WebKit if it has them, else the system's."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import Browser, Error, sync_playwright
 
-from builder.commands.verify.chromium import INSTALL, launch_chromium
+from builder.commands.verify.chromium import INSTALL, first_found, launch_chromium
 from builder.commands.verify.tab import Key, Tab
 from builder.problems import LabpressError
 
@@ -42,7 +41,7 @@ def open_tab(engine: str) -> Iterator[Tab]:
                 raise LabpressError(f"{TITLES[engine]} failed: {error.message}") from None
             return
 
-    program = next(filter(None, map(shutil.which, SYSTEM_PROGRAMS[engine])), None)
+    program = first_found(*SYSTEM_PROGRAMS[engine])
     if program is None:
         raise LabpressError(
             f"{TITLES[engine]} was not found. Put {SYSTEM_PROGRAMS[engine][-1]} on PATH, "

@@ -9,6 +9,7 @@ from playwright.sync_api import Browser, Error, Playwright
 from builder.problems import LabpressError
 
 SETTING = "LABPRESS_BROWSER"
+SHELL = "chromium-headless-shell"  # the same engine with no window around it, so it starts sooner
 NAMES = (
     "chromium",
     "chromium-browser",
@@ -41,10 +42,14 @@ NO_BACKGROUND_TRAFFIC = [
 INSTALL = f"{sys.executable} -m playwright install"
 
 
+def first_found(*programs: str) -> str | None:
+    return next(filter(None, map(shutil.which, programs)), None)
+
+
 def find_chromium(playwright: Playwright) -> str:
     named = os.environ.get(SETTING)
-    places = [named] if named else [*NAMES, playwright.chromium.executable_path]
-    program = next(filter(None, map(shutil.which, places)), None)
+    places = [named] if named else [SHELL, *NAMES, playwright.chromium.executable_path]
+    program = first_found(*places)
     if named and program is None:
         raise LabpressError(f"{SETTING} is {named}, which is not a program. Correct or unset it.")
     if program is None:
