@@ -10,7 +10,8 @@ from builder.making.snapshot import INSIDE, LINK, take_snapshot, without_data
 from builder.making.tables import TABLES, set_apart
 from builder.runtime.downloads import PINS, pinned_wheels, read_pins
 from builder.runtime.packs import PackSet, archive, module_name, modules_in, remember_once
-from builder.runtime.pyodide import compress, in_pyodide, recipe, unzip, zipped
+from builder.runtime.pyodide import cached_bytecode, compress, in_pyodide, recipe, unzip, zipped
+from builder.runtime.sources import our_files
 from builder.runtime.target import NUMPY_CORE, SITE_PACKAGES, STANDARD_LIBRARY
 from builder.toolchain import node_modules, node_program
 
@@ -58,11 +59,12 @@ def interpreter() -> Files:
     steps = [Path(__file__).with_name(f"{name}.py") for name in ("snapshot", "tables")]
     code = recipe(Path(__file__), *steps, INSIDE, LINK, COMPILER, *PINS)
     node = node_program().stat().st_size  # stands for its version, which leaves a mark in memory
-    key = fingerprint(code, str(node))
-    return remember_once(key, lambda: _make_packs().as_files())
+    kit = {path: data for path, data in our_files()["kit"].items() if path.startswith("lab_core/")}
+    key = fingerprint(code, str(node), *kit, *kit.values())
+    return remember_once(key, lambda: _make_packs(kit).as_files())
 
 
-def _make_packs() -> PackSet:
+def _make_packs(kit: Files) -> PackSet:
     from concurrent.futures import ThreadPoolExecutor
 
     wheels = map(unzip, pinned_wheels([pin for file in PINS for pin in read_pins(file)]))
@@ -78,7 +80,8 @@ def _make_packs() -> PackSet:
             path: (SITE_PACKAGES if _top(path) in tops else STANDARD_LIBRARY) + path
             for path in library
         }
-        snapshot = take_snapshot({places[path]: data for path, data in library.items()})
+        own = {f"/project/{path}": data for path, data in (kit | cached_bytecode(kit)).items()}
+        snapshot = take_snapshot({places[path]: data for path, data in library.items()} | own)
         assert not snapshot.modules & {tables.module for tables in TABLES.values()}
         memory = {name: archive(files) for name, files in set_apart(snapshot.files).items()}
         compressed_memory = pool.submit(compress, memory)

@@ -1,4 +1,4 @@
-"""Python's memory once Pyodide has started and NumPy is imported, so that no page does either."""
+"""Python's memory with Pyodide started and NumPy and the kit imported, so that no page waits."""
 
 import json
 from pathlib import Path

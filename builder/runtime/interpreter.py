@@ -25,5 +25,6 @@ def libraries_for(modules: Collection[str]) -> list[str]:
 
 
 def page_modules() -> list[str]:
-    """The public modules that every page can import."""
-    return [name for name in finished_packs("interpreter").modules if "._" not in f".{name}"]
+    """The public modules that every page can import, besides our own."""
+    public = (name for name in finished_packs("interpreter").modules if "._" not in f".{name}")
+    return [name for name in public if name.partition(".")[0] != "lab_core"]

@@ -17,7 +17,11 @@ LATER = {
     # Our chapter's labs, and the numerics that the kit does not need.
     "library": r"lab_core/(labs/|numerics/(?!(__init__|arrays|double_double|elementary)\.py))",
     "cells": r"lab_core/cells/",
+    # What compares replies, and what only Matplotlib's figures need.
+    "kit-rest": r"lab_core/kit/(state/reachable|figures/(content|panel|picture|saved|sketches)"
+    r"|replies/(abridged|allowance|causes|checks|clues|compare|likeness|numerals))",
 }
+NEEDS = {"cells": ["kit-rest", "kit-rest-bytecode"]}
 
 
 @cache
@@ -40,7 +44,8 @@ def _our_packs(library_first: bool) -> list[PackSet]:
     packs = []
     for name, files in our_files().items():
         first, code = name == "kit" or (library_first and name == "library"), f"{name}-bytecode"
-        on_import = {"modules": modules_in(files), "needs": [code]} if name in LATER else {}
+        needs = [code, *NEEDS.get(name, ())]
+        on_import = {"modules": modules_in(files), "needs": needs} if name in LATER else {}
         packs += [_readable(name, files, first=first, **on_import)]
         packs += [finished_packs(name).with_facts([code], first=first)]
     return packs

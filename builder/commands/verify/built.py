@@ -151,7 +151,7 @@ def _changes(files: Mapping[str, bytes], sources: Mapping[str, str]) -> Iterator
         written = re.search(r"\.([0-9a-f]{12})(\.\w+)?$", name)
         if written and written[1] != content_hash(data):
             yield f"{name} has changed since it was built."
-        if re.match(r"assets/(sources|kit|library|cells)-1", name):
+        if re.match(r"assets/(sources|kit|kit-rest|library|cells)-1", name):
             yield from _changed_lines(data, sources)
 
 

@@ -2,9 +2,11 @@
 
 import sys
 from importlib.machinery import ModuleSpec, SourcelessFileLoader
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import module_from_spec, source_hash, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
+
+kit_hashes: dict[str, bytes] = {}  # of the files that the snapshot's modules of lab_core came from
 
 
 class KeptLoader(SourcelessFileLoader):
@@ -32,12 +34,34 @@ class KeptModules:
             name: module
             for name, module in sys.modules.items()
             if (spec := module.__spec__) and spec.has_location and spec.name == name
+            if not is_ours(name)  # the page has its files
         }
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if not (module := self.modules.get(name)):
             return None
         return spec_from_file_location(name, loader=KeptLoader(module))
+
+
+def is_ours(module: str) -> bool:
+    return module.partition(".")[0] == "lab_core"
+
+
+def hash_of(file: str) -> bytes:
+    with open(file, "rb", buffering=0) as opened:  # noqa: PTH123 - a Path would slow the start
+        return source_hash(opened.read())
+
+
+def note_kit() -> None:
+    files = [str(sys.modules[name].__file__) for name in sys.modules if is_ours(name)]
+    kit_hashes.update({file: hash_of(file) for file in files})
+
+
+def forget_changed_kit() -> None:
+    """The text that a site ships is what runs, so the snapshot's kit counts only if it matches."""
+    if any(hash_of(file) != known for file, known in kit_hashes.items()):
+        for name in [*filter(is_ours, sys.modules)]:
+            del sys.modules[name]
 
 
 def stand_in(name: str, **attributes: object) -> None:

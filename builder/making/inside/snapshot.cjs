@@ -18,6 +18,16 @@ const load = (path) => import(pathToFileURL(path));
 const target = JSON.parse(readFileSync(`${folder}/target.json`, "utf8"));
 const save = (name, data) => writeFileSync(`${folder}/out/${name}`, data);
 
+/** What is left in freed memory would be downloaded too. A large block comes after all the gaps. */
+function clearGaps({ _calloc, _free }) {
+  const taken = [_calloc(100_000, 1)];
+  for (const size of [4096, 256, 32]) {
+    do taken.push(_calloc(size, 1));
+    while (taken.at(-1) < taken[0]);
+  }
+  for (const block of taken) _free(block);
+}
+
 async function main() {
   const { loadPyodide } = await load(`${PYODIDE}/pyodide.mjs`);
   const { default: createModule } = await load(`${PYODIDE}/pyodide.asm.mjs`);
@@ -47,6 +57,7 @@ async function main() {
   };
   const references = emscripten.API.serializeHiwireState();
   save("state", JSON.stringify({ ...functions, references }));
+  clearGaps(emscripten);
   // Below the stack lie the engine's variables, and above it the heap.
   const stack = [emscripten._emscripten_stack_get_end(), emscripten._emscripten_stack_get_base()];
   save("0", emscripten.HEAPU8.subarray(0, stack[0]));

@@ -9,15 +9,17 @@ import sys
 from importlib import import_module
 
 WARM = "dataclasses numpy numpy.typing pathlib"
+KIT = "importing replies.canonical replies.frames state.declare"  # what any lab needs
 LAPACK = "numpy.linalg._umath_linalg"  # labpress_page.py loads it on first use
 
 sitecustomize = sys.modules["sitecustomize"]
 sitecustomize.stand_in(LAPACK)
-for name in WARM.split():
+for name in [*WARM.split(), *(f"lab_core.kit.{module}" for module in KIT.split())]:
     import_module(name)
 vars(sys.modules["numpy.linalg"])["_umath_linalg"] = sys.modules[LAPACK]
 sitecustomize.stand_in("numpy.f2py")  # it needs a compiler, but `from numpy import *` names it
 vars(sys.modules["numpy"])["f2py"] = sys.modules["numpy.f2py"]
+sitecustomize.note_kit()
 sitecustomize.forget_event_loop()
 sys.meta_path.insert(0, sitecustomize.KeptModules())
 

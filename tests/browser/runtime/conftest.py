@@ -29,8 +29,6 @@ def respond(text):
     return str(eval(request.get("value", "None"), names))
 '''
 SOURCES = {
-    "lab_core/__init__.py": b"",
-    "lab_core/kit/__init__.py": b"",
     "lab_core/kit/protocol.py": PROTOCOL,
     "labs/broken.py": b"def fail():\n    raise ValueError('on purpose')\n",
     "labs/halves/__init__.py": b"import labs.halves.first\nimport numpy.random\n",

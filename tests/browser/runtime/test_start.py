@@ -52,18 +52,24 @@ def test_our_own_code_is_not_compiled_in_the_page(console):
 import sys
 compiled = []
 sys.addaudithook(lambda event, what: event == "compile" and compiled.append(what[1]))
-import lab_core.kit.words
+came_ready = "lab_core.kit.plot.marks" in sys.modules
+import lab_core.kit.plot.heat_map
 """
-    assert console.ask("[name for name in compiled if 'words' in name]", code) == "[]"
+    assert console.ask("came_ready, [n for n in compiled if 'kit/' in n]", code) == "(True, [])"
 
 
-def test_a_changed_line_beats_its_bytecode(open_console, site, tmp_path):
+@pytest.mark.parametrize(
+    ("module", "name"),
+    [("words", "SHIPPED_OVERRIDES"), ("plot.heat_map", "HeatMap")],
+    ids=["in the snapshot", "in a file"],
+)
+def test_a_changed_line_beats_its_bytecode(open_console, site, tmp_path, module, name):
     shutil.copytree(site, tmp_path, dirs_exist_ok=True)
     [sources] = tmp_path.glob("assets/kit-1.*")
-    sources.write_text(sources.read_text().replace("labpress-words.json", "changed"))
+    sources.write_text(sources.read_text().replace(name, "Changed"))
     console = open_console((tmp_path / "index.html").as_uri())
-    code = "from lab_core.kit.words import SHIPPED_OVERRIDES"
-    assert console.ask("SHIPPED_OVERRIDES == 'changed'", code) == "True"
+    code = f"import lab_core.kit.{module} as module"
+    assert console.ask("hasattr(module, 'Changed')", code) == "True"
 
 
 def remove(file):

@@ -52,7 +52,7 @@ def test_assets_are_ascii_named_by_their_content_and_within_budget(runtime):
     for asset in runtime.assets:
         assert asset.data.isascii()
         assert Asset.of(asset.path.split(".")[0] + ".js", asset.data).path == asset.path
-    assert sum(len(asset.data) for asset in runtime.assets) < 13_000_000
+    assert sum(len(asset.data) for asset in runtime.assets) < 13_200_000
 
 
 def test_our_labs_come_first_only_on_a_page_that_uses_them(runtime):

@@ -56,6 +56,7 @@ async function boot({ compiled, first, target, stateful, memoryLimit, ...config 
     hasParts: Object.values(packs).some((pack) => pack.partOf),
     send: (/** @type {string} */ output) => postMessage({ output }),
   });
+  python.pyodide.pyimport("sitecustomize").forget_changed_kit();
   const page = python.pyodide.pyimport("labpress_page");
   guest = { step: page.step, close: page.close };
   return compiled ? undefined : { engine: await engine, numpy: await numpy };
