@@ -4,7 +4,6 @@ import gc
 import io
 import json
 import os
-import signal
 import sys
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ import click
 
 from builder.listing import default_project
 from builder.problems import LabpressError, disk_failure
+from builder.signals import end_on_signals
 
 PATH = click.Path(path_type=Path)
 ENGINES = ("chromium", "firefox", "webkit")
@@ -48,9 +48,7 @@ class Commands(click.Group):
 @click.version_option(package_name="labpress")
 def main() -> None:
     """Turn Markdown and notebooks into a book whose Python runs in the reader's browser."""
-    for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():  # so that workers are tidied away
-        if signal.getsignal(ending := getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    end_on_signals()
     gc.set_threshold(100_000)  # start-up makes many objects and little garbage
 
 

@@ -12,7 +12,8 @@ from lab_core.kit.catalog import lab_modules
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [  # of the builder, lowest first: each may import itself and those before it
-    *("problems", "trail", "listing", "fingerprints", "cache", "assets", "toolchain", "goldens"),
+    *("signals", "problems", "trail", "listing", "fingerprints"),
+    *("cache", "assets", "toolchain", "goldens"),
     *("project", "read", "resolve", "runtime", "execute", "directives", "render", "publish"),
     *("reuse", "plan", "page", "book", "build", "making", "commands", "cli", "__main__"),
 ]

@@ -76,3 +76,25 @@ def test_python_that_dies_is_told_at_the_code_that_it_ran(labpress, write_projec
     finished = labpress("build", cwd=project)
     assert finished.stderr.startswith("index.md:3: error: Python ended")
     assert not Path(project, "dist").exists()
+
+
+IN_A_FINALISER = """
+import signal, sys, time
+from builder.signals import end_on_signals
+
+class Garbage:
+    def __del__(self):
+        signal.raise_signal(int(sys.argv[1]))
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs ignore it
+end_on_signals()
+Garbage()
+for _ in range(100):
+    time.sleep(0.1)
+"""
+
+
+@pytest.mark.parametrize(("ending", "code"), [(signal.SIGINT, -2), (signal.SIGTERM, 143)])
+def test_a_signal_that_comes_during_a_finaliser_is_not_lost(ending, code):
+    command = [sys.executable, "-c", IN_A_FINALISER, str(ending)]
+    assert subprocess.run(command, cwd=HOME, capture_output=True).returncode == code
