@@ -56,7 +56,13 @@ export function layOutGradually(python) {
     const target = targetOf(new URL(destination.url).hash.split("?")[0]);
     release(reader(), blocks.findIndex((block) => block.contains(target)));
   });
-  addEventListener("keydown", ({ key }) => key === "End" && release(blocks.length, 0)); // it glides there
+  addEventListener("keydown", (event) => {
+    if (event.key !== "End" || done >= blocks.length) return;
+    release(blocks.length, 0); // the browser glides there, past all of them
+    if (event.target !== document.body || event.shiftKey) return;
+    event.preventDefault(); // after so large a layout, Chromium sometimes drops its glide
+    scrollTo({ top: document.body.scrollHeight, behavior: "instant" });
+  });
   addEventListener("beforeprint", () => classList.remove("gradual"));
 
   // A font that arrives late restyles all that is laid out, so the small ones are fetched first.
