@@ -8,8 +8,7 @@ LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-versio
 CANDIDATES := $(PYTHON) python3.13 python3.14 python3.12 python3 python \
 	$(wildcard $(or $(PYENV_ROOT),$(HOME)/.pyenv)/versions/3.*/bin/python)
 # A file's tests share their pages, so they stay together. The slow browser files go first.
-# Many tests wait for a time limit, so a third worker keeps two cores busy.
-WORKERS := -n 3 --dist loadfile --no-loadscope-reorder
+WORKERS := -n 2 --dist loadfile --no-loadscope-reorder
 
 .PHONY: site test platforms bench lint lint-workflows browser wheel lock
 
