@@ -36,9 +36,12 @@ from builder.read.tree import (
     unread,
 )
 
-MYST = re.compile(
-    r"(?:```|:::)\{[a-z]|^\(\S+\)=$|\{[a-z:]+\}`|^\+{3,} *(?:\{|\n---\n|\n:\w)", re.MULTILINE
+MYST = re.compile(  # but not a chunk of Quarto's, or braces in code such as `{name}`
+    r"(?:```|:::)\{(?!(?:r|python3?|julia|bash|sh|sql)[\s,}])[a-z]|^\(\S+\)=$"
+    r"|\{(?<!`\{)[a-z:]+\}`|^\+{3,} *(?:\{|\n---\n|\n:\w)",
+    re.MULTILINE,
 )
+OF_THE_WHOLE = ("class", "figclass", "class-container", "class-card", "class-item")  # options
 BROKEN_FENCE = re.compile(r"^`{3,}\{[\w:-]+\} (?!.*```)", re.MULTILINE)
 CONDITIONAL = re.compile(r"(?<!\S)content-(?:hidden|visible)(?!\S)")  # only Quarto knows these
 USE_A_DIV = (
@@ -192,7 +195,8 @@ class Reader:
         if not row and foreign.may_be_hidden(bare):
             return foreign.left_out(bare)
         classes = bare.argument if bare.name in ("div", "container") else ""
-        if removes(f"{classes} {bare.options.get('class', '')}") and (not row or row.make):
+        classes += "".join(f" {bare.options[key]}" for key in OF_THE_WHOLE if key in bare.options)
+        if removes(classes) and (not row or row.make):
             if not bare.name.endswith(("-start", "-end")):
                 return ()
             bare = bare._replace(options={**bare.options, "hidden": ""})  # with all up to its end

@@ -61,6 +61,7 @@ def grammar(smartquotes: bool) -> MarkdownIt:
     md.use(deflist_plugin)
     vars(md)["validateLink"] = lambda url: url.startswith(VETTED_LATER) or validateLink(url)
     md.block.ruler.at("table", tables.table, {"alt": ["paragraph", "reference"]})
+    md.block.ruler.at("fence", blocks.code_fence, {"alt": INTERRUPTS})
     for successor, block_rule, interrupts in BLOCK_RULES:
         md.block.ruler.before(successor, block_rule.__name__, block_rule, {"alt": interrupts})
     for successor, name, rule in INLINE_RULES:
