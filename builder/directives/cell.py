@@ -29,7 +29,7 @@ from builder.execute.executor import STOPPED, Executor, Result
 from builder.goldens import golden_file
 from builder.problems import Problems
 from builder.project import Project
-from builder.read.cell_options import is_solution
+from builder.read.cell_options import is_left_out, is_solution
 from builder.resolve.embeds import Embed
 from lab_core.cells.comparing import comparable
 from lab_core.cells.outputs import text_output
@@ -39,7 +39,7 @@ PYTHONS = ("python", "python3", "py", "ipython", "ipython3")
 PARTS = ("cell", "input", "output")
 TAGS = ["platform-dependent", "raises-exception", "skip-execution", "remove-stdout"]
 TAGS += ["remove-stderr", *(f"{verb}-{part}" for verb in ("hide", "remove") for part in PARTS)]
-TAGS += ["solution"]
+TAGS += ["remove-results", "remove-figures", "solution"]
 NUMBERING = {"lineno-start", "emphasize-lines"}
 UNSEEN = {"remove-cell", "remove-input"}
 KEPT_TIMING = re.compile(r"%timeit( -\w+( \d+)?)* -\w*[ov]")  # its result is a value
@@ -209,7 +209,7 @@ def _fill_outputs(cell: Cell, reply: Reply, again: Reply, embed: Embed, problems
         cell.outputs = saved_outputs(embed)
         cell.note = say("cell.unsteady_saved" if embed.outputs else "cell.unsteady")
         return
-    kept = [output for output in reply["outputs"] if output["kind"] not in cell.removed]
+    kept = [output for output in reply["outputs"] if not is_left_out(output, cell.tags)]
     cell.outputs = described(kept, cell.alt)
     if fault := reply.get("fault"):  # its lines of code are in "text" alone
         text = fault["summary" if cell.tags & UNSEEN else "text"]

@@ -9,6 +9,7 @@ from builder.assets import content_hash
 from builder.execute.executor import Job
 from builder.goldens import Golden
 from builder.problems import Problems
+from builder.read.cell_options import REMOVED_BY
 from builder.resolve.embeds import Embed
 from builder.runtime.interpreter import page_modules
 from lab_core.cells.comparing import comparable
@@ -43,9 +44,8 @@ class Cell:
 
     @property
     def removed(self) -> list[str]:
-        """The kinds of output that its tags leave out."""
-        kinds = {"stdout": "stdout", "stderr": "stderr", "warning": "stderr"}
-        return [kind for kind, stream in kinds.items() if f"remove-{stream}" in self.tags]
+        """The kinds of output of which its tags leave some out. No golden may hold these."""
+        return [kind for kind, tags in REMOVED_BY.items() if self.tags & tags]
 
 
 def cell_job(requests: list[Reply], watch: bool = False) -> Job:

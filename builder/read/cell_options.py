@@ -12,7 +12,7 @@ from builder.project.hiding import always_hide
 from builder.project.myst import removals
 from builder.project.safe_yaml import NotYaml, load_yaml
 from builder.project.untyped import joined, value_at
-from builder.read.tree import Node, Part, Parts, nodes_in, problem
+from builder.read.tree import Node, Output, Part, Parts, nodes_in, problem
 
 # Where Jupyter, its extensions and other tools note in a cell's metadata that it is hidden.
 HIDING = [
@@ -29,12 +29,25 @@ HIDING = [
 ]
 REMOVING, FOLDING = ("remove-cell", "remove-input"), ("hide-cell", "hide-input")
 NO_OUTPUT = frozenset({"remove-cell", "remove-output"})  # tags that leave no figure to show
+REMOVED_BY = {  # for each kind of output, the tags that leave some of it out
+    "stdout": {"remove-stdout", "remove-results"},
+    "stderr": {"remove-stderr"},
+    "warning": {"remove-stderr"},
+    "value": {"remove-results", "remove-figures"},
+}
 FOLDED_OUTPUT = ("jupyter.outputs_hidden", "outputHidden", "collapsed")
 
 
 def tags_in(option: str) -> frozenset[str]:
     """The tags in a YAML list, in JSON or in bare words. Older books write underscores in them."""
     return frozenset(re.findall(r"[\w-]+", option.replace("_", "-")))
+
+
+def is_left_out(output: Output, tags: frozenset[str]) -> bool:
+    """As in knitr, results are what a cell prints and every value that is not a picture."""
+    is_picture = any(form.startswith("image/") for form in output["data"])
+    other = "remove-results" if is_picture else "remove-figures"
+    return not (tags - {other}).isdisjoint(REMOVED_BY.get(output["kind"], ()))
 
 
 def is_solution(names: Iterable[str]) -> bool:
@@ -44,7 +57,8 @@ def is_solution(names: Iterable[str]) -> bool:
 
 def removes(classes: object) -> bool:
     """Whether the classes of a cell or a directive keep it from readers."""
-    names = re.findall(r"[\w:-]+", str(classes or ""))
+    written = re.findall(r"[\w:-]+", str(classes or ""))
+    names = [name.removeprefix("sd-") for name in written]  # as sphinx-design has Bootstrap's
     return always_hide(names) or not {"remove-cell", "content-hidden"}.isdisjoint(names)
 
 

@@ -22,8 +22,8 @@ from builder.read.tree import (
     rewrite,
     too_deep,
 )
+from builder.read.undisplayed import VOID
 
-VOID = re.compile("area|base|br|col|embed|hr|input|link|meta|param|source|track|wbr")
 MAY_HIDE = re.compile(r"(?m)^:::|\]\{\.|^<!--")  # a div, a span or a comment
 CLOSES_ITSELF = ("p", "li", "dt", "dd", "tr", "td", "th", "option")
 ADDRESS = re.compile(r"\b(https?://[^\s<>()]*(?:\([^\s<>()]*\)[^\s<>()]*)*(?<![.,;:!?'\"\]]))")
@@ -51,7 +51,7 @@ def _cell(cell: Cell, reader: QuartoReader) -> Parts:
         options = {"tags": " ".join(sorted(tags)), **alt_option(cell.metadata)}
         written = Written("code-cell", "", cell.source, at, 1, options)
         own = {key: str(cell.metadata[key]) for key in SWITCHES if cell.metadata.get(key) is False}
-        chunk = read_chunk(written, {**reader.defaults, **own}, reader.directives)
+        chunk = read_chunk(written, reader.defaults, reader.directives, own)
         return rewrite(as_figure(chunk, cell.metadata), reader.finish)
     parts = _balanced(rewrite(_prose(cell, reader), reader.finish), at)
     return prose_cell(rewrite(parts, _linked), tags, at)

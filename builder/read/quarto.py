@@ -10,7 +10,7 @@ from builder.problems import Location
 from builder.project.hiding import OUR_FORMATS, classes_in, is_hidden, without_hidden
 from builder.read.cell_options import is_solution, marked_solution
 from builder.read.directive import Directives, Written
-from builder.read.markdown import Reader, fences, foreign, raw_html
+from builder.read.markdown import Reader, fences, foreign, knitr, raw_html
 from builder.read.markdown.chunks import is_removed, read_chunk
 from builder.read.markdown.grammar.formulas import DEFINITION
 from builder.read.markdown.grid_tables import read_grid_table
@@ -150,9 +150,8 @@ class QuartoReader(Reader):
         if chunk := self._chunk(head):
             if self.dialect == "jupyter":  # only a code cell runs there
                 return (listing(written.text, chunk[1], at),)
-            options = dict(re.findall(r"([\w.-]+) *= *[\"']?(\w+)", chunk[2] or ""))
             cell = written._replace(argument=chunk[1].lower(), options={})
-            return read_chunk(cell, {**self.defaults, **options}, self.directives)
+            return read_chunk(cell, self.defaults, self.directives, knitr.arguments(chunk[2] or ""))
         if head.startswith("{="):  # raw, for one kind of output
             return raw_html.read_block(written.text, at) if head[2:-1] in OUR_FORMATS else ()
         if not written.name:

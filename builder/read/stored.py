@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from builder.project.metadata import Damaged, clean_address, without_metadata
 from builder.project.notebook import Cell
 from builder.project.untyped import joined, mapping
-from builder.read.cell_options import NO_OUTPUT, tags_in
+from builder.read.cell_options import NO_OUTPUT, is_left_out, tags_in
 from builder.read.tree import Node, Output, Parts, as_written, problem, rewrite
 
 PLAIN, SVG = "text/plain", "image/svg+xml"
@@ -81,7 +81,7 @@ def _outputs(cell: Cell, tags: frozenset[str]) -> tuple[Output, ...]:
     outputs: list[Output] = []
     for output in (_output(mapping(each)) for each in cell.outputs):
         kind = output["kind"]
-        if f"remove-{kind}" in tags or not output["data"]:
+        if is_left_out(output, tags) or not output["data"]:
             continue
         if VARIABLES.search(output["data"].get(PLAIN, "")):
             continue

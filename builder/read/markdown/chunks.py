@@ -10,7 +10,7 @@ from builder.project.safe_yaml import NotYaml, load_yaml
 from builder.project.untyped import mapping
 from builder.read.cell_options import NO_OUTPUT, removes, tags_in, tags_of
 from builder.read.directive import Directives, Written
-from builder.read.markdown import fences
+from builder.read.markdown import fences, knitr
 from builder.read.tree import Node, Parts, problem, unread
 
 PREFIX = r"(?:#|//|--|%%?) ?\| ?"  # a comment in the chunk's language, and a bar
@@ -36,8 +36,8 @@ NBDEV = {"hide": "include", "hide_input": "echo", "hide_output": "output"}  # ea
 
 def has_options(code: str) -> bool:
     """Outside Quarto a comment may start with a bar by chance, so it must look like an option."""
-    head = OPTION_LINES.match(code)
-    return bool(head and re.search(rf"(?m)^{PREFIX}(?:tags|{'|'.join(SWITCHES)}):", head[0]))
+    head, names = OPTION_LINES.match(code), "|".join([*SWITCHES, *knitr.SHOWING])
+    return bool(head and re.search(rf"(?m)^{PREFIX}(?:tags|{names}):", head[0]))
 
 
 def is_removed(diagram: str) -> bool:
@@ -47,16 +47,31 @@ def is_removed(diagram: str) -> bool:
     return "include" in off or bool(off and not shows_code)
 
 
-def read_chunk(cell: Written, defaults: Mapping[str, str], directives: Directives) -> Parts:
-    """Options that cannot be understood are an error, since they may be meant to hide the cell."""
-    at, head = cell.location, OPTION_LINES.match(cell.text)
-    lines, magic = (head[0], head["magic"] or "") if head else ("", "")
+def tags_for_later_chunks(code: str) -> dict[str, str]:
+    """For each option that R code sets with `opts_chunk$set`, the tag that it means, or ""."""
+    options = knitr.set_for_later_chunks(code)
+    return knitr.tags_by_option(options) | {
+        key: TAGS.get((key, bool(ANSWERS.get(value.lower()))), "")
+        for key, value in options.items()
+        if key in SWITCHES
+    }
+
+
+def read_chunk(
+    cell: Written, defaults: Mapping[str, str], directives: Directives, head: Mapping[str, str] = {}
+) -> Parts:
+    """`head` has the options that stand outside the code.
+
+    Options that cannot be understood are an error, since they may be meant to hide the cell.
+    """
+    at, found = cell.location, OPTION_LINES.match(cell.text)
+    lines, magic = (found[0], found["magic"] or "") if found else ("", "")
     try:
         own = _options(lines.removeprefix(magic))
     except NotYaml as error:
         line = at._replace(line=cell.text_line + min(error.line, lines.rstrip().count("\n")))
         return (problem("error", line, f"the options after #| are not YAML: {error}"),)
-    options, notes = {**defaults, **own}, list[Node]()
+    options, notes = {**defaults, **head, **own}, list[Node]()
     tags = set(tags_in(cell.options.get("tags", "")) | tags_of({"tags": own.get("tags")}))
     for key, value in options.items():
         if key in SWITCHES and (answer := ANSWERS.get(str(value).lower())) is None:
@@ -66,6 +81,7 @@ def read_chunk(cell: Written, defaults: Mapping[str, str], directives: Directive
         elif key not in SWITCHES and (meant := get_close_matches(key, SWITCHES, 1, 0.75)):
             message = f"the option `{key}` has no effect; did you mean `{meant[0]}`?"
             notes.append(problem("warning", at, message))
+    tags.update(filter(None, knitr.tags_by_option(options).values()))
     tags |= {"solution"} if ANSWERS.get(str(own.get("solution")).lower()) else set()
     tags |= {"remove-cell"} if removes(own.get("classes")) else set()
     alt, label = _words(options.get("fig-alt")), _words(options.get("label"))
@@ -75,9 +91,12 @@ def read_chunk(cell: Written, defaults: Mapping[str, str], directives: Directive
         options={**cell.options, "tags": " ".join(sorted(tags)), **({"alt": alt} if alt else {})},
     )
     embed = fences.embed(cell, directives["code-cell"])
+    embed = embed.but(attrs={**embed.attrs, "sets": " ".join([*head, *own]).replace(".", "-")})
     caption = unread(_words(options.get("fig-cap") or options.get("tbl-cap")), at)
     counter = {"fig-": "figure", "tbl-": "table"}.get(label[:4], "")
-    if not (caption or counter) or tags & NO_OUTPUT:
+    is_table = counter == "table" or "tbl-cap" in options
+    is_gone = tags & {*NO_OUTPUT, "remove-results" if is_table else "remove-figures"}
+    if is_gone or not (caption or counter):
         return *notes, embed.but(label=label or cell.label)
     attrs = {"counter": counter, "of": "table" if "tbl-cap" in options else "figure"}
     return *notes, Node("figure", at, "", attrs, (embed,), caption, label)

@@ -7,7 +7,7 @@ import re
 import struct
 import sys
 import zlib
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from uuid import uuid4
 
 import pytest
@@ -435,3 +435,29 @@ def test_a_notebooks_clock_is_still_not_baked(publish):
     built, shown = publish("import time\ntime.time_ns()", code("time.time_ns()", stream("7")))
     assert shown == ["7"] and "saved with the notebook" in built.page.read_text()
     assert "changes with each run" in built.warnings[0].message
+
+
+@pytest.mark.parametrize("start", ["", ABSENT], ids=["live", "stored"])
+@pytest.mark.parametrize(
+    ("option", "shown"),
+    [("results: hide", ["DRAWN"]), ("fig-show: hide", ["PRINTED", "VALUE"])],
+)
+def test_knitr_hides_results_and_figures_apart(publish, tmp_path, start, option, shown):
+    def picture(word):
+        return {
+            "image/svg+xml": f"<svg xmlns='http://www.w3.org/2000/svg'><text>{word}</text></svg>"
+        }
+
+    source = f"""#| {option}\n{start}\nprint('printed'.upper())
+display({{k: v % 'drawn'.upper() for k, v in {picture("%s")}.items()}}, raw=True)
+'value'.upper()"""
+    saved = stream("PRINTED"), display(picture("DRAWN")), display({"text/plain": "VALUE"})
+    built, _ = publish(code(source, *saved))
+    page = built.page.read_bytes()
+    page += b"".join(map(b64decode, re.findall(rb"svg\+xml;base64,([\w+/=]+)", page)))
+    site = page + b"".join(texts_in(tmp_path / "site"))
+    for word in ("PRINTED", "VALUE", "DRAWN"):
+        found = re.search(
+            rf"[>'\";]{word}(?:[<'\"&\n]|\\n)".encode(), page if word in shown else site
+        )
+        assert bool(found) == (word in shown), word
