@@ -20,7 +20,8 @@ SHARED_WITH_MYST = (
     "code-cell",
     "eval",
 )  # any other embed shows that a page is written for labpress
-MARKUP = re.compile(r"\$|\\\(|\}`|\]\{")  # a formula, a role or a span
+# A formula, a role, a span, or a tag that may hide something.
+MARKUP = re.compile(r"\$|\\\(|\}`|\]\{|<\w[^<>]* (?:hidden|style=|class=)")
 
 
 def read_page(project: Project, entry: Entry, directives: Directives, problems: Problems) -> Page:
@@ -28,7 +29,12 @@ def read_page(project: Project, entry: Entry, directives: Directives, problems: 
     if is_withheld(entry.source, project.settings):
         tree = as_one_solution(tree, entry.source)
     tree = as_published(tree, project.settings.get("solutions", True))
-    notes = nodes_in(nodes := walk(tree), "problem")
+    nodes = walk(tree)
+    if any(tag.attrs.keys() & {"hidden", "style"} for tag in nodes_in(nodes, "tag")):
+        from builder.read.undisplayed import with_undisplayed_apart
+
+        nodes = walk(tree := with_undisplayed_apart(tree))
+    notes = nodes_in(nodes, "problem")
     foreign = project.for_another_tool or any(n.attrs["severity"] == "foreign" for n in notes)
     for_labpress = (project.file == "index.md" or project.tool == "labpress") and not foreign
     for_labpress |= any(n.attrs["kind"] not in SHARED_WITH_MYST for n in nodes_in(nodes, "embed"))
@@ -73,7 +79,8 @@ def _tree(project: Project, directives: Directives) -> Parts:
     for key, complaint in project.complaints.items():
         at = project.location_of(key)
         parts.append(problem("fault" if project.for_another_tool else "error", at, complaint))
-    return without_hidden_notes(tuple(parts), includer.marks)
+    has_notes = any("[^" in text for _, text in includer.texts)
+    return without_hidden_notes(tuple(parts), includer.sources()) if has_notes else tuple(parts)
 
 
 def _hints_at_a_book(node: Node, project: Project) -> bool:

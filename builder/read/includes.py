@@ -1,7 +1,8 @@
 """A Markdown file and all that it includes, as one tree."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from builder.problems import BuildError, Location
@@ -15,7 +16,6 @@ from builder.project.yaml_blocks import blocks_in, without_blocks
 from builder.read.cell_options import NO_OUTPUT, tags_in
 from builder.read.directive import Directives
 from builder.read.excerpts import excerpt
-from builder.read.footnotes import marks_in
 from builder.read.parsed import parsed
 from builder.read.tree import (
     MAX_NESTING,
@@ -33,6 +33,7 @@ from builder.toolchain import LAB_CORE
 
 MAX_INCLUDES = 1000
 MAX_DEPTH = 3 * MAX_NESTING  # of nodes, however they nest, so that later steps may recurse
+INCLUDE = r"\{\{<\s*include\s([^<>{}]+)>\}\}|\{include\} +(.+)"  # Quarto's or MyST's
 
 
 def _dialect(project: Project) -> str:
@@ -64,15 +65,21 @@ class Includer:
         self.removed = {tag for tag, on in project.removals.items() if on}
         self.page, self.dialect = project.file, _dialect(project)
         self.numbers_cells = bool(project.tool) and project.for_another_tool
+        self.set_up: dict[str, str] = {}  # by option, the tag that R code has given later cells
         self.count, self.size = 0, len(project.text)
-        self.marks = Counter[str]()  # of footnotes, in any text, even that which is hidden
+        self.texts: list[tuple[str, str]] = []  # all that was read, each after its file's name
 
     def read(
-        self, text: str, start: Location, outer: tuple[str, ...] = (), depth: int = 0
+        self,
+        text: str,
+        start: Location,
+        outer: tuple[str, ...] = (),
+        depth: int = 0,
+        dialect: str = "",
     ) -> Parts:
         """`outer` names the files that include this one."""
-        dialect = self._dialect_of(start.file)
-        self.marks.update(marks_in(text))
+        dialect = dialect or self._dialect_of(start.file)
+        self.texts.append((start.file, text))
 
         def parse() -> Parts:
             if dialect == "quarto":
@@ -111,10 +118,23 @@ class Includer:
             return read_notebook(cells, reader)
 
         file = cells[0].start.file
-        self.marks.update(name for cell in cells for name in marks_in(cell.source))
+        self.texts += [(file, cell.source) for cell in cells]
         text = ascii([(cell.kind, cell.source, cell.metadata, not cell.outputs) for cell in cells])
         tree = self._parsed(file, text, parse)
         return with_stored(rewrite(tree, lambda node: self._expand(node, (file,), 0)), cells)
+
+    def sources(self) -> Iterator[str]:
+        """All that the author wrote for this page, also in files whose include is hidden."""
+        texts, seen = [*self.texts], {file for file, _ in self.texts}
+        for referrer, text in texts:
+            yield text
+            for quartos, mysts in re.findall(INCLUDE, text):
+                with suppress(Missing, BuildError):
+                    path = (quartos or mysts).strip(" \n\"'")
+                    file = find_text(self.root, self.page if quartos else referrer, path)
+                    if (name := file.relative_to(self.root).as_posix()) not in seen:
+                        seen.add(name)
+                        texts.append((name, read_text(file, name)))
 
     def _dialect_of(self, file: str) -> str:
         """Of a notebook, only what its front matter holds is read by this."""
@@ -127,7 +147,8 @@ class Includer:
     def _expand(self, node: Node, files: tuple[str, ...], depth: int) -> Parts:
         if depth > MAX_DEPTH:
             return too_deep(node.location)
-        node = _tagged(node, self.removed)
+        if node.kind == "embed" and node.attrs["kind"] == "code-cell":
+            node = self._as_set_up(node)
         if node.kind == "embed" and ":caption" in node.attrs and self.numbers_cells:
             return rewrite(self._as_figure(node), lambda inner: self._expand(inner, files, depth))
         if node.kind == "embed" and ":load" in node.attrs:
@@ -143,6 +164,17 @@ class Includer:
             return (node.but(kind="group", children=(note, name)),)
         except BuildError as error:
             return tuple(problem("error", each.location, each.message) for each in error.problems)
+
+    def _as_set_up(self, cell: Node) -> Node:
+        """With the tags that the page's settings give it, and the R code above it, in any file."""
+        own = cell.attrs.get("sets", "").split()
+        tags = {tag for option, tag in self.set_up.items() if tag and option not in own}
+        runs = "skip-execution" not in cell.attrs.get(":tags", "")
+        if runs and cell.attrs["argument"] == "r":
+            from builder.read.markdown.chunks import tags_for_later_chunks
+
+            self.set_up |= tags_for_later_chunks(cell.text)
+        return _tagged(cell, self.removed | tags)
 
     def _as_figure(self, cell: Node) -> Parts:
         """In Jupyter Book a cell with a caption is a numbered figure, which takes its label."""
@@ -185,10 +217,12 @@ class Includer:
         if not literal:
             self._refuse_unheeded(text, name)
             front, text = split_front_matter(text, name)
-            if self._dialect_of(name) == "quarto":
+            dialect = "quarto" if "from-page" in options else self._dialect_of(name)
+            if dialect == "quarto":
                 text = without_blocks(text, Location(name, 1))
-            text, line = excerpt(text, options, node.text)
-            parts = self.read(text, Location(name, line), files, depth + 1)
+            chosen, line = excerpt(text, options, node.text)
+            self.texts.append((name, text.replace(chosen.strip(), "", 1)))  # the rest is hidden
+            parts = self.read(chosen, Location(name, line), files, depth + 1, dialect)
             if removed := {tag for tag, on in removals(front).items() if on}:
                 parts = _all_tagged(parts, removed)
             return (node.but(kind="group", children=parts, caption=()),)

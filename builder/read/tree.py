@@ -116,7 +116,8 @@ def _plain(part: Part) -> str:
         return part
     if part.kind in ("math", "embed") and not part.children:
         return part.text
-    return "" if part.kind == "footnote" else plain_text(part.children)
+    is_apart = part.kind == "footnote" or "undisplayed" in part.attrs
+    return "" if is_apart else plain_text(part.children)
 
 
 def brief(text: str, limit: int = 60) -> str:

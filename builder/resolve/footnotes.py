@@ -1,7 +1,8 @@
 """Footnotes, numbered as they are first referred to. They keep their place in the tree."""
 
+from builder.read.footnotes import Notes
 from builder.read.page import Report
-from builder.read.tree import Node, Parts, element, nodes_in, walk
+from builder.read.tree import Node, Parts, element, nodes_in
 from lab_core.kit.words import say
 
 
@@ -9,10 +10,7 @@ class Footnotes:
     def __init__(self, tree: Parts, nodes: list[Node], report: Report) -> None:
         self.report = report
         notes = nodes_in(nodes, "footnote")
-        self.named: dict[tuple[str, str], Node] = {}
-        for note in notes:  # each included file may have its own [^1]
-            self.named.setdefault((note.location.file, note.text.lower()), note)
-            self.named.setdefault(("", note.text.lower()), note)
+        self.notes = Notes(notes)
         self.numbers: dict[Node, int] = {}
         self.first_marks: dict[Node, Node] = {}  # by note
         self._number_from(tree if notes else ())
@@ -23,7 +21,7 @@ class Footnotes:
                 self._number_from(note.children)
 
     def mark(self, mark: Node) -> Parts:
-        at, note = mark.location, self._note_of(mark)
+        at, note = mark.location, self.notes.of(mark)
         if note is None:  # perhaps a regular expression
             self.report("fault", at, f"the footnote [^{mark.text}] is not defined")
             return (f"[^{mark.text}]",)
@@ -43,16 +41,7 @@ class Footnotes:
             text = (*text[:-1], *ending) if last else text + back
         return (note.but(children=text, number=str(number)),)
 
-    def _note_of(self, mark: Node) -> Node | None:
-        name = mark.text.lower()
-        return self.named.get((mark.location.file, name)) or self.named.get(("", name))
-
     def _number_from(self, text: Parts) -> None:
-        texts = [text]
-        for parts in texts:  # a note may refer to further notes
-            for mark in nodes_in(walk(parts, skip=("footnote",)), "footnote_ref"):
-                if note := self._note_of(mark):
-                    self.first_marks.setdefault(note, mark)
-                    if note not in self.numbers:
-                        self.numbers[note] = len(self.numbers) + 1
-                        texts.append(note.children)
+        for note, mark in self.notes.cited_from(text).items():
+            self.first_marks.setdefault(note, mark)
+            self.numbers.setdefault(note, len(self.numbers) + 1)

@@ -79,7 +79,8 @@ def quoted(title: Parts) -> Parts:
             return () if re.match(r"</[ap]\b", node.text) else None
         if node.kind == "tag":
             return () if node.attrs or node.text in ("a", "p") else None
-        return () if node.kind in ("footnote", "footnote_ref") else rewrite(node.children, change)
+        is_apart = node.kind in ("footnote", "footnote_ref") or "undisplayed" in node.attrs
+        return () if is_apart else rewrite(node.children, change)
 
     *words, last = rewrite(title, change) or ("",)
     return tuple(filter(None, (*words, last.rstrip() if isinstance(last, str) else last)))

@@ -69,3 +69,15 @@ def test_only_what_the_reader_sees_of_a_bibliography_is_published(write_project,
     page = build(write_project({"index.md": text, "r.bib": works}), tmp_path / "site").page
     assert "Reprinted." in page.read_text("utf-8")
     assert not any(b"PRIVY" in text for text in texts_in(tmp_path / "site"))
+
+
+@pytest.mark.parametrize("head", ["# Heat %s", "---\ntitle: Heat %s\nsubtitle: Flow %s\n---"])
+@pytest.mark.parametrize("attribute", ["hidden", "style='display:none'", "class='d-none'"])
+def test_hidden_html_is_only_in_its_own_place(write_project, tmp_path, head, attribute):
+    span = f"<span {attribute}>VEILED</span>"
+    page = f"{head}\n\nWords %s\n".replace("%s", span)
+    book = {"_quarto.yml": "book: {chapters: [index.qmd, a.qmd]}", "index.qmd": "# Front"}
+    build(write_project({**book, "a.qmd": page}), tmp_path)
+    own = (tmp_path / "a.html").read_bytes()
+    assert own.count(b"VEILED") == own.count(f"{attribute}>VEILED".encode()) > 0
+    assert {text for text in texts_in(tmp_path) if b"veiled" in text.lower()} == {own}
