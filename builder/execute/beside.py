@@ -1,21 +1,24 @@
 """The files around a notebook, which its code may use as it would in Jupyter."""
 
+import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from builder.listing import LEFTOVER
 from builder.project import Project
 from builder.project.files import BOOK_FILES
+from builder.runtime.interpreter import finished_packs
+from builder.runtime.sources import PAGE_MODULES
 
 MOST_FILES = 5_000  # the nearest come first, since a notebook may lie in a home folder
 AND_MORE = "*"  # the last name, if there were more than that
 DOCUMENTS = (".ipynb", ".qmd", ".rmd")  # they may hold removed cells and solutions
 MARKS = {".labpress.json", "pyvenv.cfg", "conda-meta"}  # of a built site, or of an environment
 NOT_THE_AUTHORS = {"node_modules", "_build", "_site", "_book", "_freeze", "labpress.lock"}
-TAKEN = {*sys.stdlib_module_names, "builder", "lab_core", "numpy", "IPython", "sitecustomize"}
 UPWARDS = re.compile(r"\.\.[/\\]|(?<!\.)\.\.['\"]|\.pardir\b|\.parents?\b|cd \.\.")
 
 
@@ -80,5 +83,14 @@ def _is_clutter(entry: Path) -> bool:
 
 def _shadows(entry: Path) -> bool:
     """Whether it would be imported in place of a module that runs the cells."""
-    is_module = entry.name.removesuffix(".py") in TAKEN
-    return is_module and (entry.suffix == ".py" or (entry / "__init__.py").exists())
+    # `Path.exists` would raise an error for a folder that may not be read.
+    is_module = entry.suffix == ".py" or os.path.exists(entry / "__init__.py")  # noqa: PTH110
+    return is_module and entry.name.removesuffix(".py") in _taken()
+
+
+@cache
+def _taken() -> set[str]:
+    """Those of the build and those of the page, whose Python may be newer."""
+    in_page = {name.partition(".")[0] for name in finished_packs("interpreter").modules}
+    ours = {"builder", "lab_core", *(file.stem for file in PAGE_MODULES)}
+    return {*sys.stdlib_module_names, *in_page, *ours}

@@ -12,6 +12,7 @@ from builder.build import build
 from builder.execute.inputs import HOME
 from builder.problems import LabpressError
 from tests.leaks import texts_in
+from tests.notebooks import code, notebook
 
 LAB = """\
 from dataclasses import dataclass
@@ -159,3 +160,12 @@ def test_a_false_claim_in_raw_html_stops_the_build_and_a_comment_is_left_out(pub
         publish(text % "{claim}`over five <2 > 5>`")
     _, site, _ = publish(text % "{claim}`under five <2 < 5>`")
     assert b"It is 2, under five." in site and b"SECRET-MARK" not in site
+
+
+def test_no_module_beside_a_notebook_replaces_one_that_runs_its_cells(write_project, tmp_path):
+    names = ["compression", "annotationlib", "pyodide", "labpress_page", "traitlets"]
+    project = write_project({f"{name}.py": "'SECRET-MARK'" for name in names})
+    cells = ["import gzip\n6 * 7", *(f"import {name}" for name in names)]
+    (project / "n.ipynb").write_bytes(notebook(*map(code, cells)))
+    assert "<samp>42" in build(project / "n.ipynb", tmp_path).page.read_text()
+    assert b"SECRET-MARK" not in b"".join(texts_in(tmp_path))
