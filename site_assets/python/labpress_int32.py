@@ -3,6 +3,7 @@
 Code that names that type may want it to overflow. There it does, and the reader is told.
 """
 
+import ast
 import re
 import sys
 import warnings
@@ -14,6 +15,9 @@ import numpy as np
 
 PROJECT, LIBRARY = str(Path.cwd()), str(Path(np.__file__).parents[2])
 LIBRARIES = (LIBRARY, f"{PROJECT}/lab_core/", f"{PROJECT}/labpress_")
+IN_NAME = r"(?i)(?<!u)int32|^intc$"
+# As a type's code, or in the Python that a magic is given, but not as a word of a sentence.
+IN_STRING = r"""(?im)(^|[.,'"<>=|]) ?(int32|intc|i4)($|[,'"()])"""
 
 sourceless: set[str] = set()  # linecache would search all of sys.path for them each time
 
@@ -22,9 +26,18 @@ class IntegerWarning(RuntimeWarning):
     """The width of the default integer may have changed a result."""
 
 
-def is_meant() -> bool:
-    """Whether a result should overflow."""
-    if meant := any(map(_names_int32, _authors_code())):
+def is_named() -> bool:
+    return any(map(_names_int32, _authors_code()))
+
+
+def is_surely_default(dtype: object) -> bool:
+    """`np.int_` and `np.dtype(int)` are not, since they are the very objects that int32 is."""
+    return dtype is int or (isinstance(dtype, str) and dtype == "int")
+
+
+def is_meant(dtype: object = None) -> bool:
+    """Whether a result should overflow, given the type that was asked for, if any."""
+    if meant := not is_surely_default(dtype) and is_named():
         tell("integers.wrapped")
     return meant
 
@@ -56,4 +69,18 @@ def _authors_code() -> list[str]:
 
 @lru_cache(1000)  # a loop may ask at every step
 def _names_int32(code: str) -> bool:
-    return bool(re.search(r"(?m)^[^#\n]*(int32|\bintc\b|i4['\"])(?<!uint32)", code))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(code)
+    except SyntaxError:
+        return False  # it never ran
+    return any(map(_is_int32, ast.walk(tree)))
+
+
+def _is_int32(node: ast.AST) -> bool:
+    match node:
+        case ast.Name(name) | ast.Attribute(_, name) | ast.alias(name):
+            return bool(re.search(IN_NAME, name))
+        case ast.Constant(str(text)):
+            return bool(re.search(IN_STRING, text))
+    return False

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from labpress_int32 import is_meant
+from labpress_int32 import is_meant, is_named, is_surely_default
 from numpy._core import _multiarray_umath as core  # type: ignore[attr-defined]
 
 LIMIT = 2**31
@@ -47,8 +47,8 @@ def arithmetic(function: Any, *values: Any, **options: Any) -> Any:
     numbers = [n if type(n) is int else np.asanyarray(n) for n in operands if type(n) is not str]
     if any(n.dtype.kind not in "biu" for n in numbers if isinstance(n, np.ndarray)):
         return None
-    dtype = options.pop("dtype", None)
-    dtype = np.result_type(*(numbers if dtype is None else [dtype]))
+    asked = options.pop("dtype", None)
+    dtype = np.result_type(*(numbers if asked is None else [asked]))
     if dtype != DEFAULT and (dtype != np.int64 or getattr(_array_of(out), "dtype", "") != DEFAULT):
         return None
     wide = [each if type(each) is str else np.asanyarray(each, np.int64) for each in operands]
@@ -58,7 +58,9 @@ def arithmetic(function: Any, *values: Any, **options: Any) -> Any:
         result = np.where(where, result, 0)
     if all(map(fits, (result, *numbers))):  # `isin` asks for a small difference of large numbers
         return None
-    return None if is_meant() else _into(out, result, where)
+    if asked is None and all(type(n) is int for n in numbers):
+        asked = int
+    return None if is_meant(asked) else _into(out, result, where)
 
 
 def operator(ufunc: Any, *operands: Any) -> Any:
@@ -124,7 +126,9 @@ def constructor(kind: Any, values: tuple[Any, ...]) -> Any:
 
 def viewing(array: Any, dtype: Any = None, *values: Any, **options: Any) -> Any:
     """Dates and floats are often viewed as `int`, which should then cover 64 of their bits."""
-    is_wide = dtype in (int, "int") and array.dtype != DEFAULT
+    might_be_int = isinstance(dtype, np.dtype) and dtype == DEFAULT and array.itemsize == 8
+    is_int = is_surely_default(dtype) or (might_be_int and not is_named())
+    is_wide = is_int and array.dtype != DEFAULT
     return np.ndarray.view(array, np.int64, *values, **options) if is_wide else None
 
 
@@ -153,7 +157,7 @@ def refuse() -> None:
 
 
 def _asks_for_int32(dtype: Any) -> bool:
-    return dtype is not None and dtype is not int and is_meant()
+    return dtype is not None and is_meant(dtype)
 
 
 def _array_of(out: Any) -> Any:

@@ -42,7 +42,7 @@ def _widened(values: Any) -> Any:
 
 
 def _narrowed(values: Any, dtype: Any = None) -> Any:
-    keeps_64 = not fits(values) and (dtype is int or not is_meant())
+    keeps_64 = not fits(values) and not is_meant(dtype)
     return values if keeps_64 else values.astype(DEFAULT)
 
 

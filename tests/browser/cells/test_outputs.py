@@ -136,6 +136,29 @@ def test_a_readers_whole_numbers_are_right_or_else_they_are_told(page, site):
         assert "OverflowError" in text and "dtype=np.int64" in text
 
 
+NAMING_INT32 = """\
+print("Unlike int32, this fits:", np.array([50_000]) ** 2)
+print("#", np.array([50_000], np.int32) ** 2)
+print((np.zeros(1, "i4,f8")["f0"] + 50_000) ** 2)
+print(np.power(100, 8), np.power(100, 8, dtype=np.int32))
+print(np.int32(1), np.array([1e10]).astype("int"), np.multiply([50_000], 50_000, dtype=int))
+print(np.ones(1).view(np.dtype("int32")), np.ones(1).view(int))
+"""
+
+
+def test_the_page_tells_the_type_int32_from_the_word_and_from_int(page, site, capsys):
+    def printed(code):
+        outputs = run(page, "await", f"import numpy as np\n{code}")
+        return "".join(each["text/plain"] for each in outputs if "Warning" not in str(each))
+
+    page.goto((site / "index.html").as_uri())
+    for code in NAMING_INT32.splitlines():
+        exec(code, {"np": np})
+        assert printed(code) == capsys.readouterr().out
+    in_magic = "%time x = np.array([50_000], np.int32)\nprint(x * x)"
+    assert printed(in_magic).endswith("[-1794967296]\n")
+
+
 def test_no_nesting_of_tags_changes_the_page_around_it(page, site):
     chance = random.Random(0)
     tags = ["div", "li", "ul", "dd", "dl", "table", "tr", "td", "caption", "svg", "details", "a"]

@@ -28,6 +28,7 @@ np.full(70_000, 65_535, np.uint16).sum(), np.full(70_000, 32_767, np.int16).sum(
 big**2, big**3, big * big, big[::-1] * big, np.square(big), np.power(big, 2)
 2 ** np.arange(70), 1 << np.arange(63)
 np.power(10, 12), np.multiply(100_000, 100_000), np.add([2**31 - 1], [True])
+np.abs(-(2**70)), np.square(2**70), np.negative(2**40), np.square(10**6)
 np.array([2**31 - 1]) + 1, np.array([-(2**31)]) - 1, np.array([-(2**31)]) * -1
 np.array([2**31 - 2]) + 1, np.array([46_340]) ** 2, np.array([46_341]) ** 2
 big * 10**10, big + 2**32, big % 2**32, big // 2**32, big & 0xFFFF_FFFF
@@ -82,6 +83,8 @@ np.fromstring("5000000000 7", int, sep=" "), np.fromstring("1,2", dtype=int, sep
 np.fromiter([2**40, 1], int), np.fromiter(iter=range(3), dtype=int), np.fromiter([0.5], float)
 np.uint(abs(big)) ** 2, abs(big).astype("uint") * 10**6, np.uint(1) << 40, -np.uint(big)
 np.array(["2040-01-01"], "M8[ns]").view(int), np.ones(2).view(dtype=int), big.view(int)
+np.float32([1, 2]).view(np.dtype("i4")), np.arange(8, dtype="u1").view(np.zeros(1, "i4").dtype)
+np.array(["2040-01-01"], "M8[ns]").view(np.dtype(int)), np.ones(2).view("int")
 legacy().zipf(1.05, (2, 30)), legacy().zipf([1.02, 3], (20, 2)), legacy().zipf(a=1.5)
 np.random.seed(2), np.random.zipf(1.1, 99), np.random.geometric(0.1, 5), np.random.rand()
 np.random.default_rng(1).choice(9, 3, False), np.random.default_rng(1).choice(2**33, size=2)
