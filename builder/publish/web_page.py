@@ -21,7 +21,7 @@ LENGTHY = 200_000  # characters of HTML past which one layout would stall the pa
 NOTICES = "third-party-notices.txt"
 ENDING = b"</body>\n</html>\n"  # page.html stops short of it, so that a single file can add Python
 SENT_WORDS = ("page.", "runtime.", "cell.", "checkpoint.")  # those that the page's scripts say
-TEXT_SHEETS = ("theme", "layout", "prose", "code", "work")
+TEXT_SHEETS = ("theme", "layout", "prose", "formulas", "figures", "code", "work")
 EMBED_SHEETS = (
     "plot",
     "panels",
@@ -31,10 +31,12 @@ EMBED_SHEETS = (
     "lab-print",
     "lab-alone",
     "lab-bare",
+    "outputs",
     "cell",
     "interact",
     "checkpoint",
 )
+BOOK_SHEETS = ("book", "rail", "search", "preview")
 
 
 class WebPage(NamedTuple):
@@ -128,7 +130,7 @@ def _shared() -> list[Asset]:
     """The style sheet, script and fonts of every book."""
     fonts = all_fonts()
     beside = fonts.css.replace("url(assets/", "url(")
-    css = beside + style_sheets(*TEXT_SHEETS, *EMBED_SHEETS, "book", "search", "preview", "print")
+    css = beside + style_sheets(*TEXT_SHEETS, *EMBED_SHEETS, *BOOK_SHEETS, "print")
     return [Asset.of("book.css", css.encode()), _script("book.js", "book.js"), *fonts.assets]
 
 
