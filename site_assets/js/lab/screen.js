@@ -10,15 +10,12 @@ import { patch, restoreValues } from "./patch.js";
 const ANNOUNCE_AFTER = 500; // ms of rest, so that a slider in motion is not read out at each step
 const PAUSE = 100; // ms of rest, after which what is unseen is drawn
 const DIM_AFTER = 150; // ms, so that quick answers come with no flicker
-const POINT_BUTTONS = /(?:<button [^>]* data-roving [^>]*><\/button>)+/;
 
 export class Screen {
-  /** @type {Map<HTMLElement, string>} Panels whose unseen changes wait until the reader pauses. */
+  /** @type {Map<HTMLElement, string>} Folded panels, whose changes wait until the reader pauses. */
   #unseen = new Map();
   /** @type {Panels | undefined} Those on show, unless a held part has been released since. */
   #panels;
-  /** @type {WeakMap<HTMLElement, string | undefined>} The buttons that each panel has on its points. */
-  #buttons = new WeakMap();
   #pausing = 0;
   #announcing = 0;
   #dimming = 0;
@@ -129,17 +126,6 @@ export class Screen {
   #draw(panel, html) {
     patch(panel, withFormulas(html));
     this.#unseen.delete(panel);
-    this.#buttons.set(panel, html.match(POINT_BUTTONS)?.[0]);
-  }
-
-  /**
-   * The buttons on a plot's points are slow to move, and show only when used.
-   * @param {HTMLElement} panel @param {string} html
-   */
-  #withEarlierButtons(panel, html) {
-    const earlier = this.#buttons.get(panel);
-    if (!earlier || panel.matches(":hover, :focus-within")) return html;
-    return html.replace(POINT_BUTTONS, () => earlier);
   }
 
   #drawUnseen = () => this.#unseen.forEach((html, panel) => this.#draw(panel, html));
@@ -151,9 +137,8 @@ export class Screen {
       const found = spare.findIndex((panel) => panel.dataset.name === name);
       const panel = found < 0 ? newPanel(name) : spare.splice(found, 1)[0];
       const folded = panel.firstElementChild?.matches("details:not([open])");
-      const now = folded ? undefined : this.#withEarlierButtons(panel, html);
-      if (now !== undefined) this.#draw(panel, now);
-      if (now !== html) this.#unseen.set(panel, html);
+      if (folded) this.#unseen.set(panel, html);
+      else this.#draw(panel, html);
       return panel;
     });
     for (const panel of spare) panel.remove();
