@@ -24,7 +24,7 @@ def libraries_for(modules: Collection[str]) -> list[str]:
     return list(dict.fromkeys([*USUAL_LIBRARIES, *seen]))
 
 
-def page_modules() -> list[str]:
-    """The public modules that every page can import, besides our own."""
-    public = (name for name in finished_packs("interpreter").modules if "._" not in f".{name}")
-    return [name for name in public if name.partition(".")[0] != "lab_core"]
+@cache
+def page_modules() -> tuple[str, ...]:
+    """The public modules that every page can import."""
+    return tuple(name for name in finished_packs("interpreter").modules if "._" not in f".{name}")

@@ -21,6 +21,8 @@ LATER = {
     "kit-rest": r"lab_core/kit/(state/reachable|figures/(content|panel|picture|saved|sketches)"
     r"|replies/(abridged|allowance|causes|checks|clues|compare|likeness|numerals))",
 }
+OWN = "sources"  # the pack of the project's files
+READABLE = (OWN, "kit", *LATER)
 NEEDS = {"cells": ["kit-rest", "kit-rest-bytecode"]}
 
 
@@ -36,7 +38,7 @@ def our_files() -> dict[str, Files]:
 
 
 def source_packs(own: Mapping[str, bytes], library_first: bool) -> list[PackSet]:
-    return [_readable("sources", own, first=True), *_our_packs(library_first)]
+    return [_readable(OWN, own, first=True), *_our_packs(library_first)]
 
 
 @cache

@@ -16,6 +16,7 @@ from builder.problems import LabpressError
 from builder.publish.hosted import PAGE
 from builder.publish.inline_goldens import goldens_in, sources_in
 from builder.publish.offline import OFFLINE_FILE
+from builder.runtime.sources import READABLE
 
 CONFIG = b'id="labpress-config">'
 BLOCK = re.compile(rb'<script type="text/plain" data-asset="([^"]+)">(labpressAsset\([^<]*)')
@@ -151,7 +152,7 @@ def _changes(files: Mapping[str, bytes], sources: Mapping[str, str]) -> Iterator
         written = re.search(r"\.([0-9a-f]{12})(\.\w+)?$", name)
         if written and written[1] != content_hash(data):
             yield f"{name} has changed since it was built."
-        if re.match(r"assets/(sources|kit|kit-rest|library|cells)-1", name):
+        if name.startswith(tuple(f"assets/{pack}-1." for pack in READABLE)):
             yield from _changed_lines(data, sources)
 
 
