@@ -13,7 +13,7 @@ from builder.project.myst import removals
 from builder.project.notebook import Cell, notebook_settings, open_notebook
 from builder.project.quarto import DRAFT, cell_defaults, conditions, merged, metadata_files
 from builder.project.settings import OTHER_TOOLS, check_settings, unknown_settings
-from builder.project.untyped import mapping
+from builder.project.untyped import mapping, switch
 from builder.project.yaml_blocks import Block, blocks_in, without_blocks
 
 
@@ -55,11 +55,13 @@ class Project(NamedTuple):
 def open_file(root: Path, name: str, tool: str = "") -> Project:
     """One page, with only its own settings. `tool` is that of its book."""
     if name.lower().endswith(".ipynb"):
-        return _notebook(root, name)
+        return _notebook(root, name, tool)
     written, text, lines = _front_matter(read_text(root / name, name), name)
     later, start = list[Block](), Location(name, 1)
     if name.lower().endswith(".qmd") or tool == "quarto":
         later, text = blocks_in(root, text, start), without_blocks(text, start)
+    elif ".qmd" in text:
+        later = blocks_in(root, text, start, is_quartos=False)
     return _with_hiding(Project(root, name, text, *check_settings(written), lines), written, later)
 
 
@@ -75,7 +77,7 @@ def _with_hiding(project: Project, front: dict[str, Any], later: list[Block]) ->
     # In Quarto a page's own words decide its conditions, but its metadata files decide its options.
     everything = [*(block.written for block in blocks), *files]
     options = reduce(merged, everything)
-    is_quartos = project.file.lower().endswith((".qmd", ".ipynb"))
+    is_quartos = bool(later) or project.file.lower().endswith((".qmd", ".ipynb"))
     return project._replace(
         cell_defaults=cell_defaults(options) if is_quartos else {},
         is_draft=any(conditions(written).get(DRAFT) for written in everything),
@@ -92,7 +94,7 @@ def _front_matter(source: str, name: str) -> tuple[dict[str, Any], str, dict[str
     return written, text, {key: keys.get(key, 1) for key in written}
 
 
-def _notebook(root: Path, name: str) -> Project:
+def _notebook(root: Path, name: str, tool: str) -> Project:
     """Its settings are in its metadata, and in front matter at the head of its first cell."""
     metadata, cells = open_notebook(root / name, name)
     written, lines = dict[str, Any](), dict[str, int]()
@@ -106,13 +108,13 @@ def _notebook(root: Path, name: str) -> Project:
                 raise refusal(at.file, at.line, message, cell=1) from None
     settings, complaints = check_settings(notebook_settings(metadata) | written)
     complaints |= unknown_settings(mapping(metadata.get("labpress")))
-    later = [block for cell in cells for block in _blocks_of(root, cell)]
-    cells = [
-        cell._replace(source=without_blocks(cell.source, cell.start))
-        if cell.kind == "raw" and cell.may_be_markdown
-        else cell
-        for cell in cells
-    ]
+    later = list[Block]()
+    for place, cell in enumerate(cells):
+        later += (blocks := _blocks_of(root, cell))
+        if cell.kind != "raw" and tool != "quarto":
+            blocks = [block for block in blocks if not _may_be_prose(block)]
+        if blocks:
+            cells[place] = cell._replace(source=without_blocks(cell.source, cell.start, blocks))
     project = Project(
         root, name, "", settings, complaints, lines, cells, removals=removals(metadata)
     )
@@ -120,7 +122,7 @@ def _notebook(root: Path, name: str) -> Project:
 
 
 def _blocks_of(root: Path, cell: Cell) -> list[Block]:
-    if not (cell.may_be_markdown and ("---" in cell.source or "{{<" in cell.source)):
+    if not (cell.may_be_markdown and ("---" in cell.source or "include" in cell.source)):
         return []
     if cell.kind == "raw":
         return blocks_in(root, cell.source, cell.start)
@@ -134,3 +136,8 @@ def _blocks_of(root: Path, cell: Cell) -> list[Block]:
 def _is_prose(block: Block) -> bool:
     """Such as `warning: this is slow`, which would be a faulty option for every cell."""
     return any(" " in value for value in cell_defaults(block.written).values())
+
+
+def _may_be_prose(block: Block) -> bool:
+    """Such as `goal: fit a line`, which Jupyter shows between two rules."""
+    return all(isinstance(words, str) and switch(words) is None for words in block.written.values())

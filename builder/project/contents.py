@@ -103,11 +103,11 @@ def open_page(contents: Contents, entry: Entry) -> Project:
             "url", urljoin(home, "" if entry.url == FRONT_PAGE else quote(entry.url))
         )
     defaults, conditions = contents.quarto.get(folder, ({}, {}))
-    defaults = {**defaults, **project.cell_defaults}
+    defaults = {} if entry.source.lower().endswith(".md") else defaults
     conditions = overridden(conditions, project.conditions)
     return project._replace(
         settings=shown_settings(settings, holding(conditions), project.location_of),
-        cell_defaults={} if entry.source.lower().endswith(".md") else defaults,
+        cell_defaults={**defaults, **project.cell_defaults},
         tool=contents.tool,
         conditions=conditions,
         removals={**contents.removals, **project.removals},

@@ -18,6 +18,7 @@ CLASS = r"(?<![^\s{,])\.([^\W\d][\w-]*)"
 SHOWN_IF_WIDE = r"(?:sm|md|lg|2?xl):(?:block|inline|flex|grid|table)"  # Tailwind's classes
 SPAN = r"`[^`]+`|\[(?P<text>(?:[^\[\]]|\[[^\[\]]*\])*+)\](?P<attributes>\{[^{}]*\})"
 MARK = r"(?m)`[^`]+`|(?<![_^])(\{\s*(?:[.#]|[\w-]+=)[^{}]*\})|^[ \t]*:{3,} *([\w-]+)"
+ELEMENT = r"(?s)<(?P<name>\w+)(?P<attributes>\s[^<>]*)>.*?</(?P=name)>"
 CANNOT_HIDE = "labpress cannot tell how much `{}` hides here, so that could be published"
 
 
@@ -38,17 +39,21 @@ def values_in(head: str) -> dict[str, list[str]]:
 
 
 def is_hidden(head: str, holding: Collection[str]) -> bool:
-    """Whether Quarto would hide it in HTML. `holding` are the conditions that are true."""
+    """Whether Quarto might hide it in HTML. `holding` are the conditions that are true."""
     classes, pairs = classes_in(head), values_in(head)
     true = {*holding, *(f"format={name}" for name in OUR_FORMATS)}
-    holds = all(  # of a key that is repeated, one value is enough
-        any(f"{key.partition('-')[2]}={value}" in true for value in values)
-        == key.startswith("when-")
-        for key, values in pairs.items()
-        if key.startswith(("when-", "unless-"))
-    )
+
+    def outcomes(key: str) -> set[bool]:
+        """Of a key that is repeated, one value is enough."""
+        sense, _, kind = key.partition("-")
+        unsure = {value for value in pairs[key] if kind == "meta" and f"unsure={value}" in true}
+        met = any(f"{kind}={value}" in true for value in {*pairs[key]} - unsure)
+        return {each == (sense == "when") for each in (met, met or bool(unsure))}
+
+    tests = [outcomes(key) for key in pairs if key.startswith(("when-", "unless-"))]
     return (
-        ("content-hidden" if holds else "content-visible") in classes
+        ("content-hidden" in classes and all(True in test for test in tests))
+        or ("content-visible" in classes and any(False in test for test in tests))
         or always_hide(classes)
         or "notes" in classes  # the speaker's
         or any(switch(word) or word in ("", "1", "hidden") for word in pairs.get("hidden", ()))
@@ -97,7 +102,11 @@ def shown_settings(
 
 
 def shown_text(text: str, holding: Collection[str], at: Location) -> str:
-    text = without_hidden(text, holding).strip()
+    def shown(element: re.Match[str]) -> str:
+        attributes = re.sub(r"\shidden(?![\w=-])", " hidden=1", element["attributes"])
+        return "" if is_hidden(f"{{{attributes}}}", holding) else element[0]
+
+    text = without_hidden(re.sub(ELEMENT, shown, text) if "</" in text else text, holding).strip()
     if mark := hiding_in(text, holding):
         message = f"{CANNOT_HIDE.format(mark)}; remove those words from the setting"
         raise refusal(at.file, at.line, message, at.cell)

@@ -13,6 +13,7 @@ from builder.project.safe_yaml import read_yaml
 from builder.project.untyped import mapping, switch, texts, value_at
 
 SWITCHES = ("echo", "eval", "output", "include", "warning", "error", "code-fold")
+KNITRS = ("results", "fig-show", "fig-keep", "message")  # too common as words to count elsewhere
 DRAFT = "meta=draft"  # among the conditions
 PROFILE_LINE = re.compile(r"(?m)^[ \t]*(?:export[ \t]+)?QUARTO_PROFILE[ \t]*=([^#\n]*)")
 
@@ -23,12 +24,22 @@ def cell_defaults(written: dict[str, Any]) -> dict[str, str]:
     for part in (written, _html(written)):
         for place in (part, part.get("execute"), value_at(part, "knitr.opts_chunk")):
             defaults |= {key: value for key, value in mapping(place).items() if key in SWITCHES}
+        for place in (part.get("execute"), value_at(part, "knitr.opts_chunk")):
+            named = {key.replace(".", "-"): value for key, value in mapping(place).items()}
+            defaults |= {key: value for key, value in named.items() if key in KNITRS}
     return {key: value for key, value in defaults.items() if isinstance(value, str)}
 
 
 def conditions(written: dict[str, Any]) -> dict[str, bool]:
-    """What `when-meta` may ask of one file's YAML, such as {"meta=show.answers": False}."""
-    return dict([*_switches(written, "meta="), *_switches(_html(written), "meta=")])
+    """What `when-meta` may ask of one file's YAML, such as {"meta=show.answers": False}.
+
+    Quarto takes `yes` and `on` as false in front matter, and Pandoc as true in a later block.
+    """
+    said = dict[str, bool]()
+    for name, value in (*_values(written), *_values(_html(written))):
+        said[f"meta={name}"] = bool(switch(value))
+        said[f"unsure={name}"] = str(value).lower() in ("y", "yes", "on")
+    return said
 
 
 def holding(said: Mapping[str, bool]) -> list[str]:
@@ -150,9 +161,9 @@ def _html(written: dict[str, Any]) -> dict[str, Any]:
     return next((mapping(formats[name]) for name in names if name in formats), {})
 
 
-def _switches(written: dict[str, Any], start: str) -> Iterator[tuple[str, bool]]:
-    """As in Quarto, a value that is not true, such as 0 or a word, counts as false."""
+def _values(written: dict[str, Any], start: str = "") -> Iterator[tuple[str, object]]:
+    """Each with its path, such as "show.answers"."""
     for key, value in written.items():
         if value != {}:  # which overrides nothing
-            yield f"{start}{key}", bool(switch(value))
-            yield from _switches(mapping(value), f"{start}{key}.")
+            yield f"{start}{key}", value
+            yield from _values(mapping(value), f"{start}{key}.")

@@ -5,17 +5,22 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from builder.cache import remember
+from builder.fingerprints import code_version, fingerprint
 from builder.problems import BuildError, Location, refusal
 from builder.project.files import Missing, find_text, name_from, read_text
 from builder.project.front_matter import YAML_MATTER, split_front_matter
 
-# Code and comments are matched only to pass over them. Few builds need this compiled.
-PIECE = (
-    r"(?ms)^(?P<margin>[ \t>*+\d.)-]*+)(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+)|`[^`\n]+`"
-    r"|<!--(?:(?!<!--).)*?-->|^<(?P<tag>pre|script|textarea)\b(?:(?!^<(?P=tag)).)*?</(?P=tag)>"
-    r"|(?<!\{)\{\{<\s*include\s(?P<file>[^<>{}]+)>\}\}"
-    r"|(?P<dashes>^---[ \t]*$)(?=\n\S)"
+INCLUDE = (  # Quarto's, whose path starts at the page, or MyST's
+    r"(?<!\{)\{\{<\s*include\s(?P<quartos>[^<>{}]+)>\}\}|\{include\} +(?P<mysts>[^\n]+)"
 )
+# Inline code and comments are matched only to pass over them. Few builds need this compiled.
+PIECE = (
+    r"(?ms)(?<!`)`[^`\n]+`"
+    r"|<!--(?:(?!<!--).)*?-->|^<(?P<tag>pre|script|textarea)\b(?:(?!^<(?P=tag)).)*?</(?P=tag)>"
+    rf"|{INCLUDE}|(?P<dashes>^---[ \t]*$)(?=\n\S)"
+)
+AS_CODE = r"(?:\n *:.*)*\n *:(?:literal|code):"
 # What a block may follow. Below other lines, dashes make a heading or open a directive's options.
 BOUNDARY = r"|`{3,}|~{3,}|-{3}|\.{3}|:{3,}+(?! *\{[\w:-]+\}).*|.*(?:-->|>\}\})|</\w+>"
 
@@ -25,51 +30,81 @@ class Block(NamedTuple):
     written: dict[str, Any]
 
 
-def blocks_in(root: Path, text: str, start: Location) -> list[Block]:
-    """In order. An include's path starts at the page, also in an included file."""
+def blocks_in(root: Path, text: str, start: Location, is_quartos: bool = True) -> list[Block]:
+    """In order. Text that is not Quarto's has no blocks, but may include a file that is."""
     blocks, seen = list[Block](), {start.file}
-    pending = [_pieces(text, start)]
+    pending = [(start.file, _pieces(text, start, is_quartos))]
     while pending:
-        match next(pending[-1], None):
+        referrer, pieces = pending[-1]
+        match next(pieces, None):
             case (_, Block() as block):
                 blocks.append(block)
-            case (found, None):
-                try:
-                    file = find_text(root, start.file, found["file"].strip(" \n\"'"))
-                except Missing:
-                    continue  # reading the page reports it
+            case (found, None) if file := included(root, start.file, referrer, found):
                 if (name := name_from(root, file)) not in seen:
                     seen.add(name)
-                    pending.append(_pieces(read_text(file, name), Location(name, 1)))
+                    with_blocks = bool(found["quartos"]) or name.lower().endswith(".qmd")
+                    inner = _pieces(read_text(file, name), Location(name, 1), with_blocks)
+                    pending.append((name, inner))
             case None:
                 pending.pop()
     return blocks
 
 
-def without_blocks(text: str, start: Location) -> str:
-    """With blank lines in their place."""
+def included(root: Path, page: str, referrer: str, found: re.Match[str]) -> Path | None:
+    """The file that a match of INCLUDE names. If there is none, reading the page reports that."""
+    path = (found["quartos"] or found["mysts"]).strip(" \n\"'")
+    try:
+        return find_text(root, page if found["quartos"] else referrer, path)
+    except Missing:
+        return None
+
+
+def without_blocks(text: str, start: Location, only: list[Block] | None = None) -> str:
+    """With blank lines in the place of them all, or of `only` these."""
     kept, done = list[str](), 0
     for found, block in _pieces(text, start):
-        if block:
+        if block and (only is None or block in only):
             kept += text[done : found.start()], "\n" * found[0].count("\n")
             done = found.end()
     return "".join(kept) + text[done:]
 
 
-def _pieces(text: str, start: Location) -> Iterator[tuple[re.Match[str], Block | None]]:
-    """The blocks and the includes, each with the text that it takes up."""
-    position, at, counted = 0, start, 0
+def _pieces(
+    text: str, start: Location, is_quartos: bool = True
+) -> Iterator[tuple[re.Match[str], Block | None]]:
+    """The includes and any blocks, each with the text that it takes up."""
+    if not re.search(r"(?m)^---[ \t]*\n\S|include[\s}]", text):
+        return
+    position, line, counted, code = 0, 0, 0, _lines_of_code(text)
     while found := re.compile(PIECE).search(text, position):
+        line, counted = line + text.count("\n", counted, found.start()), found.start()
         position = found.end()
-        if found["fence"]:
-            position = _end_of_code(found)
-        elif found["file"]:
+        if found["mysts"]:
+            # It opens a fence, and with these options it shows its file as code.
+            opens = text.endswith(("```", "~~~", ":::"), 0, counted) and not code.get(line)
+            if opens and not re.compile(AS_CODE).match(text, position):
+                yield found, None
+        elif line in code:
+            position = counted + 1
+        elif is_quartos and found["quartos"]:
             yield found, None
-        elif found["dashes"] and (whole := _block_at(text, found.start())):
-            at, counted = at.below(text.count("\n", counted, position)), position
-            if written := _load(whole[0], at):
+        elif is_quartos and found["dashes"]:
+            whole, at = _block_at(text, counted), start.below(line)
+            if whole and (written := _load(whole[0], at)):
                 yield whole, Block(at, written)
                 position = whole.end()
+
+
+def _lines_of_code(text: str) -> dict[int, bool]:
+    """Cached, so that a warm build need not import the parser."""
+
+    def find() -> dict[int, bool]:
+        from builder.project.code_fences import lines_of_code
+
+        return lines_of_code(text)
+
+    has_fence = "```" in text or "~~~" in text
+    return remember("parsed", fingerprint(code_version(), "code", text), find) if has_fence else {}
 
 
 def _block_at(text: str, dashes: int) -> re.Match[str] | None:
@@ -79,16 +114,6 @@ def _block_at(text: str, dashes: int) -> re.Match[str] | None:
     if whole and above.startswith("#"):
         return None if "\n\n" in whole[0] else whole
     return whole if re.fullmatch(BOUNDARY, above) else None
-
-
-def _end_of_code(opener: re.Match[str]) -> int:
-    """A fence that is quoted, or is indented much further, is part of the code."""
-    margin, fence, text = opener["margin"], opener["fence"], opener.string
-    for closer in re.compile(r"(?m)^([ \t>]*)(`{3,}|~{3,})[ \t]*$").finditer(text, opener.end()):
-        is_level = len(closer[1]) < len(margin) + 4 and closer[1].count(">") == margin.count(">")
-        if is_level and closer[2].startswith(fence):
-            return closer.end()
-    return len(text)
 
 
 def _load(block: str, at: Location) -> dict[str, Any]:

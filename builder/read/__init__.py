@@ -20,8 +20,7 @@ SHARED_WITH_MYST = (
     "code-cell",
     "eval",
 )  # any other embed shows that a page is written for labpress
-# A formula, a role, a span, or a tag that may hide something.
-MARKUP = re.compile(r"\$|\\\(|\}`|\]\{|<\w[^<>]* (?:hidden|style=|class=)")
+MARKUP = re.compile(r"\$|\\\(|\}`|\]\{")  # a formula, a role or a span
 
 
 def read_page(project: Project, entry: Entry, directives: Directives, problems: Problems) -> Page:

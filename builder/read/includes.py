@@ -11,8 +11,8 @@ from builder.project.files import MAX_TEXT_BYTES, Missing, Refused, find_text, r
 from builder.project.front_matter import split_front_matter
 from builder.project.myst import removals
 from builder.project.notebook import Cell
-from builder.project.quarto import DRAFT, cell_defaults, conditions, holding
-from builder.project.yaml_blocks import blocks_in, without_blocks
+from builder.project.quarto import holding
+from builder.project.yaml_blocks import INCLUDE, included, without_blocks
 from builder.read.cell_options import NO_OUTPUT, tags_in
 from builder.read.directive import Directives
 from builder.read.excerpts import excerpt
@@ -33,7 +33,6 @@ from builder.toolchain import LAB_CORE
 
 MAX_INCLUDES = 1000
 MAX_DEPTH = 3 * MAX_NESTING  # of nodes, however they nest, so that later steps may recurse
-INCLUDE = r"\{\{<\s*include\s([^<>{}]+)>\}\}|\{include\} +(.+)"  # Quarto's or MyST's
 
 
 def _dialect(project: Project) -> str:
@@ -128,12 +127,11 @@ class Includer:
         texts, seen = [*self.texts], {file for file, _ in self.texts}
         for referrer, text in texts:
             yield text
-            for quartos, mysts in re.findall(INCLUDE, text):
-                with suppress(Missing, BuildError):
-                    path = (quartos or mysts).strip(" \n\"'")
-                    file = find_text(self.root, self.page if quartos else referrer, path)
-                    if (name := file.relative_to(self.root).as_posix()) not in seen:
-                        seen.add(name)
+            for found in re.finditer(INCLUDE, text):
+                file = included(self.root, self.page, referrer, found)
+                if file and (name := file.relative_to(self.root).as_posix()) not in seen:
+                    seen.add(name)
+                    with suppress(BuildError):
                         texts.append((name, read_text(file, name)))
 
     def _dialect_of(self, file: str) -> str:
@@ -215,7 +213,6 @@ class Includer:
             limits = f"{MAX_INCLUDES} files and {MAX_TEXT_BYTES // 10**6} MB"
             raise Refused(f"a page can include at most {limits}")
         if not literal:
-            self._refuse_unheeded(text, name)
             front, text = split_front_matter(text, name)
             dialect = "quarto" if "from-page" in options else self._dialect_of(name)
             if dialect == "quarto":
@@ -230,14 +227,6 @@ class Includer:
         code, _ = self._parsed((name, options), text, lambda: excerpt(text, options, node.text))
         attrs = {"language": "python" if language == "py" else language}
         return (node.but(kind="listing", text=code, attrs=attrs),)
-
-    def _refuse_unheeded(self, text: str, name: str) -> None:
-        """Only a page that Quarto could render takes metadata from the files that it includes."""
-        if self._dialect_of(name) == "quarto" != self._dialect_of(self.page):
-            for _, written in blocks_in(self.root, text, Location(name, 1)):
-                if cell_defaults(written) or "-meta" in text or conditions(written).get(DRAFT):
-                    advice = "move it out of that file, or make this page a .qmd"
-                    raise Refused(f"the metadata of {name} may hide something; {advice}")
 
     def _find(self, node: Node, literal: bool) -> tuple[str, Path]:
         try:

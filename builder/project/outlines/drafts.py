@@ -12,7 +12,7 @@ from builder.project.quarto import DRAFT
 WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 PIECE = re.compile(r"\*\*/?|\[[^\]/]+\]|\{[^{}]*,[^{}]*\}|.")
 # This spares the parsing of all other pages.
-MAY_SAY_DRAFT = re.compile(rb"draft\W{0,3}[:=]|metadata-file|\{\{<\s*include")
+MAY_SAY_DRAFT = re.compile(rb"draft\W{0,3}[:=]|metadata-file|\{\{<\s*include|\.qmd")
 
 
 def is_kept_back(root: Path, source: str, outline: Outline, inherited: Mapping[str, bool]) -> bool:

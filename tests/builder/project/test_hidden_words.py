@@ -13,6 +13,7 @@ DIV = "::: {.content-hidden}\nSECRET\n:::\n"
 IF_HIDE = '::: {.content-hidden when-meta="hide"}\nSECRET\n:::\n'
 HIDE, DRAFT = "---\nhide: true\n---\n", "---\ndraft: true\n---\n"
 INCLUDE = "{{< include _i.qmd >}}\n\n"
+MYSTS = "```{include} b.qmd\n```\n"
 CODE = "```{code-cell} python\n'SECRET'\n```\n"
 CIRCLE = [f"{number}.yml" for number in range(15)]
 SITE = "website: {sidebar: {contents: [index.qmd, 'a.*', 'b.*']}}\n"
@@ -71,6 +72,23 @@ HIDDEN = {
         f"---\nmetadata-files: [0.yml]\n---\n{IF_HIDE}",
         dict.fromkeys(CIRCLE, f"hide: true\nmetadata-files: {CIRCLE}"),
     ),
+    "a .qmd that a .md includes": {"a.md": f"Task\n\n{MYSTS}", "b.qmd": HIDE + IF_HIDE},
+    "the options of such a file": {
+        "a.md": f"Task\n\n{MYSTS}",
+        "b.qmd": "```{r}\nSECRET\n```\n\n---\necho: false\n---\n",
+    },
+    "a .qmd that a notebook includes": cells(("markdown", MYSTS)) | {"b.qmd": HIDE + IF_HIDE},
+    "a draft by such a file": QUARTO
+    | {"a.md": "SECRET\n\n```{include} _i.qmd\n```", "_i.qmd": DRAFT},
+    "a block in a Markdown cell": cells(("markdown", "A\n\n---\nx: SECRET\ny: true\n---\n\nB")),
+    **{
+        f"a block below the stray fence {stray!r}": qmd(f"{stray}\n\n{HIDE}\n{IF_HIDE}")
+        for stray in ("A\n\n    ```", "A\n  ```", "A\n\n    ```\n\n```\nB\n```")
+    },
+    "a condition that is yes": qmd(
+        f"---\nhide: yes\n---\n{IF_HIDE}\n[SECRET]{{.content-visible when-meta=hide}}"
+    ),
+    "HTML in a description": qmd("---\ndescription: A <span hidden>SECRET</span>\n---"),
     "a later raw cell": cells(("markdown", IF_HIDE), ("raw", "---\nhide: true\nx: SECRET\n---")),
     "a later cell's options": cells(("code", "# SECRET"), ("raw", "---\necho: false\n---")),
     "a nested metadata file": qmd(
@@ -183,10 +201,6 @@ def test_hidden_words_are_nowhere_in_the_site(write_project, tmp_path, name):
             "m.yml:2: error: the metadata file gone.yml does not exist",
         ),
         (qmd("```{r}\n#| echo = FALSE\n1\n```"), "a.qmd:2: error: the options after #|"),
-        *(
-            ({"a.md": "```{include} b.qmd\n```", "b.qmd": text}, "a.md:1: error: the metadata of b")
-            for text in (HIDE + IF_HIDE, DRAFT, "Words\n\n---\necho: false\n---\n")
-        ),
         (myst("```{include} a.ipynb\n```", cells()), "a.md:3: error: a.ipynb is a notebook"),
     ],
 )
@@ -203,6 +217,8 @@ def test_a_mark_that_cannot_be_obeyed_is_an_error(write_project, tmp_path, files
         f"- ```yaml\n\n  {INCLUDE}  ```\n",
         f"<!--\n\n{HIDE}\n{INCLUDE}-->\n",
         "`{{< include _i.qmd >}}`\n",
+        "````\n```{include} _i.qmd\n```\n````\n",
+        "```{include} _i.qmd\n:literal:\n```\n",
         f"A heading\n{HIDE}",
         "A\n\n---\n\nhide: true\n\n---\n",
     ],

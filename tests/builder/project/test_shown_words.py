@@ -90,3 +90,8 @@ def test_plain_markdown_warns_of_hiding_that_may_not_be_meant(convert, source, w
 def test_a_code_cell_ends_a_removed_cell_of_myst_nb(convert):
     text = '+++ {"tags": ["remove-cell"]}\n\nA\n\n```{code-cell}\n1\n```\n'
     assert len(convert(f"---\nfile_format: mystnb\n---\n{text}", "a.md").embeds) == 1
+
+
+def test_a_sentence_between_rules_in_a_markdown_cell(convert):
+    cell = ("markdown", "A\n\n---\ngoal: fit a line\n\n---")
+    assert convert(notebook(cell), "a.ipynb").text == "A goal: fit a line"

@@ -7,6 +7,7 @@ from markdown_it.common.normalize_url import validateLink
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote.index import footnote_def
 
+from builder.project.code_fences import code_fence
 from builder.read.markdown.grammar import blocks, east_asian, formulas, inlines, tables
 from builder.read.tree import MAX_NESTING
 
@@ -61,7 +62,7 @@ def grammar(smartquotes: bool) -> MarkdownIt:
     md.use(deflist_plugin)
     vars(md)["validateLink"] = lambda url: url.startswith(VETTED_LATER) or validateLink(url)
     md.block.ruler.at("table", tables.table, {"alt": ["paragraph", "reference"]})
-    md.block.ruler.at("fence", blocks.code_fence, {"alt": INTERRUPTS})
+    md.block.ruler.at("fence", code_fence, {"alt": INTERRUPTS})
     for successor, block_rule, interrupts in BLOCK_RULES:
         md.block.ruler.before(successor, block_rule.__name__, block_rule, {"alt": interrupts})
     for successor, name, rule in INLINE_RULES:

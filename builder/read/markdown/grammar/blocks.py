@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from functools import lru_cache, wraps
 
-from markdown_it.rules_block import StateBlock, fence
+from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from builder.project.code_fences import CODE_FENCE, is_stray
 from builder.read.tree import MAX_NESTING
 
 COLONS = re.compile(r"(:{3,})(.*)")
 DIRECTIVE = re.compile(r" *\{[\w:-]+\}")
-CODE_FENCE = re.compile(r"(?:(?:[-*+]|\d+[.)]) +)*+(`{3,}+(?=[^`]*$)|~{3,})(.*)")  # or a list's
 CELL_BREAK = re.compile(r"\+{3,} *(\{.*)?")
 METADATA = re.compile(r"---\n[\w-]+:(?:.*\n)*?---\n|(?::[\w-]+: .*\n)+")
 GRID_RULE = re.compile(r"\+(?:[-=:]+\+)+")
@@ -83,7 +83,7 @@ def colon_fence(state: StateBlock, start: int, end: int, opener: re.Match[str]) 
         elif code:
             if text.startswith(code) and not text.strip(code[0]):
                 code, margin = "", state.sCount[start]
-        elif (found := CODE_FENCE.match(text)) and not _is_stray(state, line):
+        elif (found := CODE_FENCE.match(text)) and not is_stray(state, line):
             code, margin = found[1], state.sCount[line] + found.start(1)
         elif colons := COLONS.match(text):
             length = len(colons[1])
@@ -100,26 +100,6 @@ def colon_fence(state: StateBlock, start: int, end: int, opener: re.Match[str]) 
     token.markup, token.info = opener[1], head.rstrip(": ")
     body = state.getLines(first, line - (not lengths), state.sCount[start], True)
     token.content = "\n" * (first - start - 1) + body
-
-
-def code_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """For Pandoc a fence that nothing closes is text, and what follows it may still be hidden."""
-    is_text = state.env["dialect"] == "quarto" and _is_stray(state, start)
-    return not is_text and fence(state, start, end, silent)
-
-
-def _is_stray(state: StateBlock, line: int) -> bool:
-    """Never one with attributes, which may hide its code."""
-    found = CODE_FENCE.match(line_text(state, line))
-    if not found or "{" in found[2]:
-        return False
-    return _last_closer(state.src, found[1]) <= state.eMarks[line]
-
-
-@lru_cache(maxsize=4)
-def _last_closer(text: str, opener: str) -> int:
-    closers = re.finditer(rf"(?m)^[ \t>]*{opener}+[ \t]*$", text)
-    return max((closer.start() for closer in closers), default=-1)
 
 
 def _whole_head(state: StateBlock, start: int, end: int, head: str) -> tuple[str, int]:
