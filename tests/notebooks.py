@@ -3,6 +3,7 @@
 import json
 
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+ABSENT = "import absent_library"  # a cell that cannot run
 
 
 def cell(kind, source, metadata, **rest):

@@ -1,47 +1,18 @@
-"""Cells that cannot run in a page, the files beside a notebook, and how often its cells run."""
+"""Cells that cannot run in a page."""
 
-import html
 import json
 import random
 import re
 import struct
-import sys
 import zlib
-from base64 import b64decode, b64encode
-from uuid import uuid4
+from base64 import b64encode
 
 import pytest
 
 from builder.build import build
-from builder.execute import beside, process
 from builder.problems import BuildError
 from tests.leaks import texts_in
-from tests.notebooks import code, display, notebook, stream
-
-ABSENT = "import absent_library"
-
-
-@pytest.fixture
-def publish(write_project, tmp_path):
-    """Gives the build, and the text of the page's outputs."""
-
-    def publish(*cells, files=(), project=None):
-        project = project or write_project(dict(files))
-        cells = [code(cell) if isinstance(cell, str) else cell for cell in cells]
-        (project / "n.ipynb").write_bytes(notebook(*cells))
-        built = build(project / "n.ipynb", tmp_path / "site")
-        shown = re.findall("<samp>(.*?)</samp>", built.page.read_text(), re.DOTALL)
-        return built, [html.unescape(text).strip() for text in shown]
-
-    return publish
-
-
-@pytest.fixture
-def jobs(monkeypatch):
-    """The jobs that really run."""
-    ran, plain = [], process.run_job
-    monkeypatch.setattr(process, "run_job", lambda *job: ran.append(job) or plain(*job))
-    return ran
+from tests.notebooks import ABSENT, code, display, notebook, stream
 
 
 def error(name, text):
@@ -142,38 +113,6 @@ def test_the_saved_environment_of_the_author_is_not_published(publish, tmp_path)
     assert shown == ["kept"] and b"SECRET-MARK" not in b"".join(texts_in(tmp_path))
 
 
-def test_a_cell_that_takes_too_long_is_stored_or_else_named(publish, monkeypatch, capfd):
-    monkeypatch.setattr(process, "MOST_SECONDS", 15)
-    endless = "x = 2\nwhile True: pass"
-    built, shown = publish("x = 1", code(endless, stream("at last")), "x", "print(3)")
-    assert shown == ["at last", "3"] and "takes too long" in built.warnings[0].message
-    with pytest.raises(BuildError, match=r"^n.ipynb:cell 2:1: error: .* stopped after \d+ sec"):
-        publish("x = 1", "import os\nos._exit(1)")
-    assert "most recent call" not in capfd.readouterr().err
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no limit of processor time")
-def test_a_cell_with_too_much_work_is_not_waited_for_until_its_data_change(
-    publish, write_project, jobs, monkeypatch
-):
-    monkeypatch.setattr(process, "MOST_SECONDS", 3)
-    monkeypatch.setattr(process, "LEEWAY", 20)  # or on a busy machine the clock would stop it
-    project = write_project({"n.txt": str(10**15)})
-    slow = code(f"sum(range(int(open('n.txt').read())))  # {uuid4()}", stream("saved"))
-    assert publish(slow, project=project)[1] == ["saved"]
-    jobs.clear()
-    assert publish(slow, project=project)[1] == ["saved"] and not jobs
-    (project / "n.txt").write_text("5")
-    assert publish(slow, project=project)[1] == ["10"]
-
-
-def test_a_cell_that_ends_python_is_tried_again(publish, jobs):
-    for _ in range(2):
-        jobs.clear()
-        assert publish(code("import os\nos._exit(1)", stream("saved")))[1] == ["saved"]
-        assert jobs
-
-
 def catching(attempt):
     return f"try:\n    n = {attempt}\nexcept Exception:\n    n = 0"
 
@@ -196,18 +135,6 @@ def test_a_cell_that_catches_what_fails_only_here_is_named_and_its_numbers_compa
     assert (
         len(re.findall(">The author’s notebook[^<]*goes on without", built.page.read_text())) == 1
     )
-
-
-def test_code_that_looks_where_files_are_kept_from_it_is_warned(publish, monkeypatch):
-    monkeypatch.setattr(beside, "MOST_FILES", 9)
-    files = dict.fromkeys(["a/1.csv", "b/1.csv", *(f"c/{n}.csv" for n in range(9))], "1")
-    files |= {"a/.hidden": "1", "b/big.csv": bytes(15_000_001)}
-    listing = "import glob\n[len([*map(open, glob.glob(f'{f}/*.csv'))]) for f in 'abc']"
-    built, _ = publish(listing, files=files)
-    assert [each.message.partition(",")[0] for each in built.warnings] == [
-        "code does not find b/big.csv",
-        "code does not find c/2.csv",
-    ]
 
 
 def test_a_saved_picture_is_published_once_with_its_size_and_without_metadata(publish):
@@ -320,144 +247,3 @@ def test_an_output_that_needs_a_script_or_another_site_leaves_no_blank(publish):
     assert re.findall('<a href="(https[^"]*)', text)[:2] == links
     assert 'src="data:image/svg+xml;base64,' in text and "needs a script" in text
     assert last[:40] in text and "The last frame" in text and "Loop" not in text
-
-
-INLINE = """\
-```{python}
-#| include: false
-import random
-random.seed(1)
-x, name = 3, "<b>Ada</b>"
-```
-First `{python} x / 2` by `{python} name`, {eval}`x + 1`, `{python} len(open("a.txt").read())`.
-```{python}
-x = 5
-print(random.random())
-```
-Then `{python} f"{x:.2f}"`, `{python} absent` and `x`.
-"""
-
-
-def test_a_value_in_a_sentence_sees_the_cells_above_it(write_project, tmp_path):
-    project = write_project({"a.qmd": INLINE, "a.txt": "SECRET-MARK"})
-    built = build(project / "a.qmd", tmp_path)
-    text = built.page.read_text()
-    assert "First 1.5 by &lt;b&gt;Ada&lt;/b&gt;, 4, 11." in re.sub("<[^>]*>", "", text)
-    assert "Then 5.00, absent and x." in re.sub("<[^>]*>", "", text)
-    [warning] = built.warnings
-    assert str(warning).startswith("a.qmd:12: warning: NameError") and built.pages[0].cells == 2
-    assert b"SECRET-MARK" not in b"".join(texts_in(tmp_path))
-    (project / "a.qmd").write_text(INLINE.replace("x / 2", "random.random()"))
-    with pytest.raises(Exception, match=r"qmd:7: error: .* changes the output at a\.qmd:8"):
-        build(project / "a.qmd", tmp_path)
-
-
-def test_a_cell_that_is_not_run_has_line_numbers_if_it_asks(write_project, tmp_path):
-    cell = "```{code-cell} python\n:tags: [skip-execution]\n:linenos:\n:lineno-start: 4\na\nb\n```"
-    built = build(write_project({"index.md": cell}), tmp_path)
-    assert 'data-numbers="1\n2"' in built.page.read_text()
-    assert ":lineno-start: has no effect" in built.warnings[0].message
-
-
-def test_only_the_files_that_a_notebook_uses_are_published(publish, tmp_path):
-    files = {"helper.py": "from tools.more import n", "tools/more.py": "n = 4", "in/a b.csv": "7"}
-    files |= dict.fromkeys(["marks.csv", "exam.py", ".env", "other.ipynb"], "'SECRET-MARK'")
-    files |= dict.fromkeys(["figures/old.txt", "last.txt", "random.py"], "'SECRET-MARK'")
-    files |= {"old/.labpress.json": "{}", "old/index.html": "", "big.bin": bytes(15_000_001)}
-    built, shown = publish(
-        "import helper\nprint(helper.n, open('in/a b.csv').read())",
-        "open('figures/new.txt', 'w').write('abc')",
-        *(f"open({name!r})" for name in (".env", "other.ipynb", "old/index.html", "big.bin")),
-        "%%writefile made.py\nn = 5",
-        "import made\nmade.n",
-        code("len(open('last.txt').read())", tags=["remove-input"]),
-        files=files,
-    )
-    assert shown == ["4 7", "3", "Writing made.py", "5", "13"]
-    assert built.notes == [
-        "Publishing these files of yours: figures/.keep, helper.py, in/a b.csv, tools/more.py"
-    ]
-    assert "'.env'; hidden files are kept" in built.warnings[0].message
-    assert "big.bin is larger than 15 MB" in built.warnings[-1].message
-    assert b"SECRET-MARK" not in b"".join(texts_in(tmp_path))
-
-
-def test_a_missing_file_is_blamed_on_a_stored_cell_only_if_that_might_have_made_it(publish):
-    cells = [f"{ABSENT}\nabsent_library.save('a.csv')", "open('a.csv')", "open('b.csv')"]
-    made, lost = publish(*cells)[0].warnings
-    assert "and 1 more" in made.message and "'b.csv'; put the file" in lost.message
-
-
-@pytest.mark.parametrize(("mark", "live"), [("_quarto.yml", 1), ("notes.txt", 0)])
-def test_files_above_a_notebook_are_in_reach_only_inside_a_course(
-    write_project, tmp_path, mark, live
-):
-    cells = [code("open('../data/a.csv').read()"), code("open('../../outside.csv').read()")]
-    files = {"course/week/n.ipynb": notebook(*cells), "course/data/a.csv": "7"}
-    project = write_project(files | {f"course/{mark}": "", "outside.csv": "SECRET-MARK"})
-    built = build(project / "course/week/n.ipynb", tmp_path)
-    assert built.pages[0].live == live and len(built.warnings) == 2 - live
-    assert built.notes == ["Publishing these files of yours: data/a.csv"] * live
-    assert b"SECRET-MARK" not in b"".join(texts_in(tmp_path))
-
-
-def test_a_file_that_is_looked_for_and_then_replaced_is_not_missed(publish):
-    cell = "import os\nif os.path.exists('a.txt'): open('a.txt', 'w').close()"
-    built, _ = publish(cell, files={"a.txt": "old"})
-    assert (built.warnings, built.notes) == ([], [])
-
-
-def test_a_markdown_chapter_has_no_files_but_its_own(write_project, tmp_path):
-    text = "```{code-cell} python\nopen('marks.csv')\n```"
-    with pytest.raises(Exception, match="FileNotFoundError"):
-        build(write_project({"index.md": text, "marks.csv": ""}), tmp_path)
-
-
-def test_cells_run_once_and_again_only_when_what_they_use_changes(publish, write_project, jobs):
-    project = write_project({"a.txt": "1"})
-    cells = [
-        "%matplotlib inline\n%xmode Minimal\n%config InlineBackend.figure_format = 'retina'",
-        "import numpy as np\nnp.random.seed(3)\n%timeit np.random.rand()",
-        "%timeit -n 100000000 -r 50 sum(range(99))",
-        "%time print(open('a.txt').read(), np.random.randint(100))",
-        f"# {project}\n{ABSENT}",
-    ]
-    built, shown = publish(*cells, project=project)
-    assert len(jobs) == 1 and built.pages[0].live == 4 and len(built.warnings) == 1
-    assert "per loop" in shown[1] and "per loop" in shown[2] and shown[3].startswith("1 24\nCPU")
-    (project / "unrelated.csv").write_text("")
-    assert publish(*cells, project=project)[1] == shown and len(jobs) == 1
-    (project / "a.txt").write_text("2")
-    assert publish(*cells, project=project)[1][3].startswith("2 24") and len(jobs) == 2
-
-
-def test_a_notebooks_clock_is_still_not_baked(publish):
-    built, shown = publish("import time\ntime.time_ns()", code("time.time_ns()", stream("7")))
-    assert shown == ["7"] and "saved with the notebook" in built.page.read_text()
-    assert "changes with each run" in built.warnings[0].message
-
-
-@pytest.mark.parametrize("start", ["", ABSENT], ids=["live", "stored"])
-@pytest.mark.parametrize(
-    ("option", "shown"),
-    [("results: hide", ["DRAWN"]), ("fig-show: hide", ["PRINTED", "VALUE"])],
-)
-def test_knitr_hides_results_and_figures_apart(publish, tmp_path, start, option, shown):
-    def picture(word):
-        return {
-            "image/svg+xml": f"<svg xmlns='http://www.w3.org/2000/svg'><text>{word}</text></svg>"
-        }
-
-    source = f"""#| {option}\n{start}\nprint('printed'.upper())
-display({{k: v % 'drawn'.upper() for k, v in {picture("%s")}.items()}}, raw=True)
-'value'.upper()"""
-    saved = stream("PRINTED"), display(picture("DRAWN")), display({"text/plain": "VALUE"})
-    built, _ = publish(code(source, *saved))
-    page = built.page.read_bytes()
-    page += b"".join(map(b64decode, re.findall(rb"svg\+xml;base64,([\w+/=]+)", page)))
-    site = page + b"".join(texts_in(tmp_path / "site"))
-    for word in ("PRINTED", "VALUE", "DRAWN"):
-        found = re.search(
-            rf"[>'\";]{word}(?:[<'\"&\n]|\\n)".encode(), page if word in shown else site
-        )
-        assert bool(found) == (word in shown), word
