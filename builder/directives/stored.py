@@ -26,6 +26,7 @@ ABSENCES = ("NameError", "FileNotFoundError")  # of what a cell that did not run
 # What the error says, which libraries wrap in errors of their own, and what the reader is told.
 REFUSED = {"cell.no_network": "cell.stored_network", "cell.no_shell": "cell.stored_shell"}
 NAME_IT = "if the page should have it, name its package under `packages` or with --with"
+RENAME_IT = "{} is not used, since Python or labpress has a module of that name; rename it"
 MAY_BE_TYPOS = ("ModuleNotFoundError", "ImportError", "UsageError")
 # Versions print these differently: names such as np.float64, and the shape of a long array.
 NO_RESULTS = re.compile(r"\bshape=\([\d, ]*\)|\b[A-Za-z_]\w*")
@@ -76,6 +77,7 @@ class Stored:
         sound, gap, latest = True, False, ""
         for place, (embed, reply) in enumerate(replies.items()):
             cell, fault, ending = cells[embed], reply.get("fault", {}), reply.get("ending")
+            self._warn_of_kept_out(embed, fault)
             if ending == "raised" and "forgot" not in reply:
                 cell.tags |= {"raises-exception"}
             if ending == "done" or (ending == "raised" and "forgot" not in reply):
@@ -114,6 +116,14 @@ class Stored:
             tell(cause.location, f"this cell{more} shown but not run: {cause.message}")
         return sound
 
+    def _warn_of_kept_out(self, embed: Embed, fault: Reply) -> None:
+        """Jupyter might have imported the author's file, where the cell gets another module."""
+        for name, path in self._files.kept_out.items():
+            pattern = rf"(?m)^\s*(from +{name}\b[\w.]* +import|import +([\w. ]+, *)*{name})\b"
+            is_explained = f"No module named '{name}'" in fault.get("summary", "")
+            if re.search(pattern, embed.text) and not is_explained:
+                self._problems.warning(embed.location, RENAME_IT.format(path))
+
     def note_caught(self, embed: Embed, lacks: Iterable[tuple[str, str]]) -> None:
         """A cell that catches an error may fall back on something that its author never saw."""
         for what in [*filter(None, (self._only_here(*lack) for lack in lacks))][:1]:
@@ -123,6 +133,8 @@ class Stored:
 
     def _only_here(self, kind: str, name: str) -> str:
         """Words for the lack, unless it would be the same on the author's computer."""
+        if kind == "module" and name in self._files.kept_out:
+            return ""  # the author has been warned
         if kind == "module":
             return f"there is no module {name}; {NAME_IT}"
         if kind == "file" and (why := self._files.left_out.get(self._files.name_of(name))):
@@ -184,7 +196,8 @@ class Stored:
         elif fault["type"] == "ModuleNotFoundError" and "." in missing:
             advice = f"the page's {missing.partition('.')[0]} has no such part, so mend the import"
         elif fault["type"] == "ModuleNotFoundError":
-            advice = NAME_IT
+            path = self._files.kept_out.get(missing)
+            advice = RENAME_IT.format(path) if path else NAME_IT
             reason = say("cell.stored_module", module=missing) if missing else reason
         elif fault["type"] == "ImportError" and fault["obstacle"]:
             advice = NAME_IT

@@ -66,6 +66,16 @@ def files_beside(root: Path, notebook: str) -> Iterator[str]:
                         yield name
 
 
+def kept_out(root: Path, notebook: str) -> dict[str, str]:
+    """The path of each module in the notebook's folder whose name is taken, by that name."""
+    entries = []
+    with suppress(OSError):
+        entries = sorted((root / notebook).parent.iterdir())
+    modules = {each.stem: each.relative_to(root).as_posix() for each in entries if _shadows(each)}
+    modules.pop("lab_core", None)  # a copy of ours, as in a page's download
+    return modules
+
+
 def data_at(root: Path, path: str) -> list[str]:
     """That name, or with a final slash all in that folder, if a notebook might have had them."""
     entries = [root / path]

@@ -76,7 +76,7 @@ class Executor:
         self._packages.record(name for kind, name in inputs if kind == "imported")
         session = SESSION if "unsteady" in kinds else ""
         outline = self._version, self._packages.version(), session, *self.files.sizes
-        outline += tuple(sorted(self.files.left_out))
+        outline += tuple(sorted([*self.files.left_out, *self.files.kept_out.values()]))
         return self._key_with(fingerprint(*outline), inputs)
 
     def _recall(self, key: str) -> Result | None:

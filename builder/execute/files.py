@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from builder.execute.beside import AND_MORE, MOST_FILES, data_at, files_beside
+from builder.execute.beside import AND_MORE, MOST_FILES, data_at, files_beside, kept_out
 from builder.listing import LEFTOVER, files_under
 from builder.problems import LabpressError
 
@@ -61,6 +61,8 @@ class Files:
         self.beside = found - self.listed - self.made if notebook else set()
         # To a notebook these are not there, so only the cells that need them are lost.
         self.left_out = {name: self.withheld.pop(name) for name in self.beside & {*self.withheld}}
+        modules = kept_out(root, notebook) if notebook else {}
+        self.kept_out = {name: path for name, path in modules.items() if path not in self.sizes}
 
     def outline(self) -> list[str]:
         """The names that any result may depend on, though its run never looked for them."""

@@ -167,5 +167,8 @@ def test_no_module_beside_a_notebook_replaces_one_that_runs_its_cells(write_proj
     project = write_project({f"{name}.py": "'SECRET-MARK'" for name in names})
     cells = ["import gzip\n6 * 7", *(f"import {name}" for name in names)]
     (project / "n.ipynb").write_bytes(notebook(*map(code, cells)))
-    assert "<samp>42" in build(project / "n.ipynb", tmp_path).page.read_text()
+    built = build(project / "n.ipynb", tmp_path)
+    assert "<samp>42" in built.page.read_text()
+    told = [re.findall(r"(\w+)\.py is not used, .*; rename it$", w.message) for w in built.warnings]
+    assert sorted(told) == [[name] for name in sorted(names)]
     assert b"SECRET-MARK" not in b"".join(texts_in(tmp_path))
