@@ -9,6 +9,7 @@ import sys
 import warnings
 from functools import lru_cache
 from pathlib import Path
+from types import FrameType
 
 import labpress_worker as worker  # type: ignore[import-not-found]
 import numpy as np
@@ -51,6 +52,10 @@ def tell(key: str) -> None:
     if not warnings.filters or warnings.filters[0][2] is not IntegerWarning:
         warnings.simplefilter("default", IntegerWarning)  # many notebooks turn all warnings off
     warnings.warn(say(key), IntegerWarning, skip_file_prefixes=LIBRARIES)
+
+
+def is_authors(frame: FrameType) -> bool:
+    return not frame.f_code.co_filename.startswith((*LIBRARIES, "<frozen"))
 
 
 def _authors_code() -> list[str]:

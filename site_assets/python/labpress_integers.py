@@ -20,11 +20,13 @@ NUMBERS = (np.ndarray, np.generic, int, float, list, tuple, range)  # pandas com
 OPERATORS: list[Any] = [np.add, np.subtract, np.multiply, np.power, np.left_shift]
 OPERATORS += [np.remainder, np.floor_divide, np.bitwise_and, np.bitwise_xor, np.bitwise_or]
 OPERATORS += [np.negative, np.absolute, np.divmod]
-OTHERS = [np.square, np.maximum, np.minimum]
+OTHERS = [np.square, np.maximum, np.minimum, np.gcd, np.fmod]
 TWINS = (np.long, np.intc)  # two types of 32 bits, and NumPy's functions return either
 PRODUCTS = [np.lcm, np.matmul, np.vecdot, np.matvec, np.vecmat]
 GROWING: list[Any] = [np.multiply, np.lcm, np.subtract, np.power, np.left_shift]  # besides `add`
 GROWING += [np.square, np.negative, np.absolute, np.floor_divide]
+# These fill an array of their argument's type, and have no other effect.
+FILLING = [np.where, np.select, np.insert, np.pad, np.full_like, np.histogram, np.vander, np.cross]
 LOOPS = ("strided", "contiguous", "unaligned", "unaligned_contiguous")
 CASTS = [  # to those, from each type whose values may not fit
     (np.empty(0, code).real.dtype.name, core._get_castingimpl(type(np.dtype(code)), kind))
@@ -140,6 +142,18 @@ def counting(*values: Any, **options: Any) -> Any:
     return None if fits(wide) or _asks_for_int32(dtype) else wide
 
 
+def second_try(function: Any, *values: Any, **options: Any) -> Any:
+    """After an OverflowError."""
+
+    def wide(value: Any) -> Any:
+        if type(value) is list:
+            return [np.int64(each) if type(each) is int else wide(each) for each in value]
+        return np.int64(value) if type(value) is int and not fits(value) else widened(value)
+
+    named = {name: wide(value) for name, value in options.items()}
+    return function._implementation(*map(wide, values), **named)
+
+
 def assignment(_target: Any, values: Any, casting: str = "", where: Any = True) -> None:
     """An array cannot grow wider in place."""
     if where is not True:
@@ -171,9 +185,17 @@ def _into(out: Any, result: Any, where: Any = True) -> Any:
     return out
 
 
+def is_narrow(values: Any) -> bool:
+    return isinstance(values, np.ndarray) and values.dtype == DEFAULT
+
+
+def widened(values: Any) -> Any:
+    return values.astype(np.int64) if is_narrow(values) else values
+
+
 def fits(values: Any) -> bool:
     """What 64 bits could not hold either, such as NaN, is left to NumPy."""
-    if (values := np.asarray(values)).dtype.kind in "mM":
+    if (values := np.asarray(values)).dtype.kind in "mMOSTU":  # times, objects and strings
         values = values.astype(np.int64)
     if values.dtype.kind == "c":
         values = values.real
@@ -222,13 +244,15 @@ def guards() -> str:
             ("method", vars(kind)["astype"], "conversion", _address(conversion, kind.astype))
             for kind in (np.ndarray, np.generic)
         ),
+        *(("retried", f, "always", _address(second_try)) for f in FILLING),
+        ("comparison", np.dtypes.Int64DType, "", 0),
         ("function", core.arange, "typed", _address(counting, skip=1)),
         ("function", core.copyto, "assignment", _address(assignment, skip=1)),
         ("assignment", np.ndarray, "assignment", _address(assignment)),
         *(("cast", cast, f"{name} {loop}", id(refuse)) for name, cast in CASTS for loop in LOOPS),
     ]
     known: dict[str, object] = {"array": np.ndarray, "int": int, "list": list, "none": None}
-    known["add"] = np.add
+    known |= {"add": np.add, "overflow": OverflowError, "intName": "int"}
     scalars = (*(np.dtype(code).type for code in "?bBhHlqfd"), bool, float, complex)
     return json.dumps(
         {name: id(value) for name, value in known.items()}
@@ -236,7 +260,7 @@ def guards() -> str:
             "scalars": [(id(kind), np.dtype(kind).num) for kind in scalars]
             + [(id(np.intc), DEFAULT.num)],
             "growing": [*map(id, GROWING)],
-            "defaults": [*map(id, (int, "int", *TWINS, *map(np.dtype, TWINS)))],
+            "defaults": [*map(id, (int, "int", DEFAULT.char, *TWINS, *map(np.dtype, TWINS)))],
             "guards": [(kind, id(owner), *rest) for kind, owner, *rest in rows],
         }
     )

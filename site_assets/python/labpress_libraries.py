@@ -1,6 +1,5 @@
-"""Compiled loops that labpress_integers.py cannot guard. Each gets 64 bits, or refuses."""
+"""Functions that labpress_integers.py cannot guard. Each gets 64 bits, or refuses."""
 
-import gc
 import inspect
 import re
 import sys
@@ -10,12 +9,14 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
-from labpress_int32 import is_meant, tell
-from labpress_integers import DEFAULT, LIMIT, fits, refuse
+from labpress_changing import replace
+from labpress_int32 import is_authors, is_meant, is_surely_default
+from labpress_integers import DEFAULT, LIMIT, fits, is_narrow, refuse, widened
+from numpy.lib._iotools import StringConverter
 
 from lab_core.kit.importing import after_import
 
-DRAWS = ("geometric", "negative_binomial", "logseries", "hypergeometric", "zipf")
+DRAWS = ("geometric", "negative_binomial", "logseries", "hypergeometric", "binomial")
 FILTERS = "^(convolve|correlate)|laplace|gradient|prewitt|sobel|zoom|shift|rotate|transform|map_co"
 INPUTS = ("input", "in1", "in2")  # as those functions name them
 SPARSE_ARITHMETIC = r"_mat(vec|mat(?!_max))|_(plus|minus|elmul)_|todense|sum_duplicates|r_diagonal"
@@ -24,21 +25,17 @@ SPARSE_ARITHMETIC = r"_mat(vec|mat(?!_max))|_(plus|minus|elmul)_|todense|sum_dup
 def mend_libraries() -> None:
     vars(np)["uint"] = np.sctypeDict["uint"] = np.uint64  # no index is unsigned
     np.fromiter, np.fromstring = _reading(np.fromiter), _reading(np.fromstring)
+    np.loadtxt = _reading(np.loadtxt)
     np.fromfile = _reading(np.fromfile, is_text=lambda count=-1, sep="", *_, **__: sep)
+    del vars(StringConverter)["_mapper"][1]  # so `genfromtxt` tries int64 first, not the default
+    replace(np, "full", _full)
+    replace(np.iinfo, "__init__", _iinfo)
+    replace(np, "issubdtype", _issubdtype)
     after_import("numpy.random.mtrand", _mend_random_state)
     after_import("numpy.random._generator", _mend_generator)
-    after_import("pandas", _mend_pandas)
     for name in ("ndimage._filters", "ndimage._interpolation", "signal._signaltools"):
         after_import(f"scipy.{name}", _mend_filters)
     after_import("scipy.sparse._sparsetools", _mend_sparse)
-
-
-def _is_narrow(values: Any) -> bool:
-    return isinstance(values, np.ndarray) and values.dtype == DEFAULT
-
-
-def _widened(values: Any) -> Any:
-    return values.astype(np.int64) if _is_narrow(values) else values
 
 
 def _narrowed(values: Any, dtype: Any = None) -> Any:
@@ -59,17 +56,21 @@ def _reading(read: Any, is_text: Callable[..., object] = lambda *_, **__: True) 
     return read_wide
 
 
-def _mend_pandas(pandas: Any) -> None:
-    pandas.core.algorithms._diff_special.discard("int32")  # NumPy then subtracts
-    select = pandas.DataFrame.select_dtypes
+def _full(
+    plain: Any, shape: Any, fill_value: Any, dtype: Any = None, *rest: Any, **options: Any
+) -> Any:
+    is_wide = is_surely_default(dtype) and not fits(fill_value)
+    return plain(shape, fill_value, np.int64 if is_wide else dtype, *rest, **options)
 
-    @wraps(select)
-    def select_dtypes(self: Any, include: Any = None, exclude: Any = None) -> Any:
-        if re.search(r"\bint(32|64)", f"{include} {exclude}") and DEFAULT in [*self.dtypes]:
-            tell("integers.selected")
-        return select(self, include, exclude)
 
-    pandas.DataFrame.select_dtypes = select_dtypes
+def _iinfo(plain: Any, self: Any, int_type: Any) -> None:
+    """Authors use its `max` as they use `sys.maxsize`."""
+    is_wide = is_surely_default(int_type) and is_authors(sys._getframe(2))
+    plain(self, np.int64 if is_wide else int_type)
+
+
+def _issubdtype(plain: Any, arg1: Any, arg2: Any) -> Any:
+    return plain(arg1, arg2) or (is_surely_default(arg2) and plain(arg1, np.int64))
 
 
 def _mend_filters(module: Any) -> None:
@@ -89,8 +90,8 @@ def _in_64_bits(plain: Any) -> Any:
         inputs = {name: np.asarray(named[name]) for name in INPUTS if name in named}
         if output is None and inputs and np.result_type(*inputs.values()) == DEFAULT:
             named.update((name, each.astype(np.int64)) for name, each in inputs.items())
-        elif output is int or _is_narrow(output):
-            named["output"] = np.int64 if output is int else _widened(output)
+        elif output is int or is_narrow(output):
+            named["output"] = np.int64 if output is int else widened(output)
         else:
             return plain(*values, **options)
         result = plain(*given.args, **given.kwargs)
@@ -112,52 +113,59 @@ def _tried_in_64_bits(loop: Any) -> Any:
 
     def call(*values: Any) -> Any:
         arrays = [each for each in values if isinstance(each, np.ndarray)]
-        if all(each.dtype.kind == "i" for each in arrays) and all(map(_is_narrow, arrays[-1:])):
-            made = loop(*(wide := [*map(_widened, values)])) or ()
-            if not all(map(fits, [*made, *compress(wide, map(_is_narrow, values))])):
+        if all(each.dtype.kind == "i" for each in arrays) and all(map(is_narrow, arrays[-1:])):
+            made = loop(*(wide := [*map(widened, values)])) or ()
+            if not all(map(fits, [*made, *compress(wide, map(is_narrow, values))])):
                 refuse()
         return loop(*values)
 
     return call
 
 
-def _around(kind: type, name: str, change: Callable[..., Any]) -> None:
-    """`change` takes the method's place and gets it as its first argument."""
-    plain = getattr(kind, name)
-    [methods] = gc.get_referents(vars(kind))  # a compiled class refuses `setattr`
-    methods[name] = wraps(plain)(lambda *values, **options: change(plain, *values, **options))
-    sys._clear_internal_caches()
-
-
 def _mend_generator(module: Any) -> None:
-    def choice(
-        plain: Any,
-        self: Any,
-        a: Any,
-        size: Any = None,
-        replace: Any = True,
-        *values: Any,
-        **options: Any,
-    ) -> Any:
-        if not replace and isinstance(a, int | np.integer) and a >= LIMIT:
-            refuse()
-        return plain(self, a, size, replace, *values, **options)
-
-    _around(module.Generator, "choice", choice)
+    replace(module.Generator, "choice", _choice)
+    replace(module.Generator, "integers", _integers)
 
 
 def _mend_random_state(module: Any) -> None:
-    for name in DRAWS:
-        _around(module.RandomState, name, _zipf if name == "zipf" else _unsaturated)
+    changes = dict.fromkeys(DRAWS, _unsaturated) | {"zipf": _zipf, "randint": _integers}
+    for name, change in changes.items():
+        replace(module.RandomState, name, change)
         setattr(module, name, getattr(module._rand, name))
+
+
+def _choice(
+    draw: Any, state: Any, a: Any, size: Any = None, replace: Any = True, *rest: Any, **options: Any
+) -> Any:
+    if not replace and isinstance(a, int | np.integer) and a >= LIMIT:
+        refuse()
+    return draw(state, a, size, replace, *rest, **options)
+
+
+def _integers(draw: Any, *values: Any, **options: Any) -> Any:
+    """The bounds are checked before anything is drawn."""
+    try:
+        return draw(*values, **options)
+    except ValueError:
+        if len(values) > 4 or not is_surely_default(options.get("dtype", int)):
+            raise
+    drawn = draw(*values, **options | {"dtype": np.int64})
+    return drawn if isinstance(drawn, np.ndarray) else int(drawn)
 
 
 def _unsaturated(draw: Any, *values: Any, **options: Any) -> Any:
     """These counts stop at the largest int32, or turn negative if a population is past it."""
-    counts = draw(*values, **options)
-    if np.any((counts == LIMIT - 1) | (counts < 0)):
+    counts = draw(*map(_as_count, values), **{key: _as_count(options[key]) for key in options})
+    is_lost = (counts == LIMIT - 1) | (counts < 0)
+    if is_lost is not False and np.any(is_lost):  # `any` would slow a loop of single draws
         refuse()
     return counts
+
+
+def _as_count(values: Any) -> Any:
+    """Those draws refuse an array of 64 bits, such as a column, however small its values."""
+    is_wide = isinstance(values, np.ndarray) and values.dtype == np.int64
+    return values.astype(DEFAULT) if is_wide and fits(values) else values
 
 
 def _zipf(draw: Any, state: Any, a: Any, size: Any = None) -> Any:

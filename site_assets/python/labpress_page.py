@@ -18,6 +18,8 @@ from typing import Any
 
 import labpress_integers
 import labpress_libraries
+import labpress_pandas
+import labpress_stdlib
 import labpress_worker as worker  # type: ignore[import-not-found]
 
 TURN_SECONDS = 0.004  # how long a request keeps its turn while it has nothing to show
@@ -137,6 +139,8 @@ vars(lapack)["__getattr__"] = load_lapack
 read_time_zone()
 worker.guardIntegers(labpress_integers.guards())
 labpress_libraries.mend_libraries()
+labpress_pandas.mend_pandas()
+labpress_stdlib.mend_stdlib()
 sys.path[0] = str(Path.cwd())
 sys.meta_path.insert(sys.meta_path.index(BuiltinImporter), LaterModules())
 if worker.hasParts:

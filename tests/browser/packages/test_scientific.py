@@ -132,9 +132,32 @@ import numpy as np, pandas as pd
 from scipy import ndimage, signal, sparse
 from scipy.sparse.csgraph import maximum_flow
 v, m = np.array([2 * 10**9, -2 * 10**9]), np.array([[50_000, 70_000]]) % 10**6
+days = pd.to_datetime(pd.Series(["1970-01-02", "2040-01-01"])).dt.as_unit("s")
+table = pd.DataFrame(m).assign(k=np.arange(1))
+table.loc[0, 0] = 10**10
+shared = pd.Series(v, copy=False)
 """
 IN_COMPILED_LOOPS = {
     "pd.Series(v).diff()[1], pd.DataFrame([v]).diff(axis=1).min().min()": [-4e9, -4e9],
+    "(pd.Series([True, True]) * v).diff()[1]": -4e9,
+    "days.astype(int), (days - days[0]).astype('int'), days.dt.to_period('M').astype(int)": [
+        [86_400, 2_208_988_800],
+        [0, 2_208_902_400],
+        [0, 840],
+    ],
+    "pd.Series(['9000000001']).astype(int), pd.Series(2**40, [0], int)": [[9000000001], [2**40]],
+    "table.iloc[0], table.dtypes == 'int64', table.dtypes == int": [
+        [10**10, 70_000, 0],
+        [1] * 3,
+        [1] * 3,
+    ],
+    "pd.Series(v).equals(pd.Series(v.tolist())), pd.Index(v).dtype == 'int64'": [True, True],
+    "days.dt.year.dtype.itemsize, pd.to_numeric(table[1], downcast='integer').dtype.itemsize": [
+        4,
+        4,
+    ],
+    "np.shares_memory(shared, v)": True,
+    "pd.compat.IS64": False,  # it has read `sys.maxsize`
     "signal.convolve2d(m, m), signal.correlate(m.tolist(), in2=m)": [
         [[25 * 10**8, 7 * 10**9, 49 * 10**8]],
         [[35 * 10**8, 74 * 10**8, 35 * 10**8]],
@@ -164,7 +187,8 @@ def test_large_whole_numbers_come_through_compiled_loops_or_are_refused(site, pa
     assert run(page, 1, shown).splitlines() == [*map(str, IN_COMPILED_LOOPS.values())]
     assert [code for code in NO_ROOM if "needs dtype=np.int64" not in run(page, 1, code)] == []
     for kind, told in [("int64", True), ("integer", False)]:
-        assert ("other columns" in run(page, 1, f"pd.DataFrame(v).select_dtypes('{kind}')")) == told
+        code = f"((table > 0) * 1).select_dtypes('{kind}')"
+        assert ("other columns" in run(page, 1, code)) == told
 
 
 def test_no_cell_starts_again_for_a_pack_that_the_build_saw_it_use(site, page):

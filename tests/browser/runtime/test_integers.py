@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 SET_UP = """\
+import csv, io, random, sys
 import numpy as np
 n = np.arange(100_000)
 big = np.array([50_000, -70_000, 3])
@@ -90,6 +91,24 @@ np.random.seed(2), np.random.zipf(1.1, 99), np.random.geometric(0.1, 5), np.rand
 np.random.default_rng(1).choice(9, 3, False), np.random.default_rng(1).choice(2**33, size=2)
 np.isin(ids := np.arange(4) + 2**40, ids[1:3]), np.setdiff1d(ids, ids[:2])
 np.isin(np.uint32([2**31, 2**31 + 1]), np.uint32([2**31])), np.add(big * big, 1, dtype=int)
+np.array(["9000000001", "3"]).astype(int), np.array(["-9000000001"], int), np.array(["3"], int)
+np.array([2**40], object).astype(int), np.vectorize(lambda k: 10 ** int(k))(np.arange(12))
+np.loadtxt(io.StringIO("9000000001 3"), int), np.loadtxt(["1,2"], dtype=int, delimiter=",")
+np.genfromtxt(["9000000001 a", "3 b"], None), np.genfromtxt(["9000000001 3"], int)
+np.where(big > 0, big, 10**10), np.where(big > 0, 10**10, 0), np.select([big > 0], [big], 2**40)
+np.insert(big, 0, 10**10), np.pad(big, 1, constant_values=10**10), np.full_like(big, 2**40)
+np.vander(big, 4), np.vander([2000, 2010], 4), np.cross(big, big[::-1]), np.gcd(big, 10**10)
+np.histogram([1, 1, 1], 2, weights=abs(big) * 30_000)[0], np.fmod(big, 10**10)
+np.full(3, 1e10, dtype=int), np.full(2, sys.maxsize, int), np.full(2, 7, int)
+legacy().randint(10**9, 10**10, 3), legacy().randint(2**32), legacy().choice(10**10, 2)
+np.random.default_rng(1).integers(10**12, size=2, dtype=int), legacy().randint(9, size=3)
+legacy().binomial(np.array([10, 20], np.int64), 0.5), legacy().binomial(n=9, p=0.5)
+(wide := np.dtype("int64")) == int, wide != "int", wide == float, np.dtype("int16") == int
+np.issubdtype(np.int64, int), np.issubdtype(np.int16, int), np.issubdtype(np.int64, float)
+min(sys.maxsize, 5 * 10**9), random.Random(1).randrange(sys.maxsize), hasattr(sys, "maxint")
+np.iinfo(int).max, np.iinfo("int").min, np.iinfo(np.int16).max
+csv.field_size_limit(csv.field_size_limit(sys.maxsize)) > 10**9
+random.Random(1).sample(range(10**10), 2), random.Random(1).choice(range(10**12, 0, -7))
 """
 
 
@@ -168,14 +187,12 @@ def test_what_fits_keeps_the_type_that_libraries_need_for_indices(console):
         "big[:2] = [1e10, 1]",
         "big += np.array([2**40])",
         "big += one * one",
-        "np.full(3, 1e10, dtype=int)",
-        "np.full(3, np.int64(2**63 - 1), dtype=int)",
-        "np.full(3, np.datetime64('2040-01-01', 'ns'), dtype=int)",
+        "np.copyto(big, np.int64(2**63 - 1))",
+        "np.copyto(big, np.datetime64('2040-01-01', 'ns'), 'unsafe')",
         "np.cumsum(n, out=n)",
         "big[:] = np.ma.array(big * big)",
         "big[:] = np.full(3, 2**31, np.uint32)",
         "kind = big.view(np.recarray); kind *= kind",
-        "np.vander(big, 4)",
         "cast(big * 1e6)",
         "cast(np.float32([2**31]))",
         "cast(np.longdouble([2**31]))",
@@ -203,6 +220,11 @@ def test_what_fits_keeps_the_type_that_libraries_need_for_indices(console):
 )
 def test_an_array_that_has_no_room_says_so(console, code):
     assert "OverflowError" in console.ask("big", SET_UP + code)
+
+
+def test_dates_are_written_with_the_codes_that_linux_has(console):
+    value = "datetime.datetime(2050, 1, 2, 15).strftime('%l:%M%P|%k|%-l|%^b|%%l|%-d|%#d|Q%q|%')"
+    assert console.ask(value, "import datetime") == " 3:00pm|15|3|JAN|%l|2|02|Q%q|%"
 
 
 def test_a_range_that_fits_takes_no_more_memory_than_its_own(console):

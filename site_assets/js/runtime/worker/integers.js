@@ -5,7 +5,7 @@
 const LIMIT = 2 ** 31;
 // Where CPython's and NumPy's structures have their fields, in bytes.
 const OBJECT = { type: 4, value: 8, size: 8, digit: 12, items: 12, function: 8, method: 20 };
-const TYPE = { callOffset: 28, numbers: 48, mapping: 56, create: 156 };
+const TYPE = { callOffset: 28, numbers: 48, mapping: 56, compare: 100, create: 156 };
 const ARRAY = { data: 8, rank: 12, shape: 16, strides: 20, dtype: 28, flags: 32 };
 const DTYPE = { order: 14, number: 16 };
 const CAST = { method: 12, flags: 24 };
@@ -32,14 +32,14 @@ const READERS = {
   uint32: (heap, at) => heap.getUint32(at, true),
 };
 
-/** @typedef {"ufunc" | "function" | "method" | "packed" | "operator" | "constructor" | "assignment" | "cast"} Kind */
+/** @typedef {"ufunc" | "function" | "method" | "packed" | "operator" | "constructor" | "assignment" | "cast" | "retried" | "comparison"} Kind */
 /** @typedef {(first: number, second: number, values: number, count: number) => boolean} Test */
 
 /**
  * Every Python object is given by its address.
  * @param {import("./states.js").Engine} engine
- * @param {{array: number, int: number, list: number, none: number, add: number, growing: number[],
- *   scalars: [number, number][], defaults: number[], guards: [Kind, number, string, number][]}} known
+ * @param {{array: number, int: number, list: number, none: number, add: number, overflow: number, intName: number,
+ *   growing: number[], scalars: [number, number][], defaults: number[], guards: [Kind, number, string, number][]}} known
  */
 export function guardIntegers({ emscripten, exports }, known) {
   const word = (/** @type {number} */ at) => emscripten.HEAP32[at >>> 2];
@@ -163,6 +163,19 @@ export function guardIntegers({ emscripten, exports }, known) {
    * @returns {(...addresses: number[]) => number}
    */
   function guarded(kind, plain, mayOverflow, advisor) {
+    if (kind === "comparison") {
+      // The type int64 is equal to `int`, as it is on the author's computer.
+      return (dtype, other, relation) => plain(dtype, other === known.int || other === known.intName ? dtype : other, relation);
+    }
+    if (kind === "retried") {
+      const again = guarded("ufunc", plain, mayOverflow, advisor);
+      return (self, values, flagged, names) => {
+        const result = plain(self, values, flagged, names);
+        if (result || !exports.PyErr_ExceptionMatches(known.overflow)) return result;
+        exports.PyErr_Clear();
+        return again(self, values, flagged, names);
+      };
+    }
     if (kind === "assignment") {
       return (target, index, value) =>
         value && mayOverflow(target, value, 0, 0) && !advise(advisor, target, value) ? -1 : plain(target, index, value);
@@ -209,6 +222,8 @@ export function guardIntegers({ emscripten, exports }, known) {
     if (kind === "cast") emscripten.HEAP32[(word(owner + CAST.method) + CAST.flags) >>> 2] |= MAY_RAISE;
     const place = {
       ufunc: () => owner + word(typeOf(owner) + TYPE.callOffset),
+      retried: () => owner + word(typeOf(owner) + TYPE.callOffset),
+      comparison: () => owner + TYPE.compare,
       function: () => word(owner + OBJECT.function) + 4,
       method: () => word(owner + OBJECT.method) + 4,
       packed: () => word(owner + OBJECT.method) + 4, // a method whose arguments come as a tuple
