@@ -16,9 +16,10 @@ from lab_core.kit.figures.sketches import EMPTY, SKETCH, reconciled, sketch
 from lab_core.kit.replies.causes import may_round
 from lab_core.kit.replies.numerals import last_digit, without_integer_width, words_and_numbers
 
-# What unittest, %time and %timeit measure.
+# What unittest, %time, %timeit and a table's `info` measure.
 TIMINGS = re.compile(
-    r"(?m)^(Ran \d+ tests? in |CPU times: |Wall time: ).*|^.* per loop \(mean ± std\. dev\..*"
+    r"(?m)^(Ran \d+ tests? in |CPU times: |Wall time: |memory usage: (?=[\d.]+\+? \w+$)).*"
+    r"|^.* per loop \(mean ± std\. dev\..*"
 )
 ASIDES = re.compile(r"(?m)^(The slowest run took|Compiler time:|Compiler :|Parser   :) \d.*\n")
 PROFILE = re.compile(  # as %prun and cProfile print it, in the order of its times

@@ -30,6 +30,7 @@ def printed(text, **more):
         ("a 1.5", "a 1.5", "identical"),
         ("Ran 2 tests in 0.001s", "Ran 2 tests in 0.034s", "identical"),
         ("Ran 2 tests in 0.001s", "Ran 3 tests in 0.001s", "differs"),
+        ("memory usage: 212.0+ bytes", "memory usage: 1.5 KB", "identical"),
         (PROFILE.format("0.316", "sum", 7), PROFILE.format("12.645", "max", 7), "identical"),
         (PROFILE.format("0.316", "sum", 7), PROFILE.format("0.316", "sum", 8), "differs"),
         ("<module 'a' from '/a.py'> 1", "<module 'a' from '/li<...>b/a.pyc'> 1", "identical"),
