@@ -252,7 +252,7 @@ def guards() -> str:
         *(("cast", cast, f"{name} {loop}", id(refuse)) for name, cast in CASTS for loop in LOOPS),
     ]
     known: dict[str, object] = {"array": np.ndarray, "int": int, "list": list, "none": None}
-    known |= {"add": np.add, "overflow": OverflowError, "intName": "int"}
+    known |= {"add": np.add, "overflow": OverflowError, "intName": "int", "int64": np.dtype("i8")}
     scalars = (*(np.dtype(code).type for code in "?bBhHlqfd"), bool, float, complex)
     return json.dumps(
         {name: id(value) for name, value in known.items()}

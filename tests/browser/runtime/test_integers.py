@@ -104,6 +104,7 @@ legacy().randint(10**9, 10**10, 3), legacy().randint(2**32), legacy().choice(10*
 np.random.default_rng(1).integers(10**12, size=2, dtype=int), legacy().randint(9, size=3)
 legacy().binomial(np.array([10, 20], np.int64), 0.5), legacy().binomial(n=9, p=0.5)
 (wide := np.dtype("int64")) == int, wide != "int", wide == float, np.dtype("int16") == int
+np.dtype(">i8") == int, np.dtype("q") == int, np.dtype("u8") == "int"
 np.issubdtype(np.int64, int), np.issubdtype(np.int16, int), np.issubdtype(np.int64, float)
 min(sys.maxsize, 5 * 10**9), random.Random(1).randrange(sys.maxsize), hasattr(sys, "maxint")
 np.iinfo(int).max, np.iinfo("int").min, np.iinfo(np.int16).max

@@ -39,7 +39,8 @@ const READERS = {
  * Every Python object is given by its address.
  * @param {import("./states.js").Engine} engine
  * @param {{array: number, int: number, list: number, none: number, add: number, overflow: number, intName: number,
- *   growing: number[], scalars: [number, number][], defaults: number[], guards: [Kind, number, string, number][]}} known
+ *   int64: number, growing: number[], scalars: [number, number][], defaults: number[],
+ *   guards: [Kind, number, string, number][]}} known
  */
 export function guardIntegers({ emscripten, exports }, known) {
   const word = (/** @type {number} */ at) => emscripten.HEAP32[at >>> 2];
@@ -165,7 +166,8 @@ export function guardIntegers({ emscripten, exports }, known) {
   function guarded(kind, plain, mayOverflow, advisor) {
     if (kind === "comparison") {
       // The type int64 is equal to `int`, as it is on the author's computer.
-      return (dtype, other, relation) => plain(dtype, other === known.int || other === known.intName ? dtype : other, relation);
+      const isInt = (/** @type {number} */ other) => other === known.int || other === known.intName;
+      return (dtype, other, relation) => plain(dtype, isInt(other) ? known.int64 : other, relation);
     }
     if (kind === "retried") {
       const again = guarded("ufunc", plain, mayOverflow, advisor);
