@@ -20,8 +20,6 @@ IN_NAME = r"(?i)(?<!u)int32|^intc$"
 # As a type's code, or in the Python that a magic is given, but not as a word of a sentence.
 IN_STRING = r"""(?im)(^|[.,'"<>=|]) ?(int32|intc|i4)($|[,'"()])"""
 
-sourceless: set[str] = set()  # linecache would search all of sys.path for them each time
-
 
 class IntegerWarning(RuntimeWarning):
     """The width of the default integer may have changed a result."""
@@ -55,7 +53,9 @@ def tell(key: str) -> None:
 
 
 def is_authors(frame: FrameType) -> bool:
-    return not frame.f_code.co_filename.startswith((*LIBRARIES, "<frozen"))
+    """It goes by the module's file, since the code of Python and NumPy has only relative paths."""
+    file = frame.f_globals.get("__file__") or frame.f_code.co_filename
+    return not str(file).startswith((*LIBRARIES, "<frozen"))
 
 
 def _authors_code() -> list[str]:
@@ -64,12 +64,9 @@ def _authors_code() -> list[str]:
 
     files, frame = {file for file in linecache.cache if file.startswith("<")}, sys._getframe()
     while frame.f_back:
-        frame = frame.f_back
-        files.add(frame.f_code.co_filename)
-    files = {file for file in files if not file.startswith(LIBRARIES)} - sourceless
-    texts = {file: "".join(linecache.getlines(file)) for file in files}
-    sourceless.update(file for file, text in texts.items() if not (text or file.startswith("<")))
-    return [*texts.values()]
+        if is_authors(frame := frame.f_back):
+            files.add(frame.f_code.co_filename)
+    return ["".join(linecache.getlines(file)) for file in files]
 
 
 @lru_cache(1000)  # a loop may ask at every step

@@ -107,6 +107,8 @@ legacy().binomial(np.array([10, 20], np.int64), 0.5), legacy().binomial(n=9, p=0
 np.dtype(">i8") == int, np.dtype("q") == int, np.dtype("u8") == "int"
 np.issubdtype(np.int64, int), np.issubdtype(np.int16, int), np.issubdtype(np.int64, float)
 min(sys.maxsize, 5 * 10**9), random.Random(1).randrange(sys.maxsize), hasattr(sys, "maxint")
+np.get_printoptions()["legacy"], str(np.polynomial.Polynomial([1, 2]))
+eval(compile("sys.maxsize", "own.py", "eval")), (lambda: sys.maxsize)()
 np.iinfo(int).max, np.iinfo("int").min, np.iinfo(np.int16).max
 csv.field_size_limit(csv.field_size_limit(sys.maxsize)) > 10**9
 random.Random(1).sample(range(10**10), 2), random.Random(1).choice(range(10**12, 0, -7))
