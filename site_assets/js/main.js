@@ -13,6 +13,7 @@ import { startWork } from "./work/index.js";
 import { onErrand, runErrand } from "./work/pages.js";
 
 const RESULT_PREFIX = '{"result":';
+const BRIEF = 20; // ms; past this, as on a very long page, each step of the start is a task of its own
 
 const python = new Python(config.runtime);
 
@@ -37,18 +38,23 @@ function spellNonFinite(_key, value) {
 
 Object.assign(window, { labpress: { run, ask, cell: pressRun, python } });
 
-function start() {
+async function start() {
   if (setLabApart()) return linkAlone(startLabs(python).values());
+  const begun = performance.now();
+  const giveWay = () => performance.now() - begun > BRIEF && new Promise((resolve) => setTimeout(resolve));
   layOutGradually(python);
   enhanceProse();
   startCells();
+  await giveWay();
   const labs = startLabs(python);
+  await giveWay();
   linkAlone(labs.values());
   startCheckpoints(labs);
+  await giveWay();
   startWork();
 }
 
 // Unless it is in a single file, this script runs before the text, so Python can start meanwhile.
 if (onErrand) runErrand();
-else if (inline) start();
+else if (inline) void start();
 else addEventListener("DOMContentLoaded", () => setTimeout(start)); // that task is long already
