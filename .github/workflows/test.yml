@@ -39,3 +39,4 @@ jobs:
         working-directory: site_assets
       - run: python -m tests.get_browser
       - run: python -m pytest -n auto --dist loadfile ${{ matrix.without }}
+      - run: python -m pytest -n auto --dist loadfile -m slow ${{ matrix.without }}

@@ -34,6 +34,7 @@ def verified(finished):
     ]
 
 
+@pytest.mark.slow
 def test_verify_tries_each_page_that_runs_python_or_those_named(labpress, site):
     assert verified(labpress("verify", site, "--over", "http")) == ["one.html", "week 2/two.html"]
     named = labpress("verify", site, "--over", "file", "--page", "week 2/two.md")

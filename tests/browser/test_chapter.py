@@ -76,6 +76,7 @@ def test_print_has_every_figure(new_page, chapter_url, script):
 
 
 @pytest.mark.parametrize(("scheme", "viewport"), [("light", PHONE), ("dark", DESKTOP)])
+@pytest.mark.slow
 def test_accessible_before_and_after_use(new_page, chapter_url, axe, scheme, viewport):
     page = new_page(color_scheme=scheme, viewport=viewport)
     page.goto(chapter_url)
@@ -116,6 +117,7 @@ def test_only_an_unseen_score_on_shuffled_rows_is_called_fair(page, chapter_url)
 
 
 @pytest.mark.parametrize(("viewport", "key"), [(PHONE, "Shift+Tab"), (DESKTOP, "Tab")])
+@pytest.mark.slow
 def test_the_keyboard_reaches_every_control_in_plain_view(new_page, chapter_url, viewport, key):
     """Going backwards on a phone is what would put a control behind the pinned plot."""
     page = new_page(viewport=viewport, has_touch=True)

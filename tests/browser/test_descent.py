@@ -95,6 +95,7 @@ def test_random_states_give_the_same_bytes_as_cpython(shared):
         assert ask_live(shared, request) == reply_text(request), request
 
 
+@pytest.mark.slow
 def test_the_largest_states_are_identical_and_keep_the_heap_under_256_mb(shared):
     states = [
         {"points": 600, "degree": 10_150, "basis": "decay", "truncate": 5000, "edge": True},
@@ -109,6 +110,7 @@ def test_the_largest_states_are_identical_and_keep_the_heap_under_256_mb(shared)
     assert 50e6 < shared.evaluate("() => labpress.python.heapSize()") < 256e6
 
 
+@pytest.mark.slow
 def test_a_long_sweep_shows_progress_and_fills_in_without_freezing_the_page(shared):
     lab = opened(shared, "#all")
     before = lab.locator(".readout").text_content()

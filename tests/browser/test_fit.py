@@ -183,6 +183,7 @@ def random_state(random, rows):
     }
 
 
+@pytest.mark.slow
 def test_random_states_give_the_same_bytes_as_cpython(lab, page):
     random = np.random.default_rng(5)
     for rows in [*random.integers(2, 400, 20).tolist(), 20_000]:

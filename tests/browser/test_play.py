@@ -63,6 +63,7 @@ def play_to_the_end(lab, label):
     return seen(lab, label.lower())
 
 
+@pytest.mark.slow
 def test_it_plays_baked_states_and_then_live_ones_by_keyboard(page, address, axe):
     release = hold_python(page)
     lab = opened(page, address)

@@ -4,6 +4,7 @@ import re
 import shlex
 from contextlib import ExitStack
 
+import pytest
 from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 
@@ -21,6 +22,7 @@ def steps():
             yield token.info, token.content, named and named[1]
 
 
+@pytest.mark.slow
 def test_the_tutorial(page, guard, labpress, tmp_path):
     guard.allow("net::ERR_")  # the page outlives the server, and may still be loading
     folder, printed = tmp_path, ""

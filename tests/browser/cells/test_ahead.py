@@ -1,5 +1,6 @@
 """What runs while the reader types saves time, and changes no result."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.programs import page_of
@@ -29,6 +30,7 @@ def test_the_cells_above_have_run_and_the_cell_itself_has_left_no_trace(page, ce
     assert seen == "[]" and float(ran_at) < pressed_at
 
 
+@pytest.mark.slow
 def test_a_cell_that_was_cut_short_runs_again_even_if_it_caught_that(page, cell, build_site):
     site = build_site({"index.md": page_of([STUBBORN, "print(ending)"])})
     page.add_init_script("""

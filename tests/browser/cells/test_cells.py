@@ -2,6 +2,7 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from builder.commands.verify.built import read_pages
@@ -50,6 +51,7 @@ def test_a_reader_runs_edits_and_resets_cells(lesson, cell, cell_site):
         assert first_difference(golden["reply"], reply) is None, golden["name"]
 
 
+@pytest.mark.slow
 def test_runaway_code_ends_in_a_message_with_the_code_intact(lesson, cell):
     for code, ending, message, shown in [
         ("print('go')\nwhile True:\n    pass", "timeout", "Stopped after 0.5 s", "while True|pass"),

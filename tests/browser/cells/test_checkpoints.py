@@ -130,6 +130,7 @@ def test_an_exercise_is_marked_by_its_tests(lesson, cell):
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 320), ("dark", 1280)])
+@pytest.mark.slow
 def test_accessible_before_and_after_use(new_page, host, cell_site, cell, axe, scheme, width):
     page = new_page(color_scheme=scheme, viewport={"width": width, "height": 800})
     page.goto(host(cell_site))

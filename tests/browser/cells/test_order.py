@@ -52,6 +52,7 @@ def play(run, runs):
         assert run(number, code) == expected[number], (turn, number)
 
 
+@pytest.mark.slow
 def test_random_programs_in_any_order_and_with_edits(page, site):
     page.goto((site / "offline.html").as_uri())
     play(lambda number, code: press(page, number, code), runs=60)

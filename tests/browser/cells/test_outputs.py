@@ -159,6 +159,7 @@ def test_the_page_tells_the_type_int32_from_the_word_and_from_int(page, site, ca
     assert printed(in_magic).endswith("[-1794967296]\n")
 
 
+@pytest.mark.slow
 def test_no_nesting_of_tags_changes_the_page_around_it(page, site):
     chance = random.Random(0)
     tags = ["div", "li", "ul", "dd", "dl", "table", "tr", "td", "caption", "svg", "details", "a"]

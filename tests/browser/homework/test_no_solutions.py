@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from builder.build import build
@@ -9,6 +10,7 @@ from tests.browser.cells.conftest import Cell
 from tests.browser.homework.conftest import BOOK, FIRST, address, number, save
 
 
+@pytest.mark.slow
 def test_answers_given_without_solutions_are_checked_once_those_come(
     page, write_project, tmp_path, axe
 ):

@@ -76,6 +76,7 @@ TIED = np.arange(999) % 3
     ],
     ids=["errstate", "ties", "fused", "chance", "unknown"],
 )
+@pytest.mark.slow
 def test_the_true_cause_is_named(labpress, build_site, value, differs, told):
     """Ties and fused products differ only where the processor has vector instructions for them."""
     files = {"index.md": CHAPTER, "labs/twice.py": CAUSES.replace("2 * state.count", value)}

@@ -53,6 +53,7 @@ def test_so_does_a_line_of_a_single_file_that_no_golden_reaches(labpress, build_
     assert "labs/twice.py:21 is not the line" in failure(finished)
 
 
+@pytest.mark.slow
 def test_a_control_that_does_nothing_fails(labpress, site):
     swap(site / "index.html", '<div class="lab-controls"', '<div inert class="lab-controls"')
     assert 'the slider "count" of #lab-twice' in failure(labpress("verify", site))

@@ -39,6 +39,7 @@ def test_the_width_of_integers_agrees_and_a_crash_is_told_of(labpress, build_sit
     assert 'Not tried: twice {"count": 1} crashes in CPython.' in finished.stdout
 
 
+@pytest.mark.slow
 def test_rounding_passes_unless_a_lab_demands_the_same_bytes(labpress, build_site, page, host):
     value = "[np.sinh(x := np.arange(2000) / 700), np.tan(x), np.cbrt(x), np.exp(x)]"
     message = failure(labpress("verify", build_site(project(value, "tolerance=0"))))

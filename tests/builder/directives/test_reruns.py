@@ -34,6 +34,7 @@ def test_a_notebooks_clock_is_still_not_baked(publish):
     assert "changes with each run" in built.warnings[0].message
 
 
+@pytest.mark.slow
 def test_a_cell_that_takes_too_long_is_stored_or_else_named(publish, monkeypatch, capfd):
     monkeypatch.setattr(process, "MOST_SECONDS", 8)
     endless = "x = 2\nwhile True: pass"
