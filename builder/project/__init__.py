@@ -60,7 +60,7 @@ def open_file(root: Path, name: str, tool: str = "") -> Project:
     later, start = list[Block](), Location(name, 1)
     if name.lower().endswith(".qmd") or tool == "quarto":
         later, text = blocks_in(root, text, start), without_blocks(text, start)
-    elif ".qmd" in text:
+    else:
         later = blocks_in(root, text, start, is_quartos=False)
     return _with_hiding(Project(root, name, text, *check_settings(written), lines), written, later)
 

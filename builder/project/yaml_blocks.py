@@ -43,8 +43,13 @@ def blocks_in(root: Path, text: str, start: Location, is_quartos: bool = True) -
                 if (name := name_from(root, file)) not in seen:
                     seen.add(name)
                     with_blocks = bool(found["quartos"]) or name.lower().endswith(".qmd")
-                    inner = _pieces(read_text(file, name), Location(name, 1), with_blocks)
-                    pending.append((name, inner))
+                    try:
+                        inner = read_text(file, name)
+                    except BuildError:
+                        if with_blocks:  # they might hide something
+                            raise
+                        continue  # reading the page reports it
+                    pending.append((name, _pieces(inner, Location(name, 1), with_blocks)))
             case None:
                 pending.pop()
     return blocks

@@ -73,6 +73,11 @@ HIDDEN = {
         dict.fromkeys(CIRCLE, f"hide: true\nmetadata-files: {CIRCLE}"),
     ),
     "a .qmd that a .md includes": {"a.md": f"Task\n\n{MYSTS}", "b.qmd": HIDE + IF_HIDE},
+    "such a file by way of another": {
+        "a.md": "Task\n\n```{include} _c.md\n```\n",
+        "_c.md": MYSTS,
+        "b.qmd": HIDE + IF_HIDE,
+    },
     "the options of such a file": {
         "a.md": f"Task\n\n{MYSTS}",
         "b.qmd": "```{r}\nSECRET\n```\n\n---\necho: false\n---\n",
