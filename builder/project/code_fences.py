@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, fence
 
 CODE_FENCE = re.compile(r"(?:(?:[-*+]|\d+[.)]) +)*+(`{3,}+(?=[^`]*$)|~{3,})(.*)")  # or a list's
+INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 
 
 def lines_of_code(text: str) -> dict[int, bool]:
@@ -25,10 +26,12 @@ def lines_of_code(text: str) -> dict[int, bool]:
 @cache
 def _parser() -> MarkdownIt:
     md = MarkdownIt("commonmark").disable("inline")
-    md.block.ruler.at(
-        "fence", code_fence, {"alt": ["paragraph", "reference", "blockquote", "list"]}
-    )
+    md.block.ruler.at("fence", code_fence, {"alt": INTERRUPTS})
     return md
+
+
+def line_text(state: StateBlock, line: int) -> str:
+    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
 
 
 def code_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -39,9 +42,7 @@ def code_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def is_stray(state: StateBlock, line: int) -> bool:
     """Never one with attributes, which may hide its code."""
-    found = CODE_FENCE.match(
-        state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
-    )
+    found = CODE_FENCE.match(line_text(state, line))
     if not found or "{" in found[2]:
         return False
     return _last_closer(state.src, found[1]) <= state.eMarks[line]

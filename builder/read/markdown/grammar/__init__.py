@@ -7,12 +7,11 @@ from markdown_it.common.normalize_url import validateLink
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote.index import footnote_def
 
-from builder.project.code_fences import code_fence
+from builder.project.code_fences import INTERRUPTS, code_fence
 from builder.read.markdown.grammar import blocks, east_asian, formulas, inlines, tables
 from builder.read.tree import MAX_NESTING
 
 VETTED_LATER = ("file:", "data:image/svg")  # markdown-it would refuse these and show them as text
-INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 # Each row: the built-in rule that ours goes before, our rule, and the blocks that it may interrupt.
 BLOCK_RULES = [
     ("table", blocks.refuse_deep_nesting, []),

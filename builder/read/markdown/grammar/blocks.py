@@ -7,7 +7,7 @@ from functools import lru_cache, wraps
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from builder.project.code_fences import CODE_FENCE, is_stray
+from builder.project.code_fences import CODE_FENCE, is_stray, line_text
 from builder.read.tree import MAX_NESTING
 
 COLONS = re.compile(r"(:{3,})(.*)")
@@ -24,10 +24,6 @@ type Body = Callable[[StateBlock, int, int, re.Match[str]], None]
 
 class TooDeep(Exception):
     """Its argument is the line, counted from 0."""
-
-
-def line_text(state: StateBlock, line: int) -> str:
-    return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
 
 
 def push(state: StateBlock, kind: str, start: int, end: int, **meta: object) -> Token:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from markdown_it.rules_block import StateBlock
 
-from builder.read.markdown.grammar.blocks import line_text, push
+from builder.project.code_fences import line_text
+from builder.read.markdown.grammar.blocks import push
 
 ENVIRONMENT = (
     r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|subequations"

@@ -6,7 +6,7 @@ from functools import lru_cache
 from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
 
-from builder.read.markdown.grammar.blocks import line_text
+from builder.project.code_fences import line_text
 from builder.read.markdown.grammar.formulas import formula_at
 from builder.read.markdown.grammar.inlines import ROLE
 
